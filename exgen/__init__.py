@@ -1,0 +1,1 @@
+"""Worked examples and exams for machine-learning courses."""

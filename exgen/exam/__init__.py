@@ -1,0 +1,1 @@
+"""Exams for a class: rosters, papers, keys and the record of what was issued."""

@@ -1,0 +1,1 @@
+"""The formula language: its tree, shapes, arithmetic and typesetting."""

@@ -1,0 +1,1 @@
+"""Words for a variant: its statement and worked solution, as a document."""

@@ -1,0 +1,1 @@
+"""The symbolic work, done once per question and cell."""

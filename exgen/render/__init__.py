@@ -1,0 +1,1 @@
+"""Writers: a document as Markdown, LaTeX or PDF."""

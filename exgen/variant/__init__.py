@@ -1,0 +1,1 @@
+"""The numeric work, done once per draw."""

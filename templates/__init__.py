@@ -1,0 +1,1 @@
+"""The question bank, topics, conventions and layouts that ship with exgen."""
