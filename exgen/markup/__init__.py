@@ -1,0 +1,1 @@
+"""Reading what an author types: Markdown prose and LaTeX maths."""
