@@ -1,0 +1,187 @@
+"""The students of a class, from a learning platform's export or a list typed by hand."""
+
+import re
+from pathlib import Path
+
+import msgspec
+
+from exgen.errors import ExgenError, located
+from exgen.exam.columns import ADD_HEADINGS, MAX_TITLE_ROWS, Layout, find_layout, plain
+from exgen.exam.table import Row, read_tables, tidy
+
+MAX_STUDENTS = 10_000
+MAX_ROWS = MAX_STUDENTS + MAX_TITLE_ROWS + 1_000  # room for staff and other skipped rows
+MAX_CELL = 200
+
+STUDENT_ROLE = re.compile(r"student|learner|teilnehmer|etudiant|estudiante|alumno|aluno")
+STAFF_ROLE = re.compile(
+    r"\A[gu]?ta\Z|instructor|teach|assist|tutor|grader|marker|reader|lecturer|professor|faculty|staff|admin"
+    r"|manager|designer|builder|observer|guest|dozent|trainer|enseignant|profesor|docent"
+)
+SUMMARY = re.compile(r"(points( possible)?|date|totals?|count|sum|(class )?average|mean|median):?", re.I)
+ABSENT = {"-", "–", "—", "n/a", "null", "none", "nan"}
+
+
+class Student(msgspec.Struct, frozen=True):
+    """A name that the roster doesn't divide is kept whole in `last_name`."""
+
+    first_name: str = ""
+    last_name: str = ""
+    student_id: str = ""
+    username: str = ""
+    email: str = ""
+
+    @property
+    def name(self) -> str:
+        """The name to print; empty if the roster has none."""
+        return f"{self.first_name} {self.last_name}".strip()
+
+    @property
+    def id(self) -> str:
+        """The identity by which an exam's record knows the student."""
+        return self.student_id or self.username or self.email or self.name
+
+
+class Skipped(msgspec.Struct, frozen=True):
+    row: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"row {self.row}: {self.reason}"
+
+
+class Roster(msgspec.Struct, frozen=True):
+    students: tuple[Student, ...]
+    skipped: tuple[Skipped, ...] = ()
+
+
+def read_roster(path: Path) -> Roster:
+    """The students in file order. Every other row that isn't empty or the headings is in `skipped`."""
+    with located(path):
+        tables = read_tables(path, MAX_ROWS + 1)
+        if any(len(table.rows) > MAX_ROWS for table in tables):
+            raise _too_many()
+        layout = find_layout(tables)
+    students: dict[int, Student] = {}
+    skipped = []
+    for row in layout.table.rows:
+        if row is not layout.header:
+            with located(path, f"row {row.number}"):
+                found = _read_row(row, layout)
+            if isinstance(found, Student):
+                students[row.number] = found
+            else:
+                skipped.append(Skipped(row.number, found))
+    with located(path):
+        if not students:
+            raise ExgenError("has no students", f"List one student a row. {ADD_HEADINGS}")
+        if len(students) > MAX_STUDENTS:
+            raise _too_many()
+        _refuse_repeats(students)
+    return Roster(tuple(students.values()), tuple(skipped))
+
+
+def _too_many() -> ExgenError:
+    return ExgenError(f"has more than the limit of {MAX_STUDENTS:,} students", "Split the class.")
+
+
+def _read_row(row: Row, layout: Layout) -> Student | str:
+    """The row's student, or the reason why it has none."""
+    header = layout.header
+    start = next(filter(None, map(tidy, row.cells)))[:60]
+    if header and row.number < header.number:
+        return f"'{start}' is above the headings"
+    if header and all(plain(a) == plain(b) for a, b in zip(row.cells, header.cells, strict=False)):
+        return "the headings again"
+    if re.match(r"#+\s", start):
+        return f"'{start}' is a comment"
+    if header and any(map(tidy, row.cells[len(header.cells) :])):
+        raise ExgenError(
+            f"has {len(row.cells)} cells, but row {header.number} has {len(header.cells)} headings",
+            'Give each column a heading, and put quotation marks round a name with a comma: "Doe, Jo".',
+        )
+    values = {field: tidy(row.cells[at]) for field, at in layout.columns.items() if at < len(row.cells)}
+    student = _student(values)
+    if not student.id:
+        return f"'{start}' has no name or ID"
+    if reason := _not_a_student(student, values, layout):
+        return f"'{student.name or student.id}' is {reason}"
+    _refuse_damage(student)
+    return student
+
+
+def _student(values: dict[str, str]) -> Student:
+    first, last = values.get("first_name", ""), values.get("last_name", "")
+    whole = values.get("full_name") or values.get("name")
+    student_id = values.get("student_id", "")
+    # A column headed `Student` may hold either names or IDs.
+    if re.fullmatch(r"\S*\d\S*", either := values.get("student", "")):
+        student_id = student_id or either
+    else:
+        whole = whole or either
+    if whole and not (first and last):
+        first, last = _divide(whole)
+    return Student(first, last, *map(_identifier, (student_id, values.get("username"), values.get("email"))))
+
+
+def _divide(name: str) -> tuple[str, str]:
+    """First and last name. Only a comma shows where they meet: `Ana de la Cruz` stays whole."""
+    last, comma, first = name.rpartition(",")
+    if not comma or plain(first) in {"jr", "sr", "ii", "iii", "iv"}:
+        return "", name
+    return first.strip(), last.strip()
+
+
+def _identifier(text: str | None) -> str:
+    """Without the wrappers that keep an ID as text (#007, '007, ="007") or make it a float (7.0)."""
+    if not text or text.casefold() in ABSENT:
+        return ""
+    if wrapped := re.fullmatch(r"""[#'](.*)|="(.*)"|(\d+)[.,]00?""", text):
+        return "".join(wrapped.groups(""))
+    return text
+
+
+def _not_a_student(student: Student, values: dict[str, str], layout: Layout) -> str:
+    role = plain(values.get("role", ""))
+    if STAFF_ROLE.search(role) and not STUDENT_ROLE.search(role):
+        return f"staff ({values['role']})"
+    if any(text.casefold().endswith("_previewuser") for text in (student.username, student.last_name)):
+        return "a preview user"
+    # Canvas translates the test student's name, but the login is always a hash.
+    hashed = re.fullmatch(r"[0-9a-f]{40}", student.username, re.I) and not student.student_id
+    if hashed or (plain(student.name) == "teststudent" and not student.email):
+        return "the test student"
+    # Only a row with no ID can be a summary, so a student called Points is safe.
+    if student.id == student.name and not values.get("canvas_id") and len(layout.columns) > 1:
+        partial = not (student.first_name and student.last_name)
+        has_ids = layout.columns.keys() & {"student_id", "username", "email"}
+        label = SUMMARY.fullmatch(student.name) or (has_ids and re.search(r"[\d:]", student.name))
+        if "canvas_id" in layout.columns or (partial and label):
+            return "a note or summary"
+    return ""
+
+
+def _refuse_damage(student: Student) -> None:
+    if re.fullmatch(r"\d([.,]\d+e\+?|e\+)\d+|[\d-]{10} 00:00:00", student.id, re.I):
+        raise ExgenError(
+            f"a spreadsheet has turned the ID into '{student.id}', and digits are lost",
+            "Export the roster again and use it unopened, or format the ID column as text and retype it.",
+        )
+    for text in msgspec.structs.astuple(student):
+        if re.fullmatch(r"#?(REF!|VALUE!|NAME\?|DIV/0!|NUM!|N/A)|##+", text):
+            raise ExgenError(f"'{text}' is a spreadsheet's error", "Type the right value in its place.")
+        if len(text) > MAX_CELL:
+            raise ExgenError(f"'{text[:30]}…' is over the limit of {MAX_CELL} characters", "Shorten it.")
+
+
+def _refuse_repeats(students: dict[int, Student]) -> None:
+    # Case is ignored because logins ignore it, and so do the file names made from IDs on most machines.
+    rows: dict[str, int] = {}
+    for row, student in students.items():
+        if (earlier := rows.setdefault(student.id.casefold(), row)) != row:
+            named = student.id == student.name
+            raise ExgenError(
+                f"the {'name' if named else 'ID'} '{student.id}' is repeated",
+                f"Delete one row, or {'add a Student ID column' if named else 'correct its ID'}.",
+                field=f"rows {earlier} and {row}",
+            )
