@@ -95,13 +95,20 @@ def _score(row: Row) -> int:
     fields = {known[0] for cell in row.cells if cell.strip() != "Sid" and (known := _known(cell))}
     if fields == {"role"} or any(_kind(tidy(cell)) == "email" for cell in row.cells):
         return 0
+    if fields == {"student"} and any(cell.isdigit() for cell in row.cells):
+        return 0  # a role, as in `Ann Lee,20481937,Student`
     # `Students` alone may be a title, so it gives way to any other heading.
     return sum(1 if field == "student" else 2 for field in fields)
 
 
 def _header(table: Table) -> Row | None:
-    best = max(table.rows[: MAX_TITLE_ROWS + 1], key=_score, default=None)
-    return best if best and _score(best) else None
+    scores = [_score(row) for row in table.rows[: MAX_TITLE_ROWS + 1]]
+    if not any(scores):
+        return None
+    best = scores.index(max(scores))
+    if scores[best + 1 : best + 2] == [scores[best]]:
+        best += 1  # the title `Class list` above the heading `Student`
+    return table.rows[best]
 
 
 def _columns(header: Row) -> dict[str, int]:
@@ -129,9 +136,21 @@ def _kind(cell: str) -> str:
     """The field that a value looks like, if any."""
     if re.fullmatch(r"[^\s@,;|]+@[^\s@,;|]+", cell):
         return "email"
-    if not re.search(r"[\d@:;|]", cell):
+    # `Lee, Ann` is one name, but `Ann,Lee` is two columns in an unknown order.
+    if not re.search(r"[\d@:;|]|,(?!\s)", cell):
         return "full_name" if re.search(r"\w", cell) else ""
     return "student_id" if re.fullmatch(r"""[\w#'="./+-]+|\d,\d+[Ee]\+\d+""", cell) else ""
+
+
+def _refuse_title(rows: list[Row]) -> None:
+    """A line or two set apart at the top of a bare list may be a title, which must not get a paper."""
+    gaps = [at for at in range(1, len(rows)) if rows[at].number > rows[at - 1].number + 1]
+    if len(gaps) == 1 and gaps[0] <= 2 and gaps[0] < len(rows) / 2:
+        raise ExgenError(
+            f"'{tidy(' '.join(rows[0].cells))[:80]}' could be a title or a student",
+            "Put a heading such as Name directly above the first student.",
+            field=f"row {rows[0].number}",
+        )
 
 
 def _bare_list(tables: list[Table]) -> Layout:
@@ -145,6 +164,7 @@ def _bare_list(tables: list[Table]) -> Layout:
         found = {(_kind(tidy(c)), i) for row in table.rows for i, c in enumerate(row.cells) if tidy(c)}
         columns = dict(found)
         if columns and "" not in columns and len(found) == len(columns) == len(set(columns.values())):
+            _refuse_title(table.rows)
             return Layout(table, columns)
     first = next(table.rows[0] for table in whole if table.rows)
     raise ExgenError(

@@ -18,7 +18,7 @@ STAFF_ROLE = re.compile(
     r"\A[gu]?ta\Z|instructor|teach|assist|tutor|grader|marker|reader|lecturer|professor|faculty|staff|admin"
     r"|manager|designer|builder|observer|guest|dozent|trainer|enseignant|profesor|docent"
 )
-SUMMARY = re.compile(r"(points( possible)?|date|totals?|count|sum|(class )?average|mean|median):?", re.I)
+SUMMARY = re.compile(r"(points( possible)?|date|count|sum|(class )?average|mean|median):?", re.I)
 ABSENT = {"-", "–", "—", "n/a", "null", "none", "nan"}
 
 
@@ -102,7 +102,7 @@ def _read_row(row: Row, layout: Layout) -> Student | str:
         )
     values = {field: tidy(row.cells[at]) for field, at in layout.columns.items() if at < len(row.cells)}
     student = _student(values)
-    if not student.id:
+    if not re.search(r"\w", student.id):
         return f"'{start}' has no name or ID"
     if reason := _not_a_student(student, values, layout):
         return f"'{student.name or student.id}' is {reason}"
@@ -151,14 +151,19 @@ def _not_a_student(student: Student, values: dict[str, str], layout: Layout) -> 
     hashed = re.fullmatch(r"[0-9a-f]{40}", student.username, re.I) and not student.student_id
     if hashed or (plain(student.name) == "teststudent" and not student.email):
         return "the test student"
-    # Only a row with no ID can be a summary, so a student called Points is safe.
-    if student.id == student.name and not values.get("canvas_id") and len(layout.columns) > 1:
-        partial = not (student.first_name and student.last_name)
-        has_ids = layout.columns.keys() & {"student_id", "username", "email"}
-        label = SUMMARY.fullmatch(student.name) or (has_ids and re.search(r"[\d:]", student.name))
-        if "canvas_id" in layout.columns or (partial and label):
-            return "a note or summary"
-    return ""
+    return "a note or summary" if _is_note(student, values, layout) else ""
+
+
+def _is_note(student: Student, values: dict[str, str], layout: Layout) -> bool:
+    if "canvas_id" in layout.columns and student.id == student.name:
+        return not values.get("canvas_id")
+    if plain(student.name or student.id) in {"total", "totals"} and not student.email:
+        return True
+    # Only a row with a single value can be a note, so a student called Points is safe.
+    if len(layout.columns) == 1 or sum(map(bool, msgspec.structs.astuple(student))) > 1:
+        return False
+    has_ids = layout.columns.keys() & {"student_id", "username", "email"}
+    return bool(SUMMARY.fullmatch(student.id) or (has_ids and re.search(r"[\d:]", student.name)))
 
 
 def _refuse_damage(student: Student) -> None:

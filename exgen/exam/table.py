@@ -49,7 +49,7 @@ def read_tables(path: Path, max_rows: int) -> list[Table]:
         raise _too_large(f"{MAX_MEGABYTES} MB")
     if data.startswith(b"PK\x03\x04"):
         return _sheets(data, max_rows)
-    text = _decode(data)
+    text = re.sub(r"\Asep=.(?=[\r\n])", "", _decode(data))  # a hint for Excel, which is not a row
     return [_table(_split(text, separator), max_rows) for separator in SEPARATORS]
 
 
