@@ -1,1 +1,55 @@
-"""Writers: a document as Markdown, LaTeX or PDF."""
+"""Documents as files. To add a format, write a `Writer` and its page layout, and list it in `WRITERS`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from exgen.document import Page
+from exgen.errors import ExgenError, suggest
+from exgen.render.latex import LatexWriter
+from exgen.render.layouts import fill, words
+from exgen.render.markdown import Figures, GitHubWriter, JupyterWriter
+from exgen.render.pdf import can_print
+from exgen.render.typst import TypstWriter
+from exgen.render.writer import Writer
+
+__all__ = ["WRITERS", "can_print", "render", "render_layout", "to_markdown"]
+
+WRITERS: dict[str, type[Writer]] = {
+    "md": GitHubWriter,
+    "jupyter": JupyterWriter,
+    "tex": LatexWriter,
+    "pdf": TypstWriter,
+}
+
+
+def render(page: Page, format: str, layouts: Path | None = None, stem: str = "page") -> dict[str, bytes]:
+    """The files that make up a page, by name. The main one comes first."""
+    return render_layout("page", {"page": page}, format, layouts, stem, page.decimal_comma)
+
+
+def render_layout(
+    layout: str,
+    context: Mapping[str, object],
+    format: str,
+    layouts: Path | None = None,
+    stem: str = "page",
+    decimal_comma: bool = False,
+) -> dict[str, bytes]:
+    """Fill LAYOUT.md.j2, LAYOUT.tex.j2 or LAYOUT.typ.j2, which sees the context and the writer as `w`."""
+    if format not in WRITERS:
+        raise ExgenError(f"unknown format '{format}'", suggest(format, WRITERS))
+    writer = WRITERS[format](words(layouts), stem, decimal_comma)
+    return writer.files(_source(layout, context, writer, layouts))
+
+
+def to_markdown(page: Page, format: str = "md", figures: Figures = "alt", layouts: Path | None = None) -> str:
+    """A page as one string, with figures "inline" as data URIs or replaced by their "alt" text."""
+    writer = (JupyterWriter if format == "jupyter" else GitHubWriter)(
+        words(layouts), "page", page.decimal_comma
+    )
+    writer.show_figures = figures
+    return _source("page", {"page": page}, writer, layouts).rstrip("\n") + "\n"
+
+
+def _source(layout: str, context: Mapping[str, object], writer: Writer, layouts: Path | None) -> str:
+    return fill(f"{layout}.{writer.layout_suffix}.j2", {**context, "w": writer}, layouts)

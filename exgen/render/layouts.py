@@ -1,0 +1,87 @@
+"""The Jinja2 layouts and the fixed words, with a user's own in front of the built-in ones."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from types import MappingProxyType
+
+import jinja2
+
+from exgen import document
+from exgen.errors import ExgenError, suggest
+
+_BUILT_IN = Path(str(files("exgen.templates") / "layouts"))
+
+
+def fill(name: str, context: Mapping[str, object], layouts: Path | None) -> str:
+    try:
+        return _environment(layouts).get_template(name).render(context)
+    except jinja2.TemplateSyntaxError as error:
+        raise ExgenError(
+            str(error.message), "Correct the layout.", str(error.filename), f"line {error.lineno}"
+        ) from None
+    except jinja2.TemplateNotFound as error:
+        remedy = suggest(str(error.name), _environment(layouts).list_templates())
+        raise ExgenError(f"there is no layout '{error.name}'", remedy) from None
+    except (jinja2.TemplateError, UnicodeDecodeError) as error:
+        raise ExgenError(str(error), "Correct the layout, or one that it includes.", name) from None
+
+
+@cache
+def _environment(layouts: Path | None) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([layouts, _BUILT_IN] if layouts else _BUILT_IN, encoding="utf-8-sig"),
+        # Braces belong to LaTeX and Typst.
+        block_start_string="<%",
+        block_end_string="%>",
+        variable_start_string="<<",
+        variable_end_string=">>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=layouts is not None,
+    )
+    environment.tests["exercise"] = lambda item: isinstance(item, document.Exercise)
+    environment.filters.update(slips=_slips, explained=_explained)
+    return environment
+
+
+def _slips(solution: document.Solution) -> list[tuple[str, document.Slip]]:
+    """Each slip with its part's label: every part's first, then every part's second."""
+    ranked = [(rank, part.label, slip) for part in solution.parts for rank, slip in enumerate(part.slips)]
+    return [(label, slip) for _, label, slip in sorted(ranked, key=lambda entry: entry[0])]
+
+
+def _explained(slip: document.Slip, gives: str) -> document.Text:
+    return (*slip.explanation, f" {gives} ", *slip.answer, ".") if slip.answer else slip.explanation
+
+
+def words(layouts: Path | None = None) -> Mapping[str, str]:
+    """The fixed words. A user's words.toml need hold only those that differ."""
+    known = _built_in_words()
+    if layouts is None:
+        return known
+    if not layouts.is_dir():
+        raise ExgenError("this is not a folder", "Give the folder that holds your layouts.", str(layouts))
+    if not (path := layouts / "words.toml").exists():
+        return known
+    try:
+        own = tomllib.loads(path.read_text("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
+        raise ExgenError(str(error), "Write it as TOML, in UTF-8.", str(path)) from None
+    for key, value in own.items():
+        if key not in known:
+            raise ExgenError("unknown word", suggest(key, known), str(path), key)
+        if not isinstance(value, str):
+            raise ExgenError("this is not text", "Put it in quotes.", str(path), key)
+    return {**known, **own}
+
+
+@cache
+def _built_in_words() -> Mapping[str, str]:
+    return MappingProxyType(tomllib.loads((_BUILT_IN / "words.toml").read_text("utf-8")))
