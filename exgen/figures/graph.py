@@ -14,7 +14,7 @@ from exgen.figures.routing import Card, lay_out
 
 MAX_VERTICES = 30
 _LONGEST_FORMULA = 170
-_BLANK = 46, 16  # room for a number written by hand
+_BLANK = 44, 16  # room for a number written by hand
 _SHADE = 0.9
 
 
@@ -64,11 +64,11 @@ def graph(vertices: Sequence[Vertex], blank: bool = False) -> Drawing:
     shapes: list[Shape] = list(layout.edges)
     for index, face in enumerate(faces):
         shapes += _card(face, *layout.centres[index])
-    bands = [("value", "above", 0), ("gradient", "below", 2)]
-    notes = [f"{what} {where}" for what, where, band in bands if any(face.heights[band] for face in faces)]
+    bands = [("upper box: value", 0), ("lower box: gradient", 2)]
+    notes = [note for note, band in bands if any(face.heights[band] for face in faces)]
     if not notes:
         return Drawing(layout.width, layout.height, tuple(shapes))
-    legend = rf"\text{{{'Write each ' if blank else 'Each node: '}{', '.join(notes)}}}"
+    legend = rf"\text{{{'; '.join(notes).capitalize()}}}"
     width = max(layout.width, measure(legend, 8).width)
     shapes.append(Label(width / 2, layout.height + 13, legend, 8))
     return Drawing(width, layout.height + 16, tuple(shapes))

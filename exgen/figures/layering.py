@@ -1,7 +1,7 @@
 """Arrange a graph in layers, after Sugiyama: rank the vertices, order each layer, then space it out.
 
-A vertex is its index. A value that must pass through a layer takes a place there as a wire, so edges only ever
-join neighbouring layers and never meet a vertex on the way. All the edges from one vertex share its wire.
+A vertex is its index. A value that must pass through a layer takes a place there as a wire, so edges only
+join neighbouring layers and never meet a vertex on the way. A vertex's edges share one wire.
 """
 
 from collections import Counter
@@ -71,6 +71,7 @@ def _ranks(inputs: Inputs, most: int) -> list[int]:
 def _untangled(layers: Layers) -> list[list[Item]]:
     order = [list(layer) for layer in layers.items]
     place = {item: index for layer in order for index, item in enumerate(layer)}
+    written = dict(place)
 
     def crossed(upper: Item, lower: Item, links: Links) -> int:
         return sum(place[a] > place[b] for a in links[upper] for b in links[lower])
@@ -80,12 +81,16 @@ def _untangled(layers: Layers) -> list[list[Item]]:
         return sum(crossed(a, b, layers.targets) for a, b in pairs)
 
     def sift(layer: list[Item], sides: tuple[Links, ...]) -> None:
-        """Move each item in turn to where it crosses least."""
+        """Move each item in turn to where it crosses least, and on a tie keep the formulas' order."""
         for item in list(layer):
             layer.remove(item)
-            changes = (sum(crossed(o, item, s) - crossed(item, o, s) for s in sides) for o in layer)
+            changes = (
+                sum(crossed(o, item, s) - crossed(item, o, s) for s in sides)
+                + (0.01 if written[item] < written[o] else -0.01)
+                for o in layer
+            )
             costs = list(accumulate(changes, initial=0))
-            layer.insert(min(range(len(costs)), key=lambda i: (costs[i], abs(i - place[item]))), item)
+            layer.insert(min(range(len(costs)), key=costs.__getitem__), item)
             place.update((other, index) for index, other in enumerate(layer))
 
     fewest, best = crossings(), layers.items

@@ -37,7 +37,8 @@ _UPRIGHT = _table(
 ) | {" ": 0.34, "-": 0.34}
 _MATHS = _table(
     {
-        0.0: r"\left \right \big \Big \bigl \bigr \displaystyle \textstyle \limits \!",
+        0.0: r"\displaystyle \textstyle \limits \!",
+        0.2: r"\left \right \big \Big \bigl \bigr",
         0.28: r". ' [ ] | \, \: \; \prime \lvert \rvert \vert",
         0.39: r"i l t ( ) \iota",
         0.46: r", ; \lfloor \rfloor \lceil \rceil \ell",

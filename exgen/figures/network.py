@@ -41,7 +41,7 @@ class _Plan(NamedTuple):
     height: float
     radius: float
     centres: list[list[Point]]
-    spots: dict[Segment, Point]  # the centre of each edge's label
+    spots: dict[Segment, Point]  # where along each edge its label stands
     labelled: bool
 
 
@@ -53,7 +53,7 @@ def network(layers: Sequence[Layer]) -> Drawing:
         for i, target in enumerate(targets):
             for j, source in enumerate(sources):
                 weight = layer.weights[i][j] if layer.weights and plan.labelled else ""
-                shapes += _edge((source, target), weight, plan, len(sources) * len(targets) > MAX_LABELLED)
+                shapes += _edge((source, target), weight, plan)
     titles = [measure(layer.title, 9) for layer in layers]
     baseline = plan.height + 6 + max(title.ascent for title in titles)
     for index, (layer, centres) in enumerate(zip(layers, plan.centres, strict=True)):
@@ -76,18 +76,18 @@ def shows_weights(layers: Sequence[Layer]) -> bool:
     return _plan(layers).labelled
 
 
-def _edge(edge: Segment, weight: str, plan: _Plan, dense: bool) -> list[Shape]:
+def _edge(edge: Segment, weight: str, plan: _Plan) -> list[Shape]:
     source, target = edge
+    if not plan.labelled:  # from side to side, so that even the steepest edge keeps between the layers
+        return [Line(((source[0] + plan.radius, source[1]), (target[0] - plan.radius, target[1])), 0.4, 0.3)]
     start, end = towards(source, target, plan.radius), towards(target, source, plan.radius)
     if not weight:
-        return [Line((start, end), 0.4, 0.4) if dense else Line((start, end), arrow=True)]
-    centre, room = plan.spots[edge], measure(weight, 8)
-    angle, drop = atan2(source[1] - target[1], target[0] - source[0]), (room.ascent - room.descent) / 2
-    return [
-        Line((start, towards(centre, source, room.width / 2 + 1.5))),
-        Line((towards(centre, target, room.width / 2 + 1.5), end), arrow=True),
-        Label(centre[0] + drop * sin(angle), centre[1] + drop * cos(angle), weight, 8, angle=degrees(angle)),
-    ]
+        return [Line((start, end), arrow=True)]
+    # Above the edge rather than in a break in it, where a minus sign would pass for part of the line.
+    (x, y), lift = plan.spots[edge], measure(weight, 8).descent + 0.4
+    angle = atan2(source[1] - target[1], target[0] - source[0])
+    label = Label(x - lift * sin(angle), y - lift * cos(angle), weight, 8, angle=degrees(angle))
+    return [Line((start, end), arrow=True), label]
 
 
 def _plan(layers: Sequence[Layer]) -> _Plan:
@@ -134,9 +134,9 @@ def _room(labels: Sequence[str]) -> tuple[int, int]:
 @lru_cache(maxsize=256)
 def _fit(columns: tuple[_Column, ...], radius: int, title: int) -> _Plan | None:
     """The smallest layout that has room for every label, or else one without them."""
-    if all(b.weight == (0, 0) or a.units * b.units <= MAX_LABELLED for a, b in pairwise(columns)):
+    if all(a.units * b.units <= MAX_LABELLED for a, b in pairwise(columns)):
         bias = max(column.bias[1] for column in columns)
-        for across, down in ((115, 36), (140, 44), (170, 52), (210, 64), (210, 84)):
+        for across, down in ((125, 40), (150, 46), (180, 56), (210, 68), (210, 90)):
             plan = _grid(columns, radius, title, across, 2 * radius + max(down, bias + _STALK + 8))
             if plan and all(_label_edges(plan, columns, index) for index in range(1, len(columns))):
                 return plan
@@ -171,6 +171,11 @@ def _grid(columns: tuple[_Column, ...], radius: int, title: int, across: float, 
 def _label_edges(plan: _Plan, columns: tuple[_Column, ...], index: int) -> bool:
     """Find each edge into a layer a stretch that no other edge or label comes near."""
     edges = [(source, target) for source in plan.centres[index - 1] for target in plan.centres[index]]
+    units = plan.centres[index - 1] + plan.centres[index]
+    if any(
+        abs(_along(edge, unit)[1]) < plan.radius + 3 for edge in edges for unit in units if unit not in edge
+    ):
+        return False
     taken: list[Segment] = []
     for column, centres in zip(columns[index - 1 : index + 1], plan.centres[index - 1 :], strict=False):
         width, height = column.bias
@@ -184,23 +189,27 @@ def _label_edges(plan: _Plan, columns: tuple[_Column, ...], index: int) -> bool:
         return True
     # Labels look best in one column: midway if no edges cross, else nearer their source.
     best = 0.5 if min(columns[index - 1].units, columns[index].units) == 1 else 0.27
-    shares = sorted((step / 100 for step in range(10, 91)), key=lambda share: abs(share - best))
-    clear = Rect.around(0, 0, width + 4, height + 5)
-    for edge in edges:
+    shares = sorted((step / 50 for step in range(5, 46)), key=lambda share: abs(share - best))
+    clear = Rect(-width / 2 - 1, -height - 4, width / 2 + 1, 2)
+    others = {e: [(_along(e, a), _along(e, b)) for a, b in (*edges, *taken) if (a, b) != e] for e in edges}
+
+    def free(edge: Segment, share: float) -> bool:
         length = dist(*edge)
-        others = [(_along(edge, a), _along(edge, b)) for a, b in (*edges, *taken) if (a, b) != edge]
-        for share in shares:
-            at = share * length
-            box = clear._replace(left=clear.left + at, right=clear.right + at)
-            inside = box.left > plan.radius + 4 and box.right < length - plan.radius - 9
-            if inside and not any(box.clip(*other) for other in others):
-                break
-        else:
+        box = clear._replace(left=clear.left + share * length, right=clear.right + share * length)
+        inside = box.left > plan.radius + 2 and box.right < length - plan.radius - 6
+        return inside and not any(box.clip(*other) for other in others[edge])
+
+    column_at = next((share for share in shares if all(free(edge, share) for edge in edges)), best)
+    for edge in edges:
+        share = next((share for share in (column_at, *shares) if free(edge, share)), None)
+        if share is None:
             return False
-        plan.spots[edge] = between(*edge, share)
-        ends = [towards(*edge, at + side * width / 2) for side in (-1, 1)]
-        dx, dy = ((edge[1][k] - edge[0][k]) / length * height / 2 for k in (0, 1))
-        taken += _sides([(x - dy, y + dx) for x, y in ends] + [(x + dy, y - dx) for x, y in ends[::-1]])
+        plan.spots[edge], length = between(*edge, share), dist(*edge)
+        ends = [towards(*edge, share * length + side * width / 2) for side in (-1, 1)]
+        dx, dy = ((edge[1][k] - edge[0][k]) / length * (height + 1) for k in (0, 1))
+        sides = _sides(ends + [(x + dy, y - dx) for x, y in ends[::-1]])
+        for other in edges:
+            others[other] += ((_along(other, a), _along(other, b)) for a, b in sides)
     return True
 
 

@@ -1,13 +1,14 @@
 """Plots of curves with marked points, in one to three panels."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
-from math import atan2, cos, dist, sin
+from math import atan2, cos, dist, isnan, sin
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from exgen.drawing import DASHES, Circle, Drawing, Label, Line, Shape
+from exgen.drawing import DASHES, Circle, Dash, Drawing, Label, Line, Shape
 from exgen.errors import ExgenError
 from exgen.figures import scales
 from exgen.figures.callouts import DOT, callouts
@@ -49,6 +50,15 @@ class Panel(Struct, frozen=True):
     marks: Sequence[Mark] = ()
     title: str = ""
     y_range: Range | None = None
+
+
+class _Survey(NamedTuple):
+    """A curve's unbroken stretches and its extremes, of which there are none if it is nowhere finite."""
+
+    runs: list[list[Point]]
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+    shown: tuple[float, ...]
 
 
 class _Frame(NamedTuple):
@@ -103,30 +113,32 @@ def _fitting(tex: str, size: float, room: float) -> float:
 
 
 def _panel(panel: Panel, room: Rect) -> list[Shape]:
-    curves = [scales.runs(curve.points) for curve in panel.curves]
+    curves = [tuple((x, y) for x, y in curve.points) for curve in panel.curves]
     marks = [mark for mark in panel.marks if scales.finite(mark.x, mark.y)]
-    frame, shapes = _axes(panel, room, *_ranges(panel, curves, marks))
-    lines = [_tangent(frame, mark, mark.slope) for mark in marks if mark.slope is not None]
-    lines += (
-        Line(tuple(simplify(piece)), _STROKE, dash=dash)
-        for curve, dash in zip(curves, DASHES, strict=False)
-        for run in curve
-        for piece in _visible(frame, run)
-    )
-    lines = [line for line in lines if line.points]
+    frame, shapes = _axes(panel, room, *_ranges(panel, list(map(_survey, curves)), marks))
+    shapes += filter(None, (_tangent(frame, mark) for mark in marks))
+    for points, dash in zip(curves, DASHES, strict=False):
+        shapes += _trace(points, frame, dash)
+    lines = [shape for shape in shapes if isinstance(shape, Line)]
     ink = [((a[0], a[1]), (b[0], b[1])) for line in lines for a, b in pairwise(line.points)]
     dots = _dots(frame, marks)
-    alone = [frame.at(*curve[0][0]) for curve in curves if sum(map(len, curve)) == 1]
-    shapes += lines
-    shapes += (Circle(*dot, DOT, 0) for dot in (*dots, *alone) if frame.area.grown(1).clip(dot, dot))
+    shapes += (Circle(*dot, DOT, 0) for dot in dots)
     return shapes + callouts(dots, ink, frame.area.grown(_OFFSET - 1.5))
 
 
-def _ranges(panel: Panel, curves: list[list[list[Point]]], marks: list[Mark]) -> tuple[Range, Range]:
+@lru_cache(maxsize=64)  # the papers of an exam often share their curves, and differ only in the marks
+def _survey(points: tuple[Point, ...]) -> _Survey:
+    runs, xs = scales.runs(points), [x for x, _ in points if abs(x) < scales.HUGE]
+    if not runs:
+        return _Survey(runs, (), (), ())
+    ys = [y for run in runs for _, y in run]
+    return _Survey(runs, (min(xs), max(xs)), (min(ys), max(ys)), scales.worth_showing(runs))
+
+
+def _ranges(panel: Panel, curves: list[_Survey], marks: list[Mark]) -> tuple[Range, Range]:
     marked = [mark.y for mark in marks]
-    xs = [x for curve in panel.curves for x, _ in curve.points if abs(x) < scales.HUGE]
-    ys = [y for curve in curves if curve for y in scales.worth_showing(curve)] + marked
-    xs += (mark.x for mark in marks)
+    xs = [x for curve in curves for x in curve.xs] + [mark.x for mark in marks]
+    ys = [y for curve in curves for y in curve.shown] + marked
     if not ys:
         raise ExgenError(
             "the plot has no finite point to show", "Choose a range where the formula is defined."
@@ -135,6 +147,10 @@ def _ranges(panel: Panel, curves: list[list[list[Point]]], marks: list[Mark]) ->
     if panel.y_range:
         return across, scales.widened(min([panel.y_range[0], *marked]), max([panel.y_range[1], *marked]))
     low, high = scales.widened(min(ys), max(ys))
+    # A curve that shoots off is followed a little way past the last mark.
+    whole, past = [low, high, *(y for curve in curves for y in curve.ys)], (high - low) / 8
+    low = max(min(whole), min([low, *(y - past for y in marked)]))
+    high = min(max(whole), max([high, *(y + past for y in marked)]))
     # Heights are easier to compare from 0, if it is near.
     low, high = 0 if 0 < low < high / 4 else low, 0 if low / 4 < high < 0 else high
     return across, scales.rounded_out(low, high, 6, 0.7)
@@ -175,25 +191,32 @@ def _axes(panel: Panel, room: Rect, across: Range, up: Range) -> tuple[_Frame, l
     return frame, shapes + [name for name in names if name.tex]
 
 
-def _visible(frame: _Frame, run: list[Point]) -> list[list[Point]]:
+@lru_cache(maxsize=64)
+def _trace(points: tuple[Point, ...], frame: _Frame, dash: Dash) -> list[Shape]:
+    """The parts of a curve that lie in the frame. A curve of one point is a small dot."""
     pieces: list[list[Point]] = []
-    window = frame.area.grown(0.01)
-    for a, b in pairwise([frame.at(*point) for point in run]):
-        if part := window.clip(a, b):
-            if not pieces or pieces[-1][-1] != part[0]:
-                pieces.append([part[0]])
-            pieces[-1].append(part[1])
-    return pieces
+    window, runs = frame.area.grown(0.01), _survey(points).runs
+    if sum(map(len, runs)) == 1 and window.clip(only := frame.at(*runs[0][0]), only):
+        return [Circle(*only, _STROKE, 0)]
+    for run in runs:
+        for a, b in pairwise([frame.at(*point) for point in run]):
+            if part := window.clip(a, b):
+                if not pieces or pieces[-1][-1] != part[0]:
+                    pieces.append([part[0]])
+                pieces[-1].append(part[1])
+    return [Line(tuple(simplify(piece)), _STROKE, dash=dash) for piece in pieces]
 
 
-def _tangent(frame: _Frame, mark: Mark, slope: float) -> Line:
-    """A broad grey stroke, which no curve looks like. It has no points if the slope is `nan`."""
+def _tangent(frame: _Frame, mark: Mark) -> Line | None:
+    """A broad grey stroke, which no curve looks like."""
+    if (slope := mark.slope) is None or isnan(slope):
+        return None
     area, (x0, x1), (y0, y1) = frame
     angle = atan2(slope * (area.bottom - area.top) / (y1 - y0), (area.right - area.left) / (x1 - x0))
     (x, y), reach = frame.at(mark.x, mark.y), (area.bottom - area.top) / 5
     dx, dy = reach * cos(angle), -reach * sin(angle)
-    ends = area.grown(_OFFSET - 2).clip((x - dx, y - dy), (x + dx, y + dy)) if scales.finite(angle) else None
-    return Line(ends or (), 2.4, 0.62)
+    ends = area.grown(_OFFSET - 2).clip((x - dx, y - dy), (x + dx, y + dy))
+    return Line(ends, 2.4, 0.62) if ends else None
 
 
 def _dots(frame: _Frame, marks: list[Mark]) -> dict[Point, str]:
@@ -203,7 +226,7 @@ def _dots(frame: _Frame, marks: list[Mark]) -> dict[Point, str]:
         point = frame.at(mark.x, mark.y)
         dot = next((other for other in labels if dist(other, point) < 1), point)
         labels.setdefault(dot, {})[mark.label] = None
-    return {dot: r"\text{, }".join(filter(None, names)) for dot, names in labels.items()}
+    return {dot: ", ".join(filter(None, names)) for dot, names in labels.items()}
 
 
 def _legend(labels: tuple[str, ...], left: float, right: float, top: float) -> tuple[list[Shape], float]:

@@ -45,7 +45,7 @@ class _Row(NamedTuple):
 @lru_cache(maxsize=256)
 def lay_out(inputs: Inputs, cards: tuple[Card, ...]) -> Layout | None:
     """The handsomest layout that fits a page. Crowded layers are split only if none does."""
-    for most in (10, 8, 6, 4, 3):
+    for most in (10, 8, 6, 5, 4, 3):
         layers = arrange(inputs, most)
         across = _Flow(layers, cards, downwards=False)
         rows = across.rows()

@@ -14,7 +14,7 @@ def to_tikz(drawing: Drawing, maths: Callable[[str], str]) -> str:
     """A `tikzpicture`. `maths` turns a label's LaTeX into `$…$`."""
     sizes = sorted({shape.size for shape in drawing.shapes if isinstance(shape, Label)})
     fonts = "".join(
-        f",\n    size {short(size)}/.style={{font=\\fontsize{{{short(size)}}}{{{short(size + 2)}}}\\selectfont}}"
+        f",\n    size {size:g}/.style={{font=\\fontsize{{{size:g}}}{{{size + 2:g}}}\\selectfont}}"
         for size in sizes
     )
     return "\n".join(
@@ -39,7 +39,7 @@ def _shape(shape: Shape, maths: Callable[[str], str]) -> str:
             return rf"\draw[fill={_grey(grey)}] {_point(x, y)} circle[radius={short(radius)}pt]"
         case Label(x, y, tex, size, anchor, angle):
             turn = f", rotate={short(angle)}" if angle else ""
-            options = f"size {short(size)}, anchor={_ANCHORS[anchor]}{turn}"
+            options = f"size {size:g}, anchor={_ANCHORS[anchor]}{turn}"
             return rf"\node[{options}] at {_point(x, y)} {{{maths(tex)}}}"
 
 
