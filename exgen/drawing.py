@@ -52,7 +52,7 @@ class Circle(Primitive, frozen=True):
 
 
 class Label(Primitive, frozen=True):
-    """LaTeX maths, with the `anchor` point of its baseline at (x, y), turned anticlockwise about that point."""
+    """LaTeX maths, with the `anchor` point of its baseline at (x, y), turned anticlockwise about it."""
 
     x: float
     y: float

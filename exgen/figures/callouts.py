@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from math import cos, dist, radians, sin
 
-from exgen.drawing import Line, Shape
+from exgen.drawing import Circle, Line, Shape
 from exgen.errors import ExgenError
 from exgen.figures.geometry import Point, Rect, Segment, towards
 from exgen.figures.measure import centred, measure
 
-DOT = 2.3
+_DOT = 2.3
 _SIZE = 9
 _CLOSE = 4.5  # a label any further from its dot gets a pointer
 _DIRECTIONS = [
@@ -17,27 +17,28 @@ _DIRECTIONS = [
 ]
 
 
-def callouts(dots: dict[Point, str], ink: Sequence[Segment], area: Rect) -> list[Shape]:
-    """Label each dot within the area, clear of the other labels, and of the ink wherever there is room."""
-    shapes: list[Shape] = []
+def callouts(marks: Sequence[tuple[Point, str]], ink: Sequence[Segment], area: Rect) -> list[Shape]:
+    """Dots, and their labels: within the area, clear of each other, and of the ink where there is room."""
+    dots = list(dict.fromkeys(point for point, _ in marks))
+    shapes: list[Shape] = [Circle(*dot, _DOT, 0) for dot in dots]
     lines, labels = list(ink), list[Rect]()
-    for dot, tex in dots.items():
-        if not tex:
-            continue
-        others = [other for other in dots if other != dot]
+    for group in _groups(marks):
+        own = [point for point, _ in group]
+        dot, others = own[len(own) // 2], [other for other in dots if other not in own]
+        tex = ", ".join(dict.fromkeys(name for _, name in group))
         best: tuple[float, Rect, Segment | None] | None = None
         for reach, box in _places(dot, tex, area):
             if best and best[0] <= reach:
                 break
             padded = box.grown(1.2)
-            if any(map(padded.meets, labels)) or any(dist(box.nearest(p), p) < DOT + 1 for p in dots):
+            if any(map(padded.meets, labels)) or any(dist(box.nearest(p), p) < _DOT + 1 for p in dots):
                 continue
             cost, pointer = reach + 200 * any(padded.clip(*line) for line in lines), None
             if reach > _CLOSE:
                 end = padded.nearest(dot)
-                pointer = towards(dot, end, DOT + 0.8), end
+                pointer = towards(dot, end, _DOT + 0.8), end
                 cost += 200 * any(label.clip(*pointer) for label in labels)
-                cost += 30 * any(Rect.around(*p, 2 * DOT, 2 * DOT).clip(*pointer) for p in others)
+                cost += 120 * any(Rect.around(*p, 3 * _DOT, 3 * _DOT).clip(*pointer) for p in others)
             elif any(dist(box.nearest(p), p) < dist(box.nearest(dot), dot) + 3 for p in others):
                 cost += 100  # it could be taken for the neighbour's label
             if not best or cost < best[0]:
@@ -51,6 +52,19 @@ def callouts(dots: dict[Point, str], ink: Sequence[Segment], area: Rect) -> list
             lines.append(pointer)
             shapes.append(Line(pointer, 0.4, 0.35))
     return shapes
+
+
+def _groups(marks: Sequence[tuple[Point, str]]) -> list[list[tuple[Point, str]]]:
+    """Labelled dots that touch share a label, which names them from left to right."""
+    groups: list[list[tuple[Point, str]]] = []
+    for point, name in sorted((mark for mark in marks if mark[1]), key=lambda mark: mark[0]):
+        for group in groups:
+            if dist(group[-1][0], point) < 2 * _DOT + 1 and dist(group[0][0], point) < 6 * _DOT:
+                group.append((point, name))
+                break
+        else:
+            groups.append([(point, name)])
+    return sorted(groups, key=len)  # short labels choose first, as a long one would shut its neighbours in
 
 
 def _places(dot: Point, tex: str, area: Rect) -> Iterator[tuple[float, Rect]]:

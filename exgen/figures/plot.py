@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
-from math import atan2, cos, dist, isnan, sin
+from math import atan2, cos, isnan, sin
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from msgspec import Struct
 from exgen.drawing import DASHES, Circle, Dash, Drawing, Label, Line, Shape
 from exgen.errors import ExgenError
 from exgen.figures import scales
-from exgen.figures.callouts import DOT, callouts
+from exgen.figures.callouts import callouts
 from exgen.figures.geometry import PAGE_WIDTH, Point, Rect, simplify
 from exgen.figures.measure import centred, measure
 from exgen.figures.scales import Range
@@ -121,8 +121,7 @@ def _panel(panel: Panel, room: Rect) -> list[Shape]:
         shapes += _trace(points, frame, dash)
     lines = [shape for shape in shapes if isinstance(shape, Line)]
     ink = [((a[0], a[1]), (b[0], b[1])) for line in lines for a, b in pairwise(line.points)]
-    dots = _dots(frame, marks)
-    shapes += (Circle(*dot, DOT, 0) for dot in dots)
+    dots = [(frame.at(mark.x, mark.y), mark.label) for mark in marks]
     return shapes + callouts(dots, ink, frame.area.grown(_OFFSET - 1.5))
 
 
@@ -174,10 +173,8 @@ def _axes(panel: Panel, room: Rect, across: Range, up: Range) -> tuple[_Frame, l
         shapes += Line(((left - _TICK, y), (left, y))), centred(left - _TICK - 2, y, tex, 8, "right")
         if value == 0 and up[0] < 0:
             shapes.append(Line(((left, y), (area.right, y)), 0.4, 0.7))
-    for x, (value, tex) in zip(places, x_ticks, strict=True):
+    for x, (_, tex) in zip(places, x_ticks, strict=True):
         shapes += Line(((x, floor), (x, floor + _TICK))), Label(x, floor + 12.5, tex, 8)
-        if value == 0 and across[0] < 0:
-            shapes.append(Line(((x, area.top), (x, floor)), 0.4, 0.7))
 
     def middle(tex: str) -> float:
         return min((area.left + area.right) / 2, room.right - _fitting(tex, 9, room.right - room.left) / 2)
@@ -217,16 +214,6 @@ def _tangent(frame: _Frame, mark: Mark) -> Line | None:
     dx, dy = reach * cos(angle), -reach * sin(angle)
     ends = area.grown(_OFFSET - 2).clip((x - dx, y - dy), (x + dx, y + dy))
     return Line(ends, 2.4, 0.62) if ends else None
-
-
-def _dots(frame: _Frame, marks: list[Mark]) -> dict[Point, str]:
-    """Marks that the eye can't tell apart share a dot and a label."""
-    labels: dict[Point, dict[str, None]] = {}
-    for mark in marks:
-        point = frame.at(mark.x, mark.y)
-        dot = next((other for other in labels if dist(other, point) < 1), point)
-        labels.setdefault(dot, {})[mark.label] = None
-    return {dot: ", ".join(filter(None, names)) for dot, names in labels.items()}
 
 
 def _legend(labels: tuple[str, ...], left: float, right: float, top: float) -> tuple[list[Shape], float]:

@@ -80,6 +80,12 @@ def test_marks_at_one_point_share_a_label():
     assert "F, L" in {label.tex for label in of(Label, drawing)}
 
 
+def test_dots_that_touch_are_named_from_left_to_right():
+    drawing = one(sampled("", abs, -2, 2), Mark("B", 1.02, 1.02), Mark("A", 1, 1), Mark("C", 1.5, 1.5))
+    assert len(of(Circle, drawing)) == 3
+    assert {"A, B", "C"} <= {label.tex for label in of(Label, drawing)}
+
+
 @pytest.mark.parametrize(
     ("low", "high", "expected"),
     [
