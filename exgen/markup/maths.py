@@ -14,7 +14,7 @@ from exgen.errors import ExgenError, suggest
 from exgen.markup import vocabulary as v
 
 MAX_LENGTH = 4000
-MAX_DEPTH = 20
+MAX_DEPTH = 32
 MAX_COLUMNS = 40
 # Writers put this where they took a number out; no author can, since control characters are refused.
 SLOT = "\0"
@@ -121,7 +121,7 @@ class _Parser:
             self.at = run.end()
             sign, table = ("^", v.SUPERSCRIPTS) if char in v.SUPERSCRIPTS else ("_", v.SUBSCRIPTS)
             return f"{sign}{{{''.join(table[each] for each in run[0])}}}"
-        letter, *marks = unicodedata.normalize("NFD", char)
+        letter, *marks = list(unicodedata.normalize("NFD", char))
         if len(marks) == 1 and marks[0] in v.COMBINING:
             return f"{v.COMBINING[marks[0]]}{{{letter}}}"
         return v.CHARACTERS.get(char, "")
@@ -134,12 +134,16 @@ class _Parser:
                 opener = _CLOSERS.get(closer, "[")
                 raise ExgenError(f"{opener} is never closed", f"Add the missing {closer}.")
             if token in ("^", "_", "'"):
-                primed = token != "_" and nodes and nodes[-1].name == "'"
+                primed = token != "_" and scripts.endswith("'")
                 sign = "_" if token == "_" else "^"
                 if sign in scripts and not primed:
                     raise ExgenError("a double superscript or subscript", "Group with braces: {x^a}^b.")
-                scripts += sign
-                nodes.append(Node(token, () if token == "'" else (self.argument(token),)))
+                scripts += sign + token
+                if token == "'":
+                    # x_1' is x'_1, which is the order that Typst needs.
+                    nodes.insert(len(nodes) - ("_" in scripts), Node(token))
+                else:
+                    nodes.append(Node(token, (self.argument(token),)))
                 continue
             scripts = ""
             if token in v.LIMITS and not (nodes and nodes[-1].name in _OPERATORS):
@@ -186,7 +190,10 @@ class _Parser:
             return Node(token, (self.row("}"),))
         if token == r"\sqrt" and self.source.startswith("[", self.at):
             self.at += 1
-            return Node(token, (self.row("]"), self.argument(token)))
+            index = self.row("]")
+            if any(node.args for node in index):
+                raise ExgenError("the index of a root is too involved", r"Write it as in \sqrt[3]{x}.")
+            return Node(token, (index, self.argument(token)))
         if token in v.ARGUMENTS:
             return Node(token, tuple(self.argument(token) for _ in range(v.ARGUMENTS[token])))
         if token in v.TEXTS:

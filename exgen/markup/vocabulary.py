@@ -2,7 +2,7 @@
 
 
 def _symbols(table: str) -> dict[str, str]:
-    """Each entry is a character, then its command. Where two commands share a character, the first is usual."""
+    """Each entry is a character, then its command. Of two for one character, the first is usual."""
     return {"\\" + entry[1:]: entry[0] for entry in table.split()}
 
 
@@ -16,8 +16,8 @@ GREEK = _symbols("""
     ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega""")
 ORDINARY = _symbols("""
     ∂partial ∇nabla ∞infty ℓell ℏhbar ℜRe ℑIm ℵaleph ∅emptyset ∅varnothing ∀forall ∃exists ∄nexists ¬neg ¬lnot
-    ⊤top ⊥bot ⊺intercal ′prime ∠angle △triangle □square □Box ■blacksquare ✓checkmark …ldots …dots ⋯cdots ⋮vdots
-    ⋱ddots ıimath ȷjmath %% ## && $$ __""")
+    ⊤top ⊥bot ⊺intercal ′prime ∠angle △triangle □square □Box ■blacksquare ✓checkmark
+    …ldots …dots ⋯cdots ⋮vdots ⋱ddots ıimath ȷjmath %% ## && $$ __""")
 BINARY = _symbols("""
     ⋅cdot ×times ÷div ±pm ∓mp ∗ast ⋆star ∘circ ∙bullet ⊙odot ⊗otimes ⊕oplus ⊖ominus ⊘oslash ⊛circledast
     ∪cup ∩cap ∖setminus ∧wedge ∧land ∨vee ∨lor †dagger ⋄diamond""")

@@ -73,7 +73,7 @@ def _cut(row: Row, operators: frozenset[str], deepest: int) -> list[Row]:
     for index, node in enumerate(row):
         previous = row[index - 1].name
         sign = node.name in "+-" and previous in _BEFORE_SIGN
-        listed = "+" in operators and previous in _SEPARATORS and node.name not in "^_'"
+        listed = "+" in operators and previous in _SEPARATORS and node.name not in (*"^_'", *_SEPARATORS)
         if index and depth <= deepest and (listed or (node.name in operators and not sign)):
             pieces.append(row[start:index])
             start = index

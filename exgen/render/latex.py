@@ -9,6 +9,7 @@ from exgen.render.latex_maths import to_pdflatex
 from exgen.render.writer import Writer, alignment, breakable, stopped
 
 _STYLES = {"emphasis": "emph", "strong": "textbf", "code": "texttt"}
+_DISPLAYS = ("\\[", "\\begin{align*}")
 _HEADINGS = ("section", "subsection", "subsubsection")
 
 
@@ -22,7 +23,7 @@ class LatexWriter(Writer):
 
     def files(self, source: str) -> dict[str, bytes]:
         # After a blank line, a display would stand under an empty line of its own.
-        for opening in ("\\[", "\\begin{align*}"):
+        for opening in _DISPLAYS:
             for closing in ("\\]", "\\end{align*}"):
                 source = source.replace(f"{closing}\n\n{opening}", f"{closing}\n{opening}")
             source = source.replace(f"\n\n{opening}", f"\n{opening}")
@@ -66,7 +67,9 @@ class LatexWriter(Writer):
         return _environment("options", "".join(f"\\item[{letter}.] {markup}\n" for letter, markup in options))
 
     def step(self, number: int, title: str, lead: str, rest: str) -> str:
-        return _environment("step", f"{lead}\n\n{rest}".lstrip(), f"{{{number}}}{{{title}}}")
+        # A display stays with the line above it, but a list or a table must be told to.
+        glue = "\n\n" if not rest or rest.startswith(_DISPLAYS) else "\\stay\n\n"
+        return _environment("step", f"{lead}{glue}{rest}".lstrip(), f"{{{number}}}{{{title}}}")
 
     def why(self, markup: str) -> str:
         return f"\\why{{{markup}}}\n\n"

@@ -41,7 +41,7 @@ class Dialect:
                 gap = (atom[:1].isalnum() or atom[:1] == SLOT) and _ENDS_IN_COMMAND.search(out[-20:])
                 out += " " * bool(gap) + atom + " " * (node.name in ",;")
             previous = node.name
-        return out + "{}" if out.endswith("\\ ") else out.rstrip(" ")
+        return out + "{}" if previous == "\\ " else out.rstrip(" ")
 
     def atom(self, node: Node) -> str:
         name = node.name

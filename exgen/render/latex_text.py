@@ -63,7 +63,7 @@ def _replacement(found: re.Match[str]) -> str:
     if char in v.CHARACTERS:
         command = v.CHARACTERS[char].replace(r"\mathbb{1}", r"\mathbf{1}").replace(r"\coloneqq", ":=")
         return rf"\ensuremath{{{command}}}"
-    letter, *marks = unicodedata.normalize("NFD", char)
+    letter, *marks = list(unicodedata.normalize("NFD", char))
     if marks and letter in v.GREEK.values() and marks[0] in v.COMBINING:
         return rf"\ensuremath{{{v.COMBINING[marks[0]]}{{{v.CHARACTERS[letter]}}}}}"
     if marks and _NATIVE.match(letter) and all(mark in _ACCENTS for mark in marks):

@@ -1,4 +1,4 @@
-r"""The numbers in a line of maths. Thousands of lines differ only in these, so work is cached without them."""
+r"""The numbers in a line of maths. Many lines differ only in these, so work is cached without them."""
 
 import re
 from collections.abc import Callable

@@ -14,7 +14,7 @@ from exgen.render.writer import Writer, alignment, breakable, stopped
 
 _SPECIAL = re.compile(r"""[\\#$*_`<>@\[\]~/+="'-]|(?<=[0-9.])\.|^\.""")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-_STYLES = {"emphasis": "emph", "strong": "strong", "code": "mono"}
+_STYLES = {"emphasis": "emph", "strong": "strong", "code": "code-text"}
 _ALIGN = {"l": "left", "c": "center", "r": "right"}
 
 

@@ -1,7 +1,7 @@
 r"""LaTeX maths as Typst maths.
 
-tylax is given one command at a time, and the arguments are put in afterwards. Given a whole formula it drops the
-brackets of `\bigl(x\bigr)`, splits `\frac{a,b}{c}` at the comma and runs the contents of `\text` as code.
+tylax is given one command at a time, and the arguments are put in afterwards. Given a whole formula it
+drops the brackets of `\bigl(x\bigr)`, splits `\frac{a,b}{c}` at the comma and runs `\text` as code.
 """
 
 import re
@@ -12,6 +12,7 @@ from exgen.markup.maths import Node, Row, grid
 from exgen.render.numbers import by_skeleton
 
 _COMMA = r' class("normal",\,)'
+_NOTHING = 'class("normal","")'
 _ATOMS = {
     name: "\\" + char if char.isascii() or name in v.OPENING | v.CLOSING else char
     for name, char in (v.SYMBOLS | {char: char for char in "()[],.;:!?@<>"}).items()
@@ -27,11 +28,15 @@ _ATOMS |= {"&": "&", "\\\\": "\\ "}
 
 # The commands that tylax gets wrong. P and Q stand for the arguments.
 _FORMS = {
-    r"\boxed": "#box(stroke:0.5pt,inset:(x:0.3em),outset:(y:0.3em),$display(P)$.body);",
+    r"\boxed": '#box(stroke:0.5pt,inset:0.3em,text(top-edge:"bounds",bottom-edge:"bounds",'
+    'math.equation(alt:"boxed",$display(P)$.body)));',
+    r"\bar": "macron(P)",
     r"\underline": "underline(P)",
     r"\phantom": "std.hide(P)",
     r"\mathbf": "upright(bold(P))",
     r"\mathrm": "upright(P)",
+    r"\mathbb": "bb(P)",
+    r"\check": "caron(P)",
     r"\mathsf": "upright(sans(P))",
     r"\operatorname": "op(upright(P))",
     r"\operatorname*": "op(upright(P),limits:#true)",
@@ -39,9 +44,9 @@ _FORMS = {
     r"\mathbin": 'class("binary",P)',
     r"\mathrel": 'class("relation",P)',
     r"\mathord": 'class("normal",P)',
-    r"\overset": "attach(t:P,limits(Q))",
-    r"\stackrel": "attach(t:P,limits(Q))",
-    r"\underset": "attach(b:P,limits(Q))",
+    r"\overset": "attach(t: P,limits(Q))",
+    r"\stackrel": "attach(t: P,limits(Q))",
+    r"\underset": "attach(b: P,limits(Q))",
     r"\underbrace": "limits(underbrace(P))",
     r"\overbrace": "limits(overbrace(P))",
     r"\xrightarrow": "stretch(→,size:#(100%+1em))^(P)",
@@ -90,9 +95,9 @@ def _row(row: Row) -> str:
             break
         else:
             atoms.append(_atom(node))
-    # Typst prints a space that stands next to a string.
-    gaps = ("" if '"' in (a[-1], b[0]) else " " for a, b in zip(atoms, [*atoms[1:], '"'], strict=False))
-    return "".join(atom + gap for atom, gap in zip(atoms, gaps, strict=False)) or "zws"
+    # Typst prints a space that stands next to a string or a box, but not an empty comment.
+    gap = "/**/" if any('"' in atom for atom in atoms) else " "
+    return gap.join(atoms) or "zws"
 
 
 def _atom(node: Node) -> str:
@@ -100,7 +105,7 @@ def _atom(node: Node) -> str:
     if name in _ATOMS:
         return _ATOMS[name]
     if name == "{":
-        return f'class("normal",{_row(node.args[0])})' if node.args[0] else "zws"
+        return f'class("normal",{_row(node.args[0])})' if node.args[0] else _NOTHING
     if name[0] != "\\":
         return name.replace("{,}", _COMMA)
     if name in v.TEXTS:
@@ -112,7 +117,7 @@ def _atom(node: Node) -> str:
         return _ARGUMENT.sub(lambda found: _row(node.args["PQ".index(found[0])]), _form(name))
     if name == r"\left":
         (opening,), body, (closing,) = node.args
-        return f"lr({_delimiter(opening.name)} {_row(body)} {_delimiter(closing.name)})".replace("( ", "(", 1)
+        return f"lr({_delimiter(opening.name)} {_row(body)} {_delimiter(closing.name)})"
     if name == r"\middle":
         return f"mid({_delimiter(node.text)})"
     if name in v.SIZES:
@@ -135,10 +140,13 @@ def _delimiter(name: str) -> str:
 def _environment(node: Node) -> str:
     rows = [[_row(cell) for cell in cells] for cells in grid(node.args[0])]
     if node.text == "cases":
-        return "cases(gap:#0.4em," + ",".join(" & quad ".join(cells) for cells in rows) + ")"
+        return "display(cases(gap:#0.4em," + ",".join(" & quad ".join(cells) for cells in rows) + "))"
     if node.text in ("aligned", "gathered"):
-        lines = (" & ".join(c if i % 2 or not i else "wide " + c for i, c in enumerate(r)) for r in rows)
-        return 'class("normal",' + " \\ ".join(lines) + ")"
+        lines = (
+            " & ".join(f"{'wide ' * (i > 0 and i % 2 == 0)}display({cell})" for i, cell in enumerate(cells))
+            for cells in rows
+        )
+        return f"mat(delim:#none,row-gap:#0.6em,{' ;'.join(lines)})"
     bracket = v.MATRICES.get(node.text)
     options = f"delim:{quoted(bracket) if bracket else '#none'},column-gap:#0.9em,row-gap:#0.3em,"
     columns = "".join(column.name for column in node.args[1])
@@ -147,7 +155,7 @@ def _environment(node: Node) -> str:
     rules = [len(columns[:at].replace("|", "")) for at, char in enumerate(columns) if char == "|"]
     if rules := [rule for rule in rules if rule < max(map(len, rows))]:
         options += f"augment:#(vline:({','.join(map(str, rules))},)),"
-    return f"mat({options}{';'.join(','.join(cells) for cells in rows)})"
+    return f"display(mat({options}{' ;'.join(','.join(cells) for cells in rows)}))"
 
 
 to_typst = by_skeleton(_row, _COMMA)

@@ -13,8 +13,8 @@ from exgen.render.latex_maths import source_text
 from exgen.render.numbers import with_decimal_comma
 from exgen.render.widths import maths_width
 
-# The share of the line up to which an estimated width is trusted. Anything wider is measured by the typesetter.
-TRUSTED = 0.85
+# The share of the line up to which an estimated width is trusted. The typesetter measures anything wider.
+TRUSTED = 0.9
 _LONG_WORD = re.compile(r"\S{25,}")
 _NOT_FOR_MATHS = re.compile(r"[\\^~\x00-\x1f]")
 

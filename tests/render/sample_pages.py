@@ -1,6 +1,9 @@
 """Documents that exercise every block, and the widest things that must still fit."""
 
 from exgen import document as d
+from exgen.drawing import Drawing, Label, Line
+from exgen.markup import vocabulary as v
+from exgen.markup.maths import COMMANDS
 from exgen.markup.prose import parse_prose, parse_text
 
 t = parse_text
@@ -75,6 +78,11 @@ $$L = \frac{1}{n}\sum_{i=1}^{n} \left(y_i - \hat{y}_i\right)^2 \,\text{°C²}$$
 | B | Prediction above the truth | $\lvert -1 \rvert$ |
 """
 PAGE = d.Page("Losses", (*parse_prose(PROSE), logistic()), "Worked examples")
+FIGURE = d.Figure(
+    Drawing(200, 80, (Line(((0, 80), (200, 0))), Label(40, 20, r"\hat{y} = 0.75"))),
+    "A rising line",
+    t("The loss"),
+)
 
 _SUM = " + ".join(f"({i}.125 - 0.{i}5)^2" for i in range(1, 15))
 _MATRIX = r"\begin{bmatrix}" + r" \\ ".join([" & ".join(["-10.1234"] * 12)] * 2) + r"\end{bmatrix}"
@@ -94,3 +102,46 @@ _WIDE = (
     ),
 )
 WIDE = d.Page("Wide things", (d.Working((d.Step("Wide", _WIDE),)),))
+
+_SPECIAL_USES = {
+    r"\left": r"\left(\frac{a}{b}\right]^2 \left.\frac{a}{b}\right|_{x=1} \left|-x\right| \left\|x\right\|_2",
+    r"\middle": r"\left\{\frac{a}{b}\middle|b\right\}",
+    r"\hspace": r"a\hspace{2ex}b\underline{\hspace{4em}}",
+    r"\not": r"a \not\equiv b \not= c",
+    r"\substack": r"\sum_{\substack{i \\ j \ne 2}} x",
+    r"\limits": r"\int\limits_0^1 x",
+    r"\nolimits": r"\sum\nolimits_i x",
+    r"\underbrace": r"\underbrace{a+b}_{c}",
+    r"\overbrace": r"\overbrace{a+b}^{c}",
+    r"\argmax": r"\argmax_k p",
+}
+AWKWARD = (
+    r"\frac{a,b}{(c;d]} \sqrt{a,b} \sqrt[3]{x} \frac12 \frac 12 x^23 \log_2 8",
+    r"{x^a}^b {}^2 x_i(a) \sigma'(z) f''_1 f'^2 x_1' W^{(1)}_{12} W^\top x",
+    r"a<-b, a->b, |x||y|, a!=b, a/b, x:=1, 5\% 1{,}000 (-3)^2 |-3|",
+    r"\text{#f @a <b> | } x".replace("#", r"\#") + r'\text{ "q" 50\% a_b 12} \textbf{b 1}',
+    r"ŷ ≤ σ² × 20° − xᵢ ∈ ℝ · β̂ 10⁻⁷ \,\text{°C² ŷ σ}",
+    r"\mathbf{1}[y=1] \mathbb{1} \mathbf{\theta} \mathrm{ReLU}(z) \lim_{p \to 0^+} -\ln p",
+    r"\begin{cases} 1, & \text{if } x > 0 \\[2pt] -\frac{1}{2} & \text{else} \end{cases} + 1",
+    r"\begin{aligned} a &= b & c &= d \\ [e] &= f \end{aligned} + 1",
+    r"\left[\begin{array}{cc|c} 1 & & -2.5 \\ 3 & 4 & 5 \\ \end{array}\right]^\top",
+    r"\boxed{\frac{1}{2} = 0.5} \cancel{0 \cdot \ln 0} \square \overset{=}{2} \phantom{3}4 \quad^2",
+)
+
+
+def every_command():
+    """A use of each command and environment that an author may type."""
+    for name in COMMANDS:
+        meant = v.SYNONYMS.get(name, name)
+        if name in _SPECIAL_USES:
+            yield _SPECIAL_USES[name]
+        elif name in v.SIZES:
+            yield f"a{name}|b"
+        elif meant in v.ARGUMENTS or meant in v.TEXTS:
+            yield "a" + name + "{R}{y}"[: 3 * v.ARGUMENTS.get(meant, 1)] + "b"
+        elif name not in (r"\right", r"\begin", r"\end"):
+            yield f"a {name} b"
+    for name in v.ENVIRONMENTS:
+        yield rf"\begin{{{name}}}{'{r}' * (name == 'array')} 1 \\ -22 \end{{{name}}}"
+    yield from AWKWARD
+    yield from (f"a {char} b" for char in v.CHARACTERS)
