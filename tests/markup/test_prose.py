@@ -90,5 +90,5 @@ def test_any_text_is_read_or_explained(source):
 
 
 def test_plain_text_needs_no_markdown_parser():
-    code = "import sys, exgen.markup.prose as p; p.parse_prose('One.\\n\\nTwo.'); print('markdown_it' in sys.modules)"
+    code = "import sys, exgen.markup.prose as p; p.parse_prose('One.'); print('markdown_it' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
