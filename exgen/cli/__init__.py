@@ -1,1 +1,34 @@
-"""The command line."""
+"""The command line: a thin layer over the Python API."""
+
+import io
+import sys
+
+import typer
+
+from exgen.cli import bank, solving
+from exgen.errors import ExgenError
+
+app = typer.Typer(
+    help="Worked examples and exams for machine-learning courses. Write the forward formulas; exgen derives the rest.",
+    epilog="Start with: exgen examples losses",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(solving.solve)
+app.command()(solving.examples)
+app.command("list")(bank.list_bank)
+app.command()(bank.new)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # redirected output is UTF-8 whatever the locale
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="exgen")
+    except ExgenError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

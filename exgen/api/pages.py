@@ -1,0 +1,28 @@
+"""A topic's page of worked examples."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from exgen.api.result import Result
+from exgen.files import read_toml
+from exgen.narrate.solution import narrate
+from exgen.question.load import find_file
+from exgen.topic.cases import draw_cases
+from exgen.topic.page import topic_page
+from exgen.topic.schema import TopicFile
+
+
+def examples(
+    topic: str | Path,
+    *,
+    seed: int | None = None,
+    conventions: Mapping[str, str | int] | None = None,
+    layouts: str | Path | None = None,
+) -> Result:
+    """A page with one worked example for every cell. With no seed, it uses the numbers that the author chose."""
+    path = find_file(topic, "topics")
+    content = read_toml(path, TopicFile)
+    cases = draw_cases(content, path, seed, conventions or {})
+    posed = [narrate(case.variant) for case in cases]
+    page = topic_page(content, path, cases, posed)
+    return Result(path.stem, page, [mine.data for mine in posed], layouts=Path(layouts) if layouts else None)

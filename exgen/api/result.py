@@ -1,0 +1,63 @@
+"""What `solve` and `examples` return."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from exgen.document import Page
+from exgen.errors import ExgenError, suggest
+from exgen.files import write_files
+
+
+@dataclass(frozen=True)
+class Result:
+    """A page of solved questions. In Jupyter it shows itself."""
+
+    name: str
+    page: Page = field(repr=False)
+    variants: list[dict[str, Any]] = field(repr=False)  # as in the JSON output
+    notes: tuple[str, ...] = ()  # things that the caller should know
+    layouts: Path | None = None
+
+    def text(self, format: str = "md") -> str:
+        """The page as "md", "jupyter", "tex" or "json". In Markdown, a figure is replaced by its description."""
+        from exgen.render import to_markdown
+
+        if format in ("md", "jupyter"):
+            return to_markdown(self.page, format, "alt", self.layouts)
+        if format == "pdf":
+            raise ExgenError("a PDF is not text", "Save it to a file with --out.")
+        return next(iter(self.files(format).values())).decode()
+
+    def files(self, format: str, stem: str | None = None) -> dict[str, bytes]:
+        """The content of each file that the page has in one format, the main file first."""
+        stem = stem or self.name
+        if format == "json":
+            text = json.dumps(
+                {"variants": self.variants}, ensure_ascii=False, indent=1 if len(self.variants) < 20 else None
+            )
+            return {f"{stem}.json": f"{text}\n".encode()}
+        from exgen.render import WRITERS, render
+
+        if format not in WRITERS:
+            raise ExgenError(f"unknown format '{format}'", suggest(format, [*WRITERS, "json"]))
+        return render(self.page, format, self.layouts, stem)
+
+    def save(self, folder: str | Path, formats: Iterable[str] = ("md", "tex", "pdf")) -> list[Path]:
+        """Write the page into a folder. If any format fails, nothing is written."""
+        return write_files(
+            Path(folder), {name: data for format in formats for name, data in self.files(format).items()}
+        )
+
+    def save_as(self, path: str | Path, format: str) -> list[Path]:
+        """Write the page under this very name, with any figures beside it."""
+        path = Path(path)
+        (_, main), *figures = self.files(format, path.stem).items()
+        return write_files(path.parent, {path.name: main, **dict(figures)})
+
+    def _repr_markdown_(self) -> str:
+        from exgen.render import to_markdown
+
+        return to_markdown(self.page, "jupyter", "inline", self.layouts)

@@ -1,0 +1,91 @@
+"""Worked solutions of one question."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, get_args
+
+from exgen.api.result import Result
+from exgen.document import Exercise, Page
+from exgen.errors import ExgenError, suggest
+from exgen.narrate.solution import narrate
+from exgen.question.load import Question, load_question
+from exgen.question.scenario import Options
+from exgen.question.schema import AnswerKind
+from exgen.variant.stream import Stream, make_plans
+from exgen.variant.variant import Unmet, Variant
+
+MAX_COUNT = 20_000
+
+
+def solve(
+    question: str | Path | Question,
+    *,
+    cell: str | None = None,
+    seed: int = 0,
+    count: int = 1,
+    values: Mapping[str, Any] | None = None,
+    answer: AnswerKind | None = None,
+    conventions: Mapping[str, str | int] | None = None,
+    layouts: str | Path | None = None,
+) -> Result:
+    """Solve `count` variants of a question file or a question from the bank.
+
+    `cell` may be "all". `values` fixes givens or pins formulas, as numbers, nested lists or NumPy arrays.
+    """
+    loaded = question if isinstance(question, Question) else load_question(question)
+    if not 1 <= count <= MAX_COUNT:
+        raise ExgenError(f"cannot make {count} variants", f"Ask for 1 to {MAX_COUNT:,}.", field="--count")
+    if answer not in (None, *get_args(AnswerKind)):
+        raise ExgenError(f"unknown kind of answer '{answer}'", suggest(str(answer), get_args(AnswerKind)))
+    fixed = {name: _as_in_a_file(value) for name, value in (values or {}).items()}
+    cells = loaded.content.cells
+    notes: list[str] = []
+    variants = [
+        variant
+        for chosen in (list[str | None](cells) or [None] if cell == "all" and cell not in cells else [cell])
+        for variant in _draw(loaded, Options(chosen, fixed, conventions or {}, answer), seed, count, notes)
+    ]
+    posed = list(map(narrate, variants))
+    labels = [f"Variant {place}" if len(posed) > 1 else "" for place in range(1, len(posed) + 1)]
+    body = tuple(
+        Exercise(mine.problem, mine.solution, label) for mine, label in zip(posed, labels, strict=True)
+    )
+    page = Page(loaded.title, body, decimal_comma=variants[0].plan.scenario.conventions["decimal"] == "comma")
+    name = re.sub(r"[^\w-]+", "-", loaded.id)
+    return Result(name, page, [mine.data for mine in posed], tuple(notes), Path(layouts) if layouts else None)
+
+
+def _draw(question: Question, options: Options, seed: int, count: int, notes: list[str]) -> list[Variant]:
+    stream = Stream(make_plans(question, options), seed)
+    try:
+        variants = [stream[slot] for slot in range(count)]
+    except Unmet as unmet:
+        # Numbers fixed by hand are always answered, even if the file would never have drawn them.
+        if not (options.values and stream.sources[0].fixed and options.conditions):
+            raise
+        notes.append(
+            f"With these numbers {unmet.cause}, so they lie outside the cell and its remarks are left out."
+        )
+        return _draw(question, replace(options, conditions=False), seed, count, notes)
+    if (distinct := len(set(variants))) < count:
+        notes.append(
+            f"The question has only {distinct:,} different variant{'s' * (distinct > 1)}, so some repeat."
+        )
+    notes += [
+        f"The check {check.holds} fails for these numbers." for check, held in variants[0].checks if not held
+    ]
+    return variants
+
+
+def _as_in_a_file(value: Any) -> Any:
+    """0.1 means a tenth, as it does in TOML."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _as_in_a_file(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_as_in_a_file, value))
+    return Decimal(repr(value)) if isinstance(value, float) else value

@@ -1,0 +1,61 @@
+"""Options that several commands share."""
+
+import sys
+import tomllib
+from collections.abc import Iterable
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from exgen.errors import ExgenError
+
+Conventions = Annotated[
+    list[str] | None,
+    Option(
+        "--convention",
+        metavar="NAME=OPTION",
+        help="A course convention, such as squared_error=half-sum. Repeatable.",
+    ),
+]
+Layouts = Annotated[
+    Path | None,
+    Option(
+        metavar="DIR",
+        exists=True,
+        file_okay=False,
+        help="A folder of Jinja2 layouts that override the built-in ones.",
+    ),
+]
+
+
+def pairs(items: list[str] | None, option: str) -> dict[str, str]:
+    found = {}
+    for item in items or ():
+        name, equals, value = item.partition("=")
+        if not equals or not value.strip():
+            raise ExgenError(
+                f"cannot read '{item}'", "Write name=value, with no spaces round the =.", field=option
+            )
+        found[name.strip()] = value.strip()
+    return found
+
+
+def toml_value(text: str) -> Any:
+    """A number, array or range as a question file has it. Anything else is a formula, such as 1/3."""
+    try:
+        return tomllib.loads(f"value = {text}", parse_float=Decimal)["value"]
+    except (ValueError, ArithmeticError, RecursionError):
+        return text
+
+
+def formats(text: str) -> list[str]:
+    return list(dict.fromkeys(format.strip().lower() for format in text.split(",")))
+
+
+def report(notes: Iterable[str], written: Iterable[Path] = ()) -> None:
+    for note in notes:
+        print(f"note: {note}", file=sys.stderr)
+    for path in written:
+        print(f"wrote {path}")

@@ -1,0 +1,109 @@
+"""Reading users' TOML files into typed structures, and writing files whole or not at all."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from exgen.errors import ExgenError, located, suggest
+
+T = TypeVar("T")
+MAX_BYTES = 200_000
+_TYPES = {"str": "text in quotes", "int": "a whole number", "object": "a table", "array": "a list"}
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise ExgenError(f"the file is over {MAX_BYTES // 1000} kB", "Split it up.", str(path))
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ExgenError(
+            "the file is not UTF-8 text", "Save it again with UTF-8 encoding.", str(path)
+        ) from None
+    except OSError as error:
+        raise ExgenError(f"cannot be read ({error.strerror})", "Check the path.", str(path)) from None
+
+
+def read_toml(path: Path, schema: type[T]) -> T:
+    with located(path):
+        return parse_toml(read_text(path), schema)
+
+
+def parse_toml(text: str, schema: type[T]) -> T:
+    try:
+        data = tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, ArithmeticError) as error:
+        raise ExgenError(f"not valid TOML: {error}", _toml_advice(text, str(error))) from None
+    except RecursionError:
+        raise ExgenError("lists or tables are nested too deeply", "A matrix is two lists deep.") from None
+    _check_keys(data, inspect.type_info(schema), "")
+    try:
+        return msgspec.convert(data, schema)
+    except msgspec.ValidationError as error:
+        cause, _, path = str(error).partition(" - at `$")
+        field = re.sub(r"\[(\d+)\]", lambda m: f"[{int(m[1]) + 1}]", path.strip("`."))
+        cause = re.sub(r"`(\w+)( \| null)?`", lambda m: _TYPES.get(m[1], m[1]), cause)
+        cause = cause.replace("Object missing required field", "missing")
+        raise ExgenError(cause[0].lower() + cause[1:], "Correct this entry.", field=field) from None
+
+
+def _toml_advice(text: str, error: str) -> str:
+    at = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(at[1]) - 1].strip() if at else ""
+    if "\\" in error or "hex" in error:
+        return "Put text that holds LaTeX in single quotes: '…' or '''…'''."
+    if re.search("[“”‘’]", line):
+        return f"Use straight quotes in: {line[:80]}"
+    if re.search(r"= *-?\d+,\d", line):
+        return f"Write decimals with a point in: {line[:80]}"
+    return (
+        f"Text and formulas need quotes, and each key appears once. Look at: {line[:80] or 'the last line'}"
+    )
+
+
+def _check_keys(data: Any, kind: inspect.Type, path: str) -> None:
+    """Catch misspelt keys and words before msgspec does, so as to suggest the right one."""
+    if isinstance(kind, inspect.StructType) and isinstance(data, dict):
+        fields = {field.encode_name: field.type for field in kind.fields}
+        for key, value in data.items():
+            if key not in fields:
+                raise ExgenError(f"unknown key '{key}'", suggest(key, fields), field=path)
+            _check_keys(value, fields[key], f"{path}.{key}".lstrip("."))
+    elif isinstance(kind, inspect.DictType) and isinstance(data, dict):
+        for key, value in data.items():
+            _check_keys(value, kind.value_type, f"{path}.{key}")
+    elif isinstance(kind, inspect.CollectionType):
+        if isinstance(data, dict) and isinstance(kind.item_type, inspect.StructType):
+            raise ExgenError("expected a list of tables", f"Use double brackets: [[{path}]].", field=path)
+        for place, item in enumerate(data if isinstance(data, list) else [], 1):
+            _check_keys(item, kind.item_type, f"{path}[{place}]")
+    elif isinstance(kind, inspect.UnionType):
+        for member in kind.types:
+            _check_keys(data, member, path)
+    elif isinstance(kind, inspect.LiteralType) and isinstance(data, str) and data not in kind.values:
+        raise ExgenError(f"unknown value '{data}'", suggest(data, map(str, kind.values)), field=path)
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    """Write all the files beside their places first, so that a failure leaves the old ones whole."""
+    drafts = {folder / name: folder / f".{name}.{os.getpid()}.part" for name in files}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            for draft, content in zip(drafts.values(), files.values(), strict=True):
+                draft.write_bytes(content)
+            return [draft.replace(path) for path, draft in drafts.items()]
+        finally:
+            for draft in drafts.values():
+                draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise ExgenError(
+            f"cannot write here ({error.strerror})", "Choose another --out.", str(folder)
+        ) from None

@@ -1,0 +1,152 @@
+"""Scalar formulas as Python closures, built once and then called for each draw."""
+
+import operator
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exgen.formula.functions import FUNCTIONS, power
+from exgen.formula.numbers import NOUGHT, UNIT, DomainError, Number, Pole, brief, difference, settle
+from exgen.formula.tree import COMPARISONS, Node, names
+
+Values = dict[str, Number]
+Calculator = Callable[[Values], Number]
+
+DERIVED = "derived"  # marks a quotient from the calculus, where 0/0 is the slope of a term that vanished
+
+
+class Line(NamedTuple):
+    """The formula of one scalar."""
+
+    key: str
+    formula: Node
+    inputs: tuple[str, ...]
+    compute: Calculator
+
+
+@lru_cache(maxsize=50_000)
+def make_line(key: str, formula: Node) -> Line:
+    return Line(key, formula, tuple(names(formula)), calculator(formula))
+
+
+def run(lines: Iterable[Line], start: Values) -> Values:
+    """The starting values with every line's value added."""
+    values = dict(start)
+    for key, _, _, compute in lines:
+        try:
+            values[key] = settle(compute(values))
+        except DomainError as error:
+            error.field = key
+            raise
+    return values
+
+
+def calculator(node: Node) -> Calculator:
+    if node.op == "name":
+        return operator.itemgetter(node.value)
+    if node.op == "num":
+        value = node.value
+        return lambda _: value
+    parts = [calculator(arg) for arg in node.args]
+    if node.op in FUNCTIONS:
+        apply, (argument,) = FUNCTIONS[node.op].apply, parts
+        return lambda v: apply(argument(v))
+    if node.op in COMPARISONS:
+        holds, (left, right) = getattr(operator, node.op), parts
+        return lambda v: holds(difference(left(v), right(v)), 0)
+    if node.op in _BUILDERS:
+        return _BUILDERS[node.op](parts, node)
+    return _simple(node.op, parts)
+
+
+def _simple(op: str, parts: list[Calculator]) -> Calculator:
+    first, last = parts[0], parts[-1]
+    simple: dict[str, Calculator] = {
+        "neg": lambda v: -first(v),
+        "pow": lambda v: power(first(v), last(v)),
+        "if": lambda v: parts[1](v) if first(v) else last(v),
+        "max": lambda v: max([part(v) for part in parts]),
+        "min": lambda v: min([part(v) for part in parts]),
+        "and": lambda v: all(part(v) for part in parts),
+        "or": lambda v: any(part(v) for part in parts),
+        "not": lambda v: not first(v),
+    }
+    return simple[op]
+
+
+def _add(parts: list[Calculator], _: Node) -> Calculator:
+    if len(parts) == 2:
+        a, b = parts
+        return lambda v: a(v) + b(v)
+    return lambda v: sum([part(v) for part in parts], NOUGHT)
+
+
+def _multiply(parts: list[Calculator], _: Node) -> Calculator:
+    def compute(values: Values) -> Number:
+        result, pole = UNIT, None
+        for part in parts:
+            try:
+                factor = part(values)
+            except Pole as error:
+                pole = error
+                continue
+            if not factor and type(factor) is mpq:
+                result = NOUGHT
+            elif result is not NOUGHT:  # an exact zero stays exact, whatever it multiplies
+                result = result * factor
+        if pole and result is not NOUGHT:
+            raise pole
+        return result
+
+    return compute
+
+
+def _divide(parts: list[Calculator], node: Node) -> Calculator:
+    top, bottom = parts
+    derived = node.value == DERIVED
+
+    def compute(values: Values) -> Number:
+        a, b = top(values), bottom(values)
+        if not a and type(a) is mpq and (b or derived):
+            return a
+        if not b:
+            error = Pole if derived or type(b) is not mpq else DomainError
+            raise error("division by zero", "Keep the denominator away from 0.")
+        return a / b
+
+    return compute
+
+
+def _pick(parts: list[Calculator], node: Node) -> Calculator:
+    selector, *choices = parts
+    first = node.value
+
+    def compute(values: Values) -> Number:
+        at = selector(values)
+        if at != int(at) or not 0 <= at - first < len(choices):
+            last = first + len(choices) - 1
+            raise DomainError(f"there is no entry {brief(at)}", f"Entries are numbered {first} to {last}.")
+        return choices[int(at) - first](values)
+
+    return compute
+
+
+def _which(parts: list[Calculator], node: Node) -> Calculator:
+    extreme, *items = parts
+
+    def compute(values: Values) -> Number:
+        best = extreme(values)
+        return mpq(next(k for k, item in enumerate(items, node.value) if not difference(item(values), best)))
+
+    return compute
+
+
+_BUILDERS: dict[str, Callable[[list[Calculator], Node], Calculator]] = {
+    "add": _add,
+    "mul": _multiply,
+    "div": _divide,
+    "pick": _pick,
+    "which": _which,
+}

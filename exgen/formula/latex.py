@@ -1,0 +1,323 @@
+"""A tree as LaTeX, bracketed and spaced as a teacher writes it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from math import prod
+
+from exgen.formula.functions import FUNCTIONS, STEPS
+from exgen.formula.notation import Symbol
+from exgen.formula.printed import literal
+from exgen.formula.shapes import ELEMENTWISE
+from exgen.formula.tree import (
+    COMPARISONS,
+    ONE,
+    REDUCTIONS,
+    TESTS,
+    WINDOWS,
+    ZERO,
+    Index,
+    Node,
+    constant,
+    contains,
+    number,
+    owner,
+    position,
+)
+
+LOGIC, TEST, SUM, SIGN, PRODUCT, CALL, POWER, ATOM = range(8)
+Piece = tuple[str, int]  # LaTeX, and how tightly it binds
+
+_RELATIONS = {"lt": "<", "le": r"\le", "gt": ">", "ge": r"\ge", "eq": "=", "ne": r"\ne"}
+_BIG = {"sum": r"\sum", "mean": r"\sum", "prod": r"\prod", "largest": r"\max", "smallest": r"\min"}
+# A slot stands for a number that is filled in later; its form decides where brackets go.
+_SLOTS = {"digits": ATOM, "fraction": POWER, "scientific": SIGN, "near-one": SUM}
+_TALL = re.compile(r"\\(frac|sum|prod|begin|left)|\x02")
+
+
+def fence(tex: str, left: str = "(", right: str = ")") -> str:
+    if _TALL.search(tex):
+        return rf"\left{left} {tex} \right{right}"
+    return f"{left} {tex} {right}" if left.startswith("\\") else f"{left}{tex}{right}"
+
+
+def matrix(rows: list[list[str]]) -> str:
+    gap = r" \\[6pt] " if any(r"\frac" in cell for row in rows for cell in row) else r" \\ "
+    return rf"\begin{{bmatrix}} {gap.join(' & '.join(row) for row in rows)} \end{{bmatrix}}"
+
+
+@dataclass(frozen=True, eq=False)
+class Printer:
+    symbol: Callable[[str], Symbol]
+    rows: bool = False  # whether vectors are rows
+    first: int = 1  # the number of the first entry
+    e_is_taken: bool = False  # then exp(x) is not written as a power of e
+    lists: bool = False  # with no matrix about, a vector is a list in brackets, which takes less room
+
+    def __call__(self, node: Node) -> str:
+        return self.piece(node)[0]
+
+    def key(self, key: str) -> str:
+        return self.symbol(owner(key)).entry(self.subscripts(position(key)))
+
+    def subscripts(self, index: Index) -> str:
+        labels = [str(i + self.first) for i in index]
+        return ("," if any(len(label) > 1 for label in labels) else "").join(labels)
+
+    def array(self, cells: list[str], shape: tuple[int, ...]) -> str:
+        if not shape:
+            return cells[0]
+        if len(shape) == 1 and self.lists:
+            return fence(r",\ ".join(cells))
+        width = shape[1] if len(shape) == 2 else len(cells) if self.rows else 1
+        return matrix([cells[i : i + width] for i in range(0, len(cells), width)])
+
+    def piece(self, node: Node) -> Piece:
+        op = node.op
+        if op in FUNCTIONS or op in STEPS:
+            return self._function(node)
+        if op in COMPARISONS:
+            return f" {_RELATIONS[op]} ".join(self.operand(arg, SUM) for arg in node.args), TEST
+        if op in REDUCTIONS:
+            return self._reduction(node)
+        if op in WINDOWS or not hasattr(self, f"_{op}"):
+            return self._named(node)
+        result: Piece = getattr(self, f"_{op}")(node)
+        return result
+
+    def operand(self, node: Node, tightness: int) -> str:
+        tex, binds = self.piece(node)
+        if node.op in TESTS:
+            return rf"\mathbf{{1}}{fence(tex, '[', ']')}"
+        return fence(tex) if binds < tightness else tex
+
+    def _num(self, node: Node) -> Piece:
+        shown = literal(node.value)
+        return shown.unsigned, _SLOTS[shown.form]
+
+    def _slot(self, node: Node) -> Piece:
+        place, form = node.value
+        return ("\x02" if form == "fraction" else "") + f"\x00{place}\x01", _SLOTS[form]
+
+    def _name(self, node: Node) -> Piece:
+        binds = self.symbol(node.value).binds if not position(node.value) else None
+        return self._symbol(self.key(node.value)) if binds is None else (self.key(node.value), binds)
+
+    def _tex(self, node: Node) -> Piece:
+        return node.value, POWER
+
+    def _entry(self, node: Node) -> Piece:
+        array = node.args[0]
+        if array.op == "name":
+            return self._symbol(self.symbol(array.value).entry(node.value))
+        return f"{fence(self(array))}_{{{node.value}}}", ATOM
+
+    def _symbol(self, tex: str) -> Piece:
+        bare = tex
+        while (inner := re.sub(r"\{[^{}]*\}", "", bare)) != bare:
+            bare = inner
+        if re.search(r"[+-]", bare):
+            return tex, SUM
+        return tex, POWER if re.search(r"\^|'|\\frac", bare) else ATOM
+
+    def _neg(self, node: Node) -> Piece:
+        return f"-{self._unsigned(node.args[0])}", SIGN
+
+    def _unsigned(self, node: Node) -> str:
+        """What may follow a sign."""
+        return fence(self(node)) if node.op == "neg" else self.operand(node, SIGN)
+
+    def _add(self, node: Node) -> Piece:
+        terms = [
+            f"- {self._unsigned(term.args[0])}" if term.op == "neg" else f"+ {self._unsigned(term)}"
+            for term in node.args
+        ]
+        head = terms[0][2:] if terms[0][0] == "+" else f"-{terms[0][2:]}"
+        return " ".join([head, *terms[1:]]), SUM
+
+    def _mul(self, node: Node) -> Piece:
+        hadamard = sum(bool(arg.shape) for arg in node.args) > 1
+        texs = [
+            self.operand(arg, CALL if hadamard and arg.op in ("matmul", "outer") else PRODUCT)
+            for arg in node.args
+        ]
+        for i, arg in enumerate(node.args):
+            if i and arg.op == "slot" and texs[i - 1].startswith("(-") and not _opens(texs[i]):
+                texs[i] = fence(texs[i])  # (-2)(3)
+            elif i < len(texs) - 1 and (_trails(arg) or (arg.op in REDUCTIONS)):
+                texs[i] = fence(texs[i])  # (ln x)y
+        joined = texs[0]
+        for i, (left, right) in enumerate(pairwise(texs), 1):
+            if node.args[i].shape and any(arg.shape for arg in node.args[:i]):
+                joined += rf" \odot {right}"
+            else:
+                joined += (r" \cdot " if _needs_dot(left, right) else "" if _opens(right) else " ") + right
+        return joined, PRODUCT
+
+    def _div(self, node: Node) -> Piece:
+        top, bottom = node.args
+        if top.op == "add" and len(top.args) > 4:  # so that the line can break
+            return rf"\frac{{1}}{{{self(bottom)}}}{fence(self(top))}", PRODUCT
+        return rf"\frac{{{self.operand(top, SUM)}}}{{{self.operand(bottom, SUM)}}}", POWER
+
+    def _pow(self, node: Node) -> Piece:
+        base, exponent = node.args
+        return f"{self.operand(base, ATOM)}^{{{self._exponent(exponent)}}}", POWER
+
+    def _exponent(self, node: Node) -> str:
+        if node.op == "neg" and node.args[0].op == "div":
+            return f"-{self._exponent(node.args[0])}"
+        if node.op == "div":
+            return "/".join(self.operand(arg, ATOM) for arg in node.args)
+        return self.operand(node, SUM)
+
+    def _function(self, node: Node) -> Piece:
+        (argument,) = node.args
+        tex = self.operand(argument, SUM)
+        if node.op == "exp" and (not self.e_is_taken or not contains(argument, ["name"])):
+            if argument == ONE:
+                return "e", ATOM
+            if not _TALL.search(exponent := self._exponent(argument)):
+                return f"e^{{{exponent}}}", POWER
+        before, after = (FUNCTIONS[node.op].tex if node.op in FUNCTIONS else STEPS[node.op][0]).split("#")
+        if not after:
+            return (f"{before} {tex}" if _trails(node) else before + fence(tex)), CALL
+        if after == ")":
+            return before[:-1] + fence(tex), CALL
+        return (f"{before}{tex}}}", POWER) if after == "}" else (fence(tex, before, after), ATOM)
+
+    def _named(self, node: Node) -> Piece:
+        if node.op == "conv":
+            return r" \ast ".join(self.operand(arg, POWER) for arg in node.args), SIGN
+        label = rf"\{node.op}" if node.op in ("max", "min") else rf"\mathrm{{{node.op}}}"
+        return label + fence(", ".join(self.operand(arg, SUM) for arg in node.args)), CALL
+
+    def _if(self, node: Node) -> Piece:
+        if node.args[1:] == (ONE, ZERO):
+            return rf"\mathbf{{1}}{fence(self(node.args[0]), '[', ']')}", CALL
+        rows = []
+        while node.op == "if":
+            test, value, node = node.args
+            rows.append(rf"{self(value)} & \text{{if }} {self(test)}")
+        rows.append(rf"{self(node)} & \text{{otherwise}}")
+        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", SUM
+
+    def _and(self, node: Node) -> Piece:
+        pieces = [self.piece(arg) for arg in node.args]
+        return rf"\text{{ {node.op} }}".join(fence(t) if binds == LOGIC else t for t, binds in pieces), LOGIC
+
+    _or = _and
+
+    def _not(self, node: Node) -> Piece:
+        return rf"\text{{not }}{fence(self(node.args[0]))}", TEST
+
+    def _struck(self, node: Node) -> Piece:
+        return rf"\cancel{{{self.operand(node.args[0], node.value or SUM)}}}", POWER
+
+    def _matmul(self, node: Node) -> Piece:
+        left, right = node.args
+        # Vectors lie the way the course has them, so the other way needs a transpose.
+        if len(left.shape) == 1 and not self.rows:
+            left = Node("transpose", (left,))
+        if len(right.shape) == 1 and self.rows:
+            right = Node("transpose", (right,))
+        return f"{self._matrix_factor(left)} {self._matrix_factor(right)}", PRODUCT
+
+    def _outer(self, node: Node) -> Piece:
+        factors = list(node.args)
+        factors[not self.rows] = Node("transpose", (factors[not self.rows],))
+        return " ".join(map(self._matrix_factor, factors)), PRODUCT
+
+    def _matrix_factor(self, node: Node) -> str:
+        return self.operand(node, PRODUCT if node.op == "matmul" else CALL)
+
+    def _transpose(self, node: Node) -> Piece:
+        return rf"{self.operand(node.args[0], ATOM)}^\top", POWER
+
+    def _column(self, node: Node) -> Piece:
+        return self._outer(Node("outer", (node.args[0], Node("spread", (ONE,)))))
+
+    def _spread(self, node: Node) -> Piece:
+        if node.args[0] in (ZERO, ONE):
+            return rf"\mathbf{{{self(node.args[0])}}}", ATOM
+        return rf"{self.operand(node.args[0], SIGN)} \cdot \mathbf{{1}}", SIGN
+
+    def _array(self, node: Node) -> Piece:
+        if all(arg.op == "array" for arg in node.args):
+            return matrix([[self(cell) for cell in row.args] for row in node.args]), ATOM
+        if len(node.shape) == 2:
+            return matrix(
+                [[self(row if self.rows else Node("transpose", (row,)))] for row in node.args]
+            ), ATOM
+        return self.array([self(arg) for arg in node.args], node.shape), ATOM
+
+    def _index(self, node: Node) -> Piece:
+        labels = [
+            ":"
+            if arg.op == "every"
+            else self(arg if constant(arg) is None else number(arg.value - 1 + self.first))
+            for arg in node.args[1:]
+        ]
+        joiner = "" if all(len(label) == 1 and label != ":" for label in labels) else ","
+        return self._entry(Node("entry", node.args[:1], joiner.join(labels)))
+
+    def _pick(self, node: Node) -> Piece:
+        selector, *choices = node.args
+        if set(choices) <= {ZERO, ONE} and choices.count(ONE) == 1:
+            return rf"\mathbf{{1}}[{self(selector)} = {choices.index(ONE) + node.value}]", CALL
+        return f"{fence(', '.join(map(self, choices)))}_{{{self(selector)}}}", ATOM
+
+    def _which(self, node: Node) -> Piece:
+        return self._named(Node(f"arg{node.args[0].op}", node.args[1:]))
+
+    def _reduction(self, node: Node) -> Piece:
+        array, axis = node.args[0], node.value[0]
+        if node.op not in _BIG or not array.shape:
+            return self._named(node)
+        letters = "ij"[: len(array.shape)]
+        count = prod(array.shape) if axis is None else array.shape[axis]
+        over = ",".join(letters) if axis is None else letters[axis]
+        tex = f"{_BIG[node.op]}_{{{over}}} {self.operand(entrywise(array, letters), PRODUCT)}"
+        if node.op == "mean":
+            tex = rf"\frac{{1}}{{{count}}} {tex}"
+        if axis is not None and len(letters) == 2:
+            return f"{fence(tex, '[', ']')}_{{{letters[1 - axis]}}}", ATOM
+        return tex, PRODUCT
+
+
+def entrywise(node: Node, letters: str) -> Node:
+    """An array formula as it reads for a general entry: y − ŷ becomes yᵢ − ŷᵢ."""
+    if not node.shape:
+        return node
+    if node.op in ELEMENTWISE:
+        return Node(node.op, tuple(entrywise(arg, letters) for arg in node.args), node.value)
+    if node.op in ("spread", "column"):
+        return entrywise(node.args[0], letters if node.op == "spread" else letters[:1])
+    mine = letters[len(letters) - len(node.shape) :]
+    return Node("entry", (node,), mine)
+
+
+def _trails(node: Node) -> bool:
+    """Whether this is a logarithm with no brackets, as in ln p."""
+    if node.op not in ("ln", "log2", "log10"):
+        return False
+    argument = node.args[0]
+    return argument.op in ("name", "entry", "index", "num") or (
+        argument.op == "slot" and argument.value[1] == "digits"
+    )
+
+
+def _opens(tex: str) -> bool:
+    return tex.startswith(("(", r"\left("))
+
+
+def _needs_dot(left: str, right: str) -> bool:
+    if r"\partial" in left or r"\partial" in right or r"\cancel" in left + right:
+        return True
+    if re.match(r"[\d\x00\x02]|\\frac|\\mathbf\{1\}", right) or left == "1":
+        return True
+    words = r"\\(mathrm|text|mathbf)\{\w\w[^(]*$"
+    if re.match(words, left) or re.match(words, right):
+        return True
+    return left.endswith("\x01") and not _opens(right)

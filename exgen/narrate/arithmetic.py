@@ -1,0 +1,181 @@
+"""One line of arithmetic as it prints: the substitution, a simpler stage if that helps, and the result.
+
+A line's layout depends only on its numbers' signs and forms, so it is typeset once for each such pattern, with
+slots, and a variant only fills the slots.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exgen.formula import notation
+from exgen.formula.evaluate import DERIVED, Calculator, Values, calculator
+from exgen.formula.functions import FUNCTIONS
+from exgen.formula.latex import Printer
+from exgen.formula.lower import QUIET
+from exgen.formula.numbers import precisely
+from exgen.formula.parse import instantiate
+from exgen.formula.plain import plain
+from exgen.formula.printed import Printed, literal
+from exgen.formula.tree import ONE, ZERO, Node, contains, name, names, rewrite, walk
+from exgen.variant.working import Working
+
+NUMBERS = Printer(notation.custom)  # for trees with no names in them
+_EXACT = {"add", "neg", "mul", "name", "num"}
+# A number's part in the layout: (negative, form, its value if that is 0 or 1); or a closed form; or unknown.
+Kind = tuple[bool, str, int | None] | Node | None
+
+
+class Sum(NamedTuple):
+    """The numeric side of a line."""
+
+    formula: Node  # with only the branches taken
+    tests: tuple[tuple[Node, bool], ...]  # what chose them
+    substitution: str
+    stage: str  # empty if there is nothing to add
+    calc: str
+    vanishes: bool
+
+
+class _Layout(NamedTuple):
+    substitution: str
+    stage: str
+    calc: str
+    vanishes: bool
+
+
+def substitute(formula: Node, working: Working) -> Sum:
+    tests: list[tuple[Node, bool]] = []
+    branching, inputs, brackets = _outline(formula)
+    if branching:
+        formula = precisely(_taken, formula, working.values, tests)
+        _, inputs, brackets = _outline(formula)
+    closed = working.closed
+    numbers: list[Printed | None] = [None if key in closed else working.printed(key) for key in inputs]
+    numbers += [_bracket(compute, working.values) for _, compute in brackets]
+    kinds: list[Kind] = [_kind(number) for number in numbers]
+    if closed:
+        kinds[: len(inputs)] = [closed.get(key, kind) for key, kind in zip(inputs, kinds, strict=False)]
+    layout = _layout(formula, tuple(kinds))
+    texs = [number and number.unsigned for number in numbers]
+    calc = layout.calc.format(*[number and number.text.lstrip("-") for number in numbers])
+    return Sum(
+        formula,
+        tuple(tests),
+        layout.substitution.format(*texs),
+        layout.stage.format(*texs),
+        calc,
+        layout.vanishes,
+    )
+
+
+def _kind(number: Printed | None) -> Kind:
+    if number is None:
+        return None
+    value = number.value
+    return value < 0, number.form, int(value) if value == 0 or value == 1 else None
+
+
+def _bracket(compute: Calculator, values: Values) -> Printed | None:
+    value = compute(values)
+    return shown if type(value) is mpq and len((shown := literal(value)).unsigned) <= 24 else None
+
+
+def _taken(node: Node, values: Values, tests: list[tuple[Node, bool]]) -> Node:
+    if node.op == "if":
+        holds = bool(_compiled(node.args[0])(values))
+        if node.value != QUIET and (node.args[0], holds) not in tests:
+            tests.append((node.args[0], holds))
+        return _taken(node.args[1 if holds else 2], values, tests)
+    if node.op == "pick":
+        return _taken(node.args[1 + int(_compiled(node.args[0])(values)) - node.value], values, tests)
+    if not node.args:
+        return node
+    return Node(node.op, tuple([_taken(arg, values, tests) for arg in node.args]), node.value)
+
+
+_compiled = lru_cache(maxsize=10_000)(calculator)
+
+
+@lru_cache(maxsize=50_000)
+def _outline(formula: Node) -> tuple[bool, list[str], list[tuple[Node, Calculator]]]:
+    """Whether it branches, its inputs, and the inner sums that a person would work out first."""
+    brackets: dict[Node, None] = {}
+
+    def search(node: Node) -> None:
+        for arg in node.args:
+            if arg.op == "add" and all(part.op in _EXACT for part in walk(arg)):
+                brackets[arg] = None
+            else:
+                search(arg)
+
+    search(formula)
+    return contains(formula, ["if", "pick"]), names(formula), [(node, calculator(node)) for node in brackets]
+
+
+@lru_cache(maxsize=50_000)
+def _layout(formula: Node, kinds: tuple[Kind, ...]) -> _Layout:
+    _, inputs, brackets = _outline(formula)
+    slots: dict[Node, Node] = {}
+    special: dict[Node, int | None] = {ZERO: 0, ONE: 1}
+    for place, (node, kind) in enumerate(
+        zip([*map(name, inputs), *(b for b, _ in brackets)], kinds, strict=True)
+    ):
+        if isinstance(kind, Node):
+            slots[node] = kind
+        elif kind:
+            slot = Node("slot", value=(place, kind[1]))
+            slots[node], special[node] = Node("neg", (slot,)) if kind[0] else slot, kind[2]
+
+    def is_zero(node: Node) -> bool:
+        if node.op == "mul":
+            return any(map(is_zero, node.args))
+        return is_zero(node.args[0]) if node.op == "neg" or node.value == DERIVED else special.get(node) == 0
+
+    def vanishes(node: Node) -> bool:
+        """Zero times something that would need a calculator, or that has no value at all."""
+        return bool(node.args) and is_zero(node) and contains(node, [*FUNCTIONS, "div", "pow"])
+
+    def filled(node: Node) -> Node:
+        if node.op == "name":
+            return slots[node]
+        args = [struck(arg) if node.op == "add" and vanishes(arg) else filled(arg) for arg in node.args]
+        return node._replace(args=tuple(args))
+
+    def struck(term: Node) -> Node:
+        return Node("neg", (struck(term.args[0]),)) if term.op == "neg" else Node("struck", (filled(term),))
+
+    def reduced(node: Node, further: bool) -> Node:
+        if vanishes(node):
+            return ZERO
+        if node in slots and (further or node.op == "name"):
+            return slots[node]
+        kept = [arg for arg in node.args if not (node.op == "add" and vanishes(arg))]
+        if further and node.op == "mul":
+            kept = [arg for arg in kept if special.get(arg) != 1] or kept[:1]
+        args = tuple(reduced(arg, further) for arg in kept)
+        if node.op in ("add", "mul") and len(args) < 2:
+            return args[0] if args else ZERO
+        return node._replace(args=args)
+
+    substitution = filled(formula)
+    gone = contains(substitution, ["struck"])
+    stage = reduced(formula, True)
+    spelt = stage.op in FUNCTIONS and FUNCTIONS[stage.op].spelt_out and stage.op != "log10"
+    if spelt:
+        stage = instantiate(FUNCTIONS[stage.op].spelt_out, x=stage.args[0])
+    stage = rewrite(stage, lambda n: n.args[0].args[0] if n.op == "neg" and n.args[0].op == "neg" else n)
+    bare = all(node.op in ("slot", "num", "neg") for node in walk(stage))
+    helps = (gone or spelt or any(node in slots for node, _ in brackets)) and not bare
+    return _Layout(
+        _template(NUMBERS(substitution)),
+        _template(NUMBERS(stage)) if helps else "",
+        "" if contains(formula, ["which"]) else _template(plain(reduced(formula, False))),
+        gone,
+    )
+
+
+def _template(text: str) -> str:
+    return re.sub("\x00(\\d+)\x01", r"{\1}", text.replace("{", "{{").replace("}", "}}")).replace("\x02", "")

@@ -1,0 +1,178 @@
+"""The symbolic lines of a solution: the chain rule, local derivatives, cancelling, and why."""
+
+from exgen.document import Block, Equation, Math, Paragraph, Text
+from exgen.formula import notation
+from exgen.formula.latex import entrywise
+from exgen.formula.lower import QUIET
+from exgen.formula.shapes import total
+from exgen.formula.tree import ONE, Node, constant, contains, size
+from exgen.narrate.definitions import listed
+from exgen.narrate.numbers import EQUAL
+from exgen.plan import calculus
+from exgen.plan.gradient import Gradient, Link, gradient_name
+from exgen.plan.model import Quantity
+from exgen.plan.parts import Part
+from exgen.plan.plan import Plan
+
+_MOST_PATHS, _MOST_FACTORS = 4, 16
+_LONGEST_ARRAY = 40  # nodes in a matrix of formulas that is still worth printing
+
+
+def sides(plan: Plan, quantity: Quantity, brief: bool, numeric: bool) -> tuple[str, ...]:
+    """The forms that a quantity's line goes through before any numbers."""
+    formula, printer = quantity.formula, plan.printer
+    assert formula
+    gradient = plan.resolver.backward.gradients.get(quantity.name)
+    if formula.value == QUIET or (formula.op == "if" and numeric and not gradient and not quantity.shape):
+        return ()  # the line shows the branch taken
+    if not gradient:
+        return (printer(formula),)
+    if contains(formula, ["array"]) and size(formula) > _LONGEST_ARRAY:
+        return ()
+    links, forms = gradient.links, []
+    if links and not brief:
+        if all(link.local for link in links):
+            forms.append(total(_product(plan, link) for link in links))
+        for place in range(max(len(link.stages) for link in links)):
+            forms.append(
+                total(link.stages[place] if place < len(link.stages) else link.term for link in links)
+            )
+    forms.append(formula)
+    if not numeric and not links:
+        forms.append(calculus.tidy(formula))  # over one denominator, ready to cancel
+    return tuple(dict.fromkeys(map(printer, forms)))
+
+
+def _product(plan: Plan, link: Link) -> Node:
+    local = plan.model[link.local or ""].node
+    return local if link.upstream == ONE else Node("mul", (link.upstream, local))
+
+
+def _symbols(plan: Plan, keys: list[str]) -> list[Text]:
+    return [(Math(plan.resolver.symbol(key).whole),) for key in keys]
+
+
+def chain_rule(plan: Plan, request: Gradient) -> list[Block]:
+    model, gradients = plan.model, plan.resolver.backward.gradients
+    between = model.between(request.by, request.of)
+    (by,), (of,) = _symbols(plan, [request.by, request.of])
+    paths: dict[str, list[list[str]]] = {request.of: [[]]}
+    counts = {request.of: 1}
+    for value in reversed(between[:-1]):
+        key = gradient_name(request.of, value)
+        edges = [(link.consumer, link.local or "") for link in gradients[key].links] or [(request.of, key)]
+        counts[value] = sum(counts[consumer] for consumer, _ in edges)
+        paths[value] = [[*path, local] for consumer, local in edges for path in paths[consumer]][
+            : _MOST_PATHS + 1
+        ]
+    count, through = counts[request.by], listed(_symbols(plan, between[1:-1]))
+    route: Text = (
+        by,
+        " reaches ",
+        of,
+        *((" only through ", *through) if count == 1 else (f" along {count} paths",)),
+    )
+    products = paths[request.by]
+    if (
+        any(model[key].shape for key in between)
+        or count > _MOST_PATHS
+        or sum(map(len, products)) > _MOST_FACTORS
+    ):
+        return [
+            Paragraph(
+                (*route, *((", through ", *through) if count > 1 else ()), ". Work back from ", of, ".")
+            )
+        ]
+    terms = [Node("mul", tuple(model[local].node for local in path)) for path in products]
+    left = plan.printer(model[gradient_name(request.of, request.by)].node)
+    ending = ", so" if count == 1 else ", and each adds a product:"
+    return [Paragraph((*route, ending)), Equation(left, ((EQUAL, plan.printer(total(terms))),))]
+
+
+def entrywise_slopes(plan: Plan, gradient: Gradient) -> list[Block]:
+    """Between arrays, the local derivative of a general entry."""
+    blocks: list[Block] = []
+    for link in gradient.links:
+        consumer, value = plan.model[link.consumer], plan.model[gradient.by]
+        if link.slope and not link.local and constant(link.slope) is None and consumer.shape == value.shape:
+            letters = "ij"[: len(value.shape)]
+            of, by = (plan.resolver.symbol(quantity.name).entry(letters) for quantity in (consumer, value))
+            forms = [link.slope, *([calculus.tidy(link.slope)] if link.cancelled else [])]
+            texs = dict.fromkeys(plan.printer(entrywise(form, letters)) for form in forms)
+            blocks.append(
+                Equation(
+                    notation.derivative(of, notation.custom(by)).whole, tuple((EQUAL, tex) for tex in texs)
+                )
+            )
+    return blocks
+
+
+def reason(plan: Plan, gradient: Gradient) -> Text:
+    """Something true of this very step, or nothing."""
+    (by,), (of,) = _symbols(plan, [gradient.by, gradient.of])
+    model, links = plan.model, gradient.links
+    if not model.between(gradient.by, gradient.of):
+        return ("No path leads from ", by, " to ", of, ".")
+    for link in links:
+        consumer = Math(plan.resolver.symbol(link.consumer).whole)
+        rule = model[link.consumer].rule
+        if rule and rule.op == "softmax":
+            shared: Text = (
+                "All entries of ",
+                consumer,
+                " share one denominator, so each entry of ",
+                by,
+                " moves them all. ",
+            )
+            if link.distribution:
+                return (
+                    *shared,
+                    "Then ",
+                    consumer,
+                    " cancels, and the entries of ",
+                    Math(plan.printer(link.distribution)),
+                    " sum to 1.",
+                )
+            return (*shared, "That gives the second term.")
+        if link.cancelled:
+            factor = Math(plan.printer(link.cancelled))
+            return (
+                "The factor ",
+                factor,
+                " stands above the line and below it, so however small it gets, it cannot shrink or swell the gradient.",
+            )
+    if len(links) > 1:
+        return (
+            by,
+            " feeds ",
+            *listed(_symbols(plan, [link.consumer for link in links])),
+            ", and a change in it travels along every route.",
+        )
+    if links and (formula := model[gradient_name(gradient.of, gradient.by)].formula):
+        if contains(formula, ["array"]):
+            return (
+                "Each entry of ",
+                by,
+                " collects a term from every entry of ",
+                *_symbols(plan, [links[0].consumer])[0],
+                " that it helps to make.",
+            )
+        if formula.op == "sum" and links[0].slope:
+            return (
+                by,
+                " is used in several entries of ",
+                *_symbols(plan, [links[0].consumer])[0],
+                ", so their gradients add up.",
+            )
+    return ()
+
+
+def conclusion(plan: Plan, part: Part) -> list[Block]:
+    """A formula answer, if the derivation has not already ended with it."""
+    answer = plan.printer(plan.symbolic[part.place].formula)
+    formula = plan.model[part.node.value].formula if part.node.op == "name" else None
+    last = plan.printer(formula) if formula and not contains(formula, ["array"]) else answer
+    if last == answer and part.node.value in plan.resolver.backward.gradients:
+        return []
+    left = plan.printer(part.node)
+    return [Equation(left, tuple((EQUAL, side) for side in dict.fromkeys([last, answer]) if side != left))]

@@ -1,0 +1,62 @@
+"""A variant as plain data, for JSON. Numbers are decimal strings, and arrays nested lists of them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from exgen.formula.plain import plain
+from exgen.formula.printed import Printed, literal
+from exgen.formula.tree import Node, Shape, nest, rewrite
+from exgen.narrate.steps import Calculation
+from exgen.variant.answer import Answer
+from exgen.variant.variant import Variant
+
+Data = dict[str, Any]
+
+
+def variant_data(variant: Variant, calculations: Sequence[Calculation]) -> Data:
+    plan = variant.plan
+    data: Data = {
+        "question": plan.scenario.question.id,
+        "cell": plan.scenario.options.cell,
+        "given": {
+            key: texts(list(map(literal, values)), plan.model[key].shape)
+            for key, values in variant.givens.items()
+        },
+        "answers": [_answer(variant, answer) for answer in variant.answers],
+        "lines": [
+            {"calc": calc, "relation": relation, "result": result} for calc, relation, result in calculations
+        ],
+    }
+    if variant.figures:
+        data["keep_figures"] = variant.figures
+    if plan.scenario.setting:
+        data["setting"] = plan.scenario.setting
+    return data
+
+
+def texts(numbers: Sequence[Printed], shape: Shape) -> Any:
+    return nest([number.text for number in numbers], shape)
+
+
+def _answer(variant: Variant, answer: Answer) -> Data:
+    part, working = answer.part, variant.working
+    data: Data = {"find": part.ask.find, **({"id": part.ask.id} if part.ask.id else {})}
+    if answer.limit:
+        value = plain(
+            rewrite(answer.limit, lambda node: Node("name", value="inf") if node.op == "tex" else node)
+        )
+        return data | {"value": value, "accept": [value, value], "mistakes": {}}
+    data["value"] = texts(answer.printed(), part.shape)
+    data["accept"] = [texts(end, part.shape) for end in answer.accepted()]
+    data["mistakes"] = {
+        name: texts(answer.printed(wrong), part.shape) for name, wrong in answer.mistakes.items()
+    }
+    if part.kind == "exact":
+        forms = [
+            plain(working.closed[key]) if key in working.closed else working.printed(key).text
+            for key in part.keys
+        ]
+        data["exact"] = nest(forms, part.shape)
+    if part.kind == "formula":
+        data["formula"] = plain(variant.plan.symbolic[part.place].formula)
+    return data

@@ -1,0 +1,108 @@
+"""The model and its givens, as a statement sets them out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from exgen.document import Block, Equation, Math, Paragraph, Span, Text
+from exgen.formula import notation
+from exgen.formula.notation import Symbol
+from exgen.formula.tree import Node
+from exgen.narrate.numbers import EQUAL, unit_of, value_of, with_unit
+from exgen.plan.plan import Plan
+from exgen.variant.variant import Variant
+
+
+def listed(items: Sequence[Text], last: str = "and") -> Text:
+    """a, b and c"""
+    text: list[Span] = []
+    for place, item in enumerate(items):
+        text += ["" if not place else ", " if place < len(items) - 1 else f" {last} ", *item]
+    return tuple(span for span in text if span)
+
+
+def called(plan: Plan, key: str) -> str:
+    """The author's words for a name, such as "learning rate"."""
+    return (
+        "" if key.startswith("#") else plan.content.names.get(plan.scenario.stem(plan.model[key].origin), "")
+    )
+
+
+def given_values(variant: Variant, keys: Iterable[str], with_names: bool = True) -> Text:
+    plan, items = variant.plan, []
+    for key in keys:
+        quantity = plan.model[key]
+        tex = f"{plan.printer(quantity.node)} = {value_of(plan, variant.values, quantity.node, quantity.keys)[1]}"
+        words = called(plan, key) if with_names else ""
+        items.append(((f"the {words} ",) if words else ()) + with_unit(tex, unit_of(plan, quantity.node)))
+    return listed(items)
+
+
+def definition(plan: Plan, key: str) -> tuple[str, str]:
+    """A name's symbol and formula. A repeated name is defined for a general step t."""
+    model, resolver = plan.model, plan.resolver
+    stem = plan.scenario.stem(key)
+    if stem == key or f"{stem}_2" not in model:
+        quantity = model[key]
+        rule = (
+            quantity.law
+            if quantity.pinned or (quantity.law and quantity.law.op == "softmax")
+            else quantity.formula
+        )
+        return plan.printer(quantity.node), plan.printer(resolver.as_written(rule or quantity.node))
+
+    def symbol(name: str) -> Symbol:
+        if gradient := resolver.backward.gradients.get(name):
+            return notation.derivative(symbol(gradient.of).whole, symbol(gradient.by))
+        root = plan.scenario.stem(name)
+        step = "" if root == name else "t" if name.endswith("_2") else "t-1"
+        return notation.for_name(root, model[name].shape, plan.content.notation.get(root), step)
+
+    def general(first: Node, second: Node) -> Node:
+        if first.op == "num" and first != second:
+            return Node("tex", value="t")
+        return second._replace(args=tuple(map(general, first.args, second.args)))
+
+    first, second = (resolver.as_written(model[f"{stem}_{k}"].rule or model[key].node) for k in (1, 2))
+    printer = replace(plan.printer, symbol=symbol)
+    return printer(model[f"{stem}_2"].node), printer(general(first, second))
+
+
+@lru_cache(maxsize=1024)
+def defined(plan: Plan) -> list[str]:
+    """The author's formulas that the question turns on, a repeated one only once."""
+    model, requests = plan.model, plan.resolver.backward.requests
+    involved = plan.involved()
+    crossed = [
+        key for g in involved if g in requests for key in model.between(requests[g].by, requests[g].of)[1:]
+    ]
+    origins = {model[key].origin for key in (*involved, *crossed) if key in crossed or not model[key].pinned}
+    by_stem = {
+        plan.scenario.stem(key): key for key in model if key in origins and key in plan.scenario.formulas
+    }
+    return list(by_stem.values())
+
+
+@lru_cache(maxsize=1024)
+def model_blocks(plan: Plan) -> tuple[Block, ...]:
+    blocks: list[Block] = []
+    repeat, repeating = plan.content.repeat, False
+    for key in sorted(defined(plan), key=lambda key: _position(plan, key)):
+        if repeat and repeat.times > 1 and (plan.scenario.stem(key) != key) != repeating:
+            repeating = not repeating
+            steps = "t = 1, 2" if repeat.times == 2 else rf"t = 1, \dots, {repeat.times}"
+            blocks.append(Paragraph(("for ", Math(steps), ",") if repeating else ("and then",)))
+        left, right = definition(plan, key)
+        blocks.append(
+            Equation(left, ((EQUAL, right),), (f"({words})",) if (words := called(plan, key)) else ())
+        )
+    return tuple(blocks)
+
+
+def _position(plan: Plan, key: str) -> tuple[int, int]:
+    """Formulas that feed a repeat come before it, and those that use it after."""
+    stem, model = plan.scenario.stem, plan.model
+    if plan.content.repeat and stem(key) != key:
+        return 1, list(plan.content.repeat.each).index(stem(key))
+    after = any(stem(used) != used for used in model.ancestors([key], lambda quantity: quantity.needs))
+    return 2 * after, list(model).index(key)

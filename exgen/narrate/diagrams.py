@@ -1,0 +1,138 @@
+"""The computation graph and the layered network, read off the model."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from exgen.document import Figure
+from exgen.errors import ExgenError
+from exgen.formula.numbers import DomainError
+from exgen.formula.printed import literal
+from exgen.formula.tree import Node, entry_key, names, owner, walk
+from exgen.narrate.definitions import definition
+from exgen.narrate.numbers import quoted, worked_tex
+from exgen.plan.model import Quantity
+from exgen.plan.plan import Plan
+from exgen.variant.variant import Variant
+
+
+@lru_cache(maxsize=1024)
+def _graph(plan: Plan) -> tuple[str | None, dict[str, list[str]]]:
+    """What is differentiated, if anything, and each of the author's names with the names that it uses."""
+    model, requests = plan.model, plan.resolver.backward.requests
+    losses = [
+        requests[key].of
+        for key in plan.involved()
+        if key in requests and requests[key].of in plan.resolver.known
+    ]
+    ends = losses[-1:] or [key for part in plan.parts for key in part.quantities]
+
+    def uses(quantity: Quantity) -> list[str]:
+        written = plan.resolver.as_written(quantity.rule) if quantity.rule and not quantity.pinned else None
+        return list(dict.fromkeys(map(owner, names(written)))) if written else []
+
+    return losses[-1] if losses else None, {key: uses(model[key]) for key in model.ancestors(ends, uses)}
+
+
+def computation_graph(variant: Variant, blank: bool) -> Figure:
+    from exgen.figures.graph import Vertex, graph
+
+    plan = variant.plan
+    loss, uses = _graph(plan)
+
+    def number(formula: str, key: str) -> str:
+        if shape := plan.model[key].shape:
+            return r" \times ".join(map(str, shape if len(shape) == 2 else (*shape, 1)))
+        try:
+            aside = plan.aside(formula)
+            result = aside.program.keys[0]
+            if result in variant.working.results:
+                return worked_tex(variant, result)
+            return quoted(aside.program(variant.values)[result]).tex
+        except DomainError:
+            return ""
+
+    vertices = []
+    for key, inputs in uses.items():
+        label, formula = (
+            definition(plan, key) if inputs and key in plan.scenario.written else (plan.printer.key(key), "")
+        )
+        known = not blank and key in plan.resolver.known
+        value = number(key, key) if known else ""
+        gradient = number(f"grad({loss}, {key})", key) if known and loss else ""
+        vertices.append(Vertex(key, label, tuple(inputs), formula, value, gradient))
+    edges = "; ".join(f"{key} from {', '.join(inputs)}" for key, inputs in uses.items() if inputs)
+    filled = "with boxes to fill in" if blank else "with each value above and its gradient below"
+    return Figure(graph(vertices, blank), f"Computation graph {filled}: {edges}.")
+
+
+class _Dense(NamedTuple):
+    source: Node
+    weights: Node
+    bias: Node | None
+    output: Node
+    by_rows: bool  # whether weights[i, j] runs from unit i to unit j
+
+
+@lru_cache(maxsize=1024)
+def _dense_layers(plan: Plan) -> list[_Dense]:
+    model, layers = plan.model, []
+
+    def is_given(node: Node) -> bool:
+        return node.op == "name" and model[node.value].role == "given"
+
+    for quantity in (model[key] for key in model.ancestors(plan.involved(), lambda q: q.inputs)):
+        rule = quantity.rule
+        if (
+            not rule
+            or quantity.role not in ("formula", "inner")
+            or len(quantity.shape) > 1
+            or "@" in quantity.name
+        ):
+            continue
+        product = next((node for node in walk(rule) if node.op == "matmul"), None)
+        if not product or any(arg.op != "name" for arg in product.args):
+            continue
+        left, right = product.args
+        by_rows = len(right.shape) == 2 or not is_given(left)
+        weights, source = (right, left) if by_rows else (left, right)
+        if is_given(weights) and len(source.shape) == 1 and (not layers or not is_given(source)):
+            bias = next((term for term in rule.args if is_given(term)), None) if rule.op == "add" else None
+            layers.append(_Dense(source, weights, bias, quantity.node, by_rows))
+    if not layers:
+        raise ExgenError(
+            "the model has no layers to draw", 'Write them as W @ x + b, or use diagram = "graph".'
+        )
+    return layers
+
+
+def layered_network(variant: Variant) -> Figure:
+    from exgen.figures.network import Layer, network
+
+    plan, dense = variant.plan, _dense_layers(variant.plan)
+
+    def units(node: Node) -> tuple[str, ...]:
+        return tuple(map(plan.printer.key, plan.model[node.value].keys))
+
+    def entry(node: Node, *index: int) -> str:
+        shown = node.value in plan.stated  # a question that wants a formula gives no numbers
+        key = entry_key(
+            node.value, index[len(index) - len(node.shape) :] if len(index) > len(node.shape) else index
+        )
+        return literal(variant.values[key]).tex if shown else plan.printer.key(key)
+
+    layers = [Layer(units(dense[0].source))]
+    for layer, following in zip(dense, [*dense[1:], None], strict=True):
+        labels = units(
+            following.source if following and following.source.shape == layer.output.shape else layer.output
+        )
+        flipped = layer.by_rows and len(layer.weights.shape) == 2
+        weights = tuple(
+            tuple(
+                entry(layer.weights, *((j, i) if flipped else (i, j))) for j in range(layer.source.shape[0])
+            )
+            for i in range(len(labels))
+        )
+        biases = tuple(entry(layer.bias, i) for i in range(len(labels))) if layer.bias else ()
+        layers.append(Layer(labels, weights=weights, biases=biases))
+    sizes = "-".join(str(len(layer.labels)) for layer in layers)
+    return Figure(network(layers), f"A fully connected {sizes} network with its weights.")

@@ -1,0 +1,86 @@
+"""A variant's values as LaTeX, outside the working: in prose, in figures and as answers."""
+
+from exgen.document import Math, Text
+from exgen.formula.evaluate import Values
+from exgen.formula.numbers import Number, exact_places, places_for, rounded
+from exgen.formula.printed import Printed, in_places, literal
+from exgen.formula.tree import Node, owner
+from exgen.narrate.arithmetic import NUMBERS
+from exgen.plan.limits import Limit
+from exgen.plan.parts import DEFAULT_DECIMALS, Part
+from exgen.plan.plan import Plan
+from exgen.variant.answer import Answer
+from exgen.variant.variant import Variant
+
+EQUAL, ABOUT = "=", r"\approx"
+
+
+def quoted(value: Number, places: int | None = None) -> Printed:
+    """Exact if that is short, and otherwise rounded, though never to nothing."""
+    needed = exact_places(value)
+    if needed is not None and needed <= (DEFAULT_DECIMALS + 2 if places is None else places):
+        return literal(value)
+    places = DEFAULT_DECIMALS if places is None else places
+    if value and not rounded(value, places):
+        places = places_for(value, 2)
+    return in_places(rounded(value, places), places)
+
+
+def value_of(
+    plan: Plan, values: Values, node: Node, keys: list[str], places: int | None = None
+) -> tuple[str, str]:
+    """The relation and the LaTeX of some entries. Givens are never rounded."""
+    given = plan.model[owner(keys[0])].role == "given" and places is None
+    shown = [literal(values[key]) if given else quoted(values[key], places) for key in keys]
+    equal = all(number.value == values[key] for number, key in zip(shown, keys, strict=True))
+    return EQUAL if equal else ABOUT, plan.printer.array([number.tex for number in shown], node.shape)
+
+
+def unit_of(plan: Plan, node: Node) -> str:
+    array = node.args[0] if node.op == "index" else node
+    if array.op != "name":
+        return ""
+    return (
+        plan.content.units.get(plan.scenario.stem(plan.model[array.value].origin), "")
+        if array.value[0] != "#"
+        else ""
+    )
+
+
+def part_unit(plan: Plan, part: Part) -> str:
+    return part.ask.unit or unit_of(plan, part.node)
+
+
+def with_unit(tex: str, unit: str) -> Text:
+    return (Math(tex), f"\u00a0{unit}") if unit else (Math(tex),)
+
+
+def part_symbol(plan: Plan, part: Part, variant: Variant) -> str:
+    tex = plan.printer(
+        plan.resolver.as_written(part.node)
+        if part.node.op == "name" and "*" in part.node.value
+        else part.node
+    )
+    return f"{limit_sign(plan, part.limit, variant.values)} {tex}" if part.limit else tex
+
+
+def limit_sign(plan: Plan, limit: Limit, values: Values) -> str:
+    if isinstance(limit.point, float):
+        point = r"\infty" if limit.point > 0 else r"-\infty"
+    else:
+        point = f"{literal(limit.point).tex}^{{{'+' if limit.side(values) > 0 else '-'}}}"
+    return rf"\lim_{{{plan.printer.key(limit.variable)} \to {point}}}"
+
+
+def limit_value(node: Node) -> str:
+    return rf"+{node.value}" if node.op == "tex" else NUMBERS(node)
+
+
+def decimal_tex(variant: Variant, answer: Answer, values: list[Number] | None = None) -> str:
+    """The key, or a mistake's values, as the question asks for them."""
+    return variant.plan.printer.array([number.tex for number in answer.printed(values)], answer.part.shape)
+
+
+def worked_tex(variant: Variant, key: str) -> str:
+    working = variant.working
+    return NUMBERS(working.closed[key]) if key in working.closed else working.printed(key).tex

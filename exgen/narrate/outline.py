@@ -1,0 +1,240 @@
+"""The order of a solution: which values each step of each part shows. It is the same for every variant."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from exgen.document import Block, Text
+from exgen.formula.lower import QUIET
+from exgen.formula.shapes import ELEMENTWISE
+from exgen.formula.tree import Node, names, owner, walk
+from exgen.narrate import calculus
+from exgen.narrate.definitions import called
+from exgen.plan.gradient import Gradient, gradient_name
+from exgen.plan.model import Quantity
+from exgen.plan.parts import Part
+from exgen.plan.plan import Plan
+
+
+class Work(NamedTuple):
+    """A quantity's formula, then the arithmetic for `keys`, which may be none of its entries."""
+
+    quantity: Quantity
+    keys: tuple[str, ...]
+    sides: tuple[str, ...]  # equal forms, ending in its formula
+    tabular: bool = False  # its entries are the examples of a batch
+
+
+@dataclass
+class Section:
+    title: str
+    items: list[Work | Block] = field(default_factory=list)
+    why: str = ""  # the author's, with placeholders
+    reason: Text = ()  # the engine's
+    group: str = ""  # neighbours in the same group share a step
+
+
+@lru_cache(maxsize=1024)
+def outline(plan: Plan) -> list[list[Section]]:
+    outliner = _Outliner(plan)
+    return [outliner.sections(part) for part in plan.parts]
+
+
+class _Outliner:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.model, self.backward = plan, plan.model, plan.resolver.backward
+        self.worked: set[str] = set()  # entries whose number has been shown
+        self.derived: set[str] = set()  # gradients whose formula has been shown
+        self.explained: set[str] = set()  # the same, by origin: a repeat need not be explained again
+        self.live: dict[str, list[str]] = {}
+        self.inputs = set(
+            self.model.ancestors((g.of for g in self.backward.requests.values()), lambda q: q.needs)
+        )
+
+    def sections(self, part: Part) -> list[Section]:
+        self.live = {}
+        for line in self.model.lines(part.keys if part.numeric else (), self.model.worked):
+            if line.key not in self.worked:
+                self.live.setdefault(owner(line.key), []).append(line.key)
+        needed = self.model.ancestors(part.quantities, lambda quantity: quantity.needs)
+        if part.numeric:
+            needed = [
+                key
+                for key in needed
+                if key in self.live or (key in part.quantities and key not in self.derived)
+            ]
+        requests = [self.backward.requests[key] for key in needed if key in self.backward.requests]
+        sections: list[Section] = []
+        for key in needed:
+            for request in [r for r in requests if self._belongs(key, r)][:1]:
+                requests.remove(request)
+                sections += self._backward(request)
+            if key in self.live:
+                sections.append(self._forward(self.model[key]))
+        if part.kind == "formula":
+            sections += [Section("Put it together", [line]) for line in calculus.conclusion(self.plan, part)]
+        return _merged(sections)
+
+    def _path(self, request: Gradient) -> list[str]:
+        """Its gradients, from the output back."""
+        path = self.model.between(request.by, request.of)[-2::-1] or [request.by]
+        return [gradient_name(request.of, value) for value in path]
+
+    def _locals(self, gradient: str) -> list[str]:
+        return [link.local for link in self.backward.gradients[gradient].links if link.local]
+
+    def _belongs(self, key: str, request: Gradient) -> bool:
+        return any(key == step or key in self._locals(step) for step in self._path(request))
+
+    def _work(self, key: str, again: bool = False) -> list[Work]:
+        """A quantity with the inner values that it needs. Nothing, if there is nothing new to show."""
+        quantity = self.model[key]
+        keys = self.live.pop(key, [])
+        self.worked.update(keys)
+        known = key in self.derived or (again and not keys)
+        self.derived.add(key)
+        if known and not keys:
+            return []
+        inner = [
+            used
+            for used in quantity.needs
+            if self.model[used].origin == quantity.origin and used.startswith("#")
+        ]
+        works = [work for used in inner if used in self.live for work in self._work(used)]
+        sides = calculus.sides(self.plan, quantity, brief=known or again, numeric=bool(keys))
+        return [
+            *works,
+            Work(quantity, tuple(keys), sides, self._is_batch(quantity) and keys == quantity.keys),
+        ]
+
+    def _why(self, quantity: Quantity) -> str:
+        origin = self._stem(quantity)
+        if origin in self.explained:
+            return ""
+        self.explained.add(origin)
+        return self.plan.why.get(origin) or self.plan.why.get(quantity.origin, "")
+
+    def _stem(self, quantity: Quantity) -> str:
+        stem = self.plan.scenario.stem
+        if gradient := self.backward.gradients.get(quantity.name):
+            return gradient_name(*(stem(self.model[key].origin) for key in gradient[:2]))
+        return stem(quantity.origin)
+
+    def _titled(self, title: str, origin: str) -> str:
+        if self.plan.scenario.stem(origin) == origin:
+            return title
+        return f"Iteration {origin.rpartition('_')[2]}" + (f": {title.lower()}" if title else "")
+
+    def _forward(self, quantity: Quantity) -> Section:
+        why = self._why(quantity)
+        origin = quantity.origin
+        words = self.plan.content.names.get(self.plan.scenario.stem(origin), "")
+        formula = quantity.formula
+        if formula and formula.op == "name" and not why and not words:
+            return Section("", [*self._work(quantity.name)])  # another name for a value joins the step before
+        updates = (
+            formula
+            and formula.op == "add"
+            and any(
+                g in self.backward.gradients for g in self.model.ancestors([quantity.name], lambda q: q.needs)
+            )
+        )
+        plain = "Update" if updates else "Forward pass" if quantity.name in self.inputs else "Compute"
+        repeated = self.plan.scenario.stem(origin) != origin
+        title = self._titled("" if repeated else words[:1].upper() + words[1:] or plain, origin)
+        own = (words and not repeated) or self._stem(quantity) in self.plan.why and not repeated
+        return Section(title, [*self._work(quantity.name)], why, group=origin if own else title)
+
+    def _backward(self, request: Gradient) -> Iterator[Section]:
+        path, model = self._path(request), self.model
+        origin = model[request.of].origin
+        repeated = self.plan.scenario.stem(origin) != origin
+        if self._stem(model[path[-1]]) in self.explained and path[-1] not in self.derived:
+            items = [
+                work for step in path for key in (*self._locals(step), step) for work in self._work(key, True)
+            ]
+            title = self._titled("" if repeated else "Gradient", origin)
+            yield Section(title, [*items], group=title)
+            return
+        fresh = [step for step in path if step not in self.derived]
+        scalar = not any(model[step].shape for step in path)
+        if len(fresh) > 1:
+            yield Section(self._titled("Chain rule", origin), calculus.chain_rule(self.plan, request))
+        if len(fresh) > 1 and scalar:
+            keys = [
+                key
+                for step in fresh
+                for key in ([step] if model[step].role == "local" else self._locals(step))
+            ]
+            why = " ".join(filter(None, (self._why(model[key]) for key in keys)))
+            if items := [work for key in keys for work in self._work(key)]:
+                yield Section(self._titled("Local derivatives", origin), [*items], why)
+        for step in path:
+            if section := self._step(step, step == path[-1], origin):
+                yield section
+
+    def _step(self, step: str, last: bool, origin: str) -> Section | None:
+        gradient, first_time = self.backward.gradients[step], step not in self.derived
+        slopes = calculus.entrywise_slopes(self.plan, gradient) if first_time else []
+        works = [work for key in (*self._locals(step), step) for work in self._work(key)]
+        if not works:
+            return None
+        words = called(self.plan, gradient.by)
+        title = (f"Reach the {words}" if last else f"Back to the {words}") if words else "Backward pass"
+        if not first_time:
+            title = "Put in the numbers"
+        elif any(link.cancelled for link in gradient.links):
+            title = "Cancel"
+        elif len(gradient.links) > 1:
+            title = "Sum over paths"
+        elif not gradient.links and last:
+            title = "Differentiate"
+        elif last and not words and not self.model[step].shape:
+            title = "Multiply"
+        why = " ".join(filter(None, (self._why(work.quantity) for work in works)))
+        reason = calculus.reason(self.plan, gradient) if first_time and not why else ()
+        group = title if not why and not reason and title != "Cancel" else ""
+        return Section(self._titled(title, origin), [*slopes, *works], why, reason, group)
+
+    def _is_batch(self, quantity: Quantity) -> bool:
+        """Whether it is a vector worked example by example, on its way into a sum or a mean."""
+        formula = quantity.formula
+        if (
+            len(quantity.shape) != 1
+            or not formula
+            or quantity.role not in ("formula", "inner")
+            or not _entrywise(formula)
+        ):
+            return False
+        users = [
+            user
+            for user in self.model.values()
+            if quantity.name in user.needs and user.role in ("formula", "inner", "aside")
+        ]
+        return any(_averages(user, quantity.name) or self._is_batch(user) for user in users)
+
+
+def _entrywise(formula: Node) -> bool:
+    return formula.value != QUIET and all(node.op in ELEMENTWISE or not node.args for node in walk(formula))
+
+
+def _averages(user: Quantity, name: str) -> bool:
+    nodes = walk(user.formula) if user.formula else ()
+    return any(
+        node.op in ("mean", "sum") and name in names(node) and (node.op == "mean" or node.args[0].op != "mul")
+        for node in nodes
+    )
+
+
+def _merged(sections: list[Section]) -> list[Section]:
+    merged: list[Section] = []
+    for section in sections:
+        last = merged[-1] if merged else None
+        if last and (not section.title or (section.group and section.group == last.group)):
+            last.items += section.items
+            last.why = " ".join(filter(None, (last.why, section.why)))
+        else:
+            merged.append(section)
+            section.title = section.title or "Compute"
+    return merged

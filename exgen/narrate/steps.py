@@ -1,0 +1,204 @@
+"""An outline's steps, with one variant's numbers in them."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from exgen.document import Block, Equation, Math, Step, Table, Text
+from exgen.formula.latex import Printer, entrywise
+from exgen.formula.plain import plain
+from exgen.formula.tree import COMPARISONS, Node, names, position
+from exgen.narrate import wording
+from exgen.narrate.arithmetic import Sum, substitute
+from exgen.narrate.numbers import ABOUT, EQUAL, quoted, unit_of, worked_tex
+from exgen.narrate.outline import Section, Work
+from exgen.variant.variant import Variant
+
+Chain = list[tuple[str, str]]
+_IN_FULL = 3  # a vector of up to this many entries has each one worked
+_SHIFTED: Text = (
+    "Subtracting the largest logit from all of them changes no probability, and keeps the exponentials small.",
+)
+
+
+class Calculation(NamedTuple):
+    """A line as the JSON has it."""
+
+    calc: str
+    relation: str
+    result: str
+
+
+@lru_cache(maxsize=50_000)
+def _typeset(printer: Printer, node: Node) -> str:
+    return printer(node)
+
+
+class StepWriter:
+    def __init__(self, variant: Variant) -> None:
+        self.variant, self.plan, self.working = variant, variant.plan, variant.working
+        self.printer = variant.plan.printer
+        self.calculations: list[Calculation] = []
+        self.answers = {
+            key: shown
+            for answer in variant.answers
+            if answer.part.kind == "decimal"
+            for key, shown in zip(answer.part.keys, answer.printed(), strict=True)
+        }
+        self._remark: Text = ()
+
+    def step(self, section: Section) -> Step:
+        self._remark = ()
+        blocks: list[Block] = []
+        for item in section.items:
+            for block in self._blocks(item) if isinstance(item, Work) else [item]:
+                last = blocks[-1] if blocks else None
+                if (
+                    isinstance(block, Table)
+                    and isinstance(last, Table)
+                    and (joined := _side_by_side(last, block))
+                ):
+                    blocks[-1] = joined
+                else:
+                    blocks.append(block)
+        why = wording.sentence(self.variant, self.plan.prose(section.why)) if section.why else ()
+        return Step(section.title, tuple(blocks), why or section.reason or self._remark)
+
+    def _blocks(self, work: Work) -> Iterator[Block]:
+        quantity, keys = work.quantity, work.keys
+        left, sides = _typeset(self.printer, quantity.node), [(EQUAL, side) for side in work.sides]
+        if quantity.role == "shift":
+            if not any(self.working.values[key] for key in keys):
+                return
+            self._remark = _SHIFTED
+        if not keys:
+            yield from [_equation(left, sides, self._shape(work))] if sides else []
+        elif not quantity.shape:
+            unit = unit_of(self.plan, quantity.node)
+            chain, note = self._line(keys[0], not sides)
+            if (equation := _equation(left, sides + chain, note or ((unit,) if unit else ()))).chain:
+                yield equation
+        elif work.tabular:
+            yield self._table(work)
+        else:
+            yield from self._array(work, left, sides)
+
+    def _array(self, work: Work, left: str, sides: Chain) -> Iterator[Block]:
+        quantity, keys = work.quantity, work.keys
+        lines = {key: self._line(key, True) for key in keys}
+        whole = len(keys) == len(quantity.keys)
+        relation = ABOUT if any(map(self.working.is_rounded, keys)) else EQUAL
+        cells = [worked_tex(self.variant, key) for key in keys]
+        result = [(relation, self.printer.array(cells, quantity.shape))] if whole else []
+        if whole and all(self.plan.right[key].formula.op in ("name", "num") for key in keys):
+            yield _equation(left, sides + result, self._shape(work))
+            return
+        if sides:
+            yield _equation(left, sides, self._shape(work))
+        shown = keys
+        if len(keys) > (_IN_FULL if whole else 2 * _IN_FULL) or (whole and len(quantity.shape) == 2):
+            shown = (next((key for key in keys if self.working.values[key]), keys[0]),)
+        for key in shown:
+            yield _equation(self.printer.key(key), *lines[key])
+        if shown is not keys and whole:
+            yield _equation(left, result, ("(the other entries likewise)",))
+        elif shown is not keys:
+            rest = [
+                f"{self.printer.key(key)} {relation} {cell}" for key, cell in zip(keys, cells, strict=True)
+            ]
+            yield from (
+                Equation(r",\quad ".join(rest[i : i + _IN_FULL])) for i in range(0, len(rest), _IN_FULL)
+            )
+
+    def _table(self, work: Work) -> Table:
+        quantity = work.quantity
+        assert quantity.formula
+        header = [_typeset(self.printer, entrywise(node, "i")) for node in (quantity.node, quantity.formula)]
+        rows = []
+        for key in work.keys:
+            chain, note = self._line(key, False)
+            chain = chain[1:] if note and len(chain) > 2 else chain
+            cell = _equation(chain[0][1], chain[1:])
+            tex = " ".join([cell.left, *(piece for link in cell.chain for piece in link)])
+            rows.append(
+                (
+                    (Math(self.printer.subscripts(position(key))),),
+                    (Math(tex), *((" ", *note) if note else ())),
+                )
+            )
+        return Table(((Math("i"),), (Math(" = ".join(dict.fromkeys(header))),)), tuple(rows))
+
+    def _shape(self, work: Work) -> Text:
+        shape = work.quantity.shape
+        if work.quantity.role != "gradient" or not shape or self.printer.lists:
+            return ()
+        sizes = shape if len(shape) == 2 else (1, shape[0]) if self.printer.rows else (shape[0], 1)
+        return (Math(rf"({sizes[0]} \times {sizes[1]})"),)
+
+    def _line(self, key: str, with_formula: bool) -> tuple[Chain, Text]:
+        working, line = self.working, self.plan.right[key]
+        done, result = substitute(line.formula, working), working.results[key]
+        inherited = any(map(working.is_rounded, line.inputs))
+        symbolic = (with_formula or done.formula != line.formula) and names(done.formula)
+        chain: Chain = [(EQUAL, _typeset(self.printer, done.formula))] if symbolic else []
+        chain.append((ABOUT if inherited else EQUAL, done.substitution))
+        if done.stage:
+            chain.append((EQUAL, done.stage))
+        chain.append((EQUAL if result.equal else ABOUT, worked_tex(self.variant, key)))
+        if key in working.closed:
+            near = quoted(working.values[key])
+            self._record(done, "≈", near.text)
+            self._record(done._replace(calc=plain(working.closed[key])), "≈", near.text)
+        else:
+            self._record(done, "=" if result.equal else "≈", working.printed(key).text)
+        if key in self.answers and self.answers[key].value != working.values[key]:
+            chain.append((ABOUT, self.answers[key].tex))
+        if done.vanishes:
+            self._remark = self._remark or ("What is struck out has a factor of zero, so it drops out.",)
+        return chain, self._since(done)
+
+    def _record(self, done: Sum, relation: str, result: str) -> None:
+        if (
+            done.calc
+            and done.calc != result
+            and (line := Calculation(done.calc, relation, result)) not in self.calculations[-1:]
+        ):
+            self.calculations.append(line)
+
+    def _since(self, done: Sum) -> Text:
+        """Why this branch: since z = −1.2 ≤ 0."""
+        if not done.tests:
+            return ()
+        reasons = [self._fact(test, holds) for test, holds in done.tests[-2:]]
+        if len(reasons) == 2 and done.tests[0][0].args[:1] == done.tests[1][0].args[:1] and done.tests[1][1]:
+            reasons = reasons[1:]  # x < 0 already says that x is not above it
+        return ("(since ", Math(r"\text{ and }".join(reasons)), ")")
+
+    def _fact(self, test: Node, holds: bool) -> str:
+        if test.op in COMPARISONS:
+            test = test if holds else test._replace(op=COMPARISONS[test.op])
+            left, right = test.args
+            if left.op == "name" and not names(right):
+                relation = ABOUT if self.working.is_rounded(left.value) else EQUAL
+                return f"{self.printer(left)} {relation} {substitute(test, self.working).substitution}"
+        elif not holds:
+            test = Node("not", (test,))
+        return self.printer(test)
+
+
+def _equation(left: str, chain: Chain, note: Text = ()) -> Equation:
+    """Drops a side that only repeats the one before it."""
+    kept: Chain = []
+    for relation, side in chain:
+        if side != (kept[-1][1] if kept else left):
+            kept.append((relation, side))
+    return Equation(left, tuple(kept), note)
+
+
+def _side_by_side(first: Table, second: Table) -> Table | None:
+    """Two short columns about the same examples share a table."""
+    if len(first.rows) != len(second.rows):
+        return None
+    rows = tuple(a + b[1:] for a, b in zip(first.rows, second.rows, strict=True))
+    width = max(sum(len(span.tex) for cell in row for span in cell if isinstance(span, Math)) for row in rows)
+    return Table(first.header + second.header[1:], rows) if width < 90 else None

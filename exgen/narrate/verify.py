@@ -1,0 +1,76 @@
+"""The Verify lines: checks by another route, printed only because they held for these numbers."""
+
+from functools import lru_cache
+
+from exgen.document import Math, Text
+from exgen.formula.numbers import DomainError, Number, precisely, rounded, ten
+from exgen.formula.printed import literal
+from exgen.formula.tree import owner
+from exgen.narrate import wording
+from exgen.narrate.numbers import quoted
+from exgen.plan.crosscheck import Probe
+from exgen.plan.plan import Plan
+from exgen.variant.variant import Variant
+
+_NUDGES = [ten(-power) for power in (3, 4, 5, 6)]
+_MOST = 2
+
+
+def verifications(variant: Variant) -> tuple[Text, ...]:
+    plan = variant.plan
+    lines = [
+        wording.sentence(variant, plan.prose(check.says))
+        if check.says
+        else (Math(plan.printer(plan.resolver.as_written(plan.aside(check.holds).node))), " holds.")
+        for check, held in variant.checks
+        if held
+    ]
+    lines += [_finite_difference(variant, probe) for probe in _worth_verifying(plan)]
+    return tuple(filter(None, lines))
+
+
+@lru_cache(maxsize=1024)
+def _worth_verifying(plan: Plan) -> list[Probe]:
+    """The last gradient of each loss, which rests on those before it."""
+    worked = {owner(line.key) for line in plan.working}
+    probes = [probe for probe in (*plan.gate.probes, *plan.program.probes) if probe.gradient in worked]
+    order = list(plan.model)
+    last = {
+        plan.scenario.stem(plan.model[p.of].origin): p
+        for p in sorted(probes, key=lambda p: order.index(p.gradient))
+    }
+    deepest = sorted(last.values(), key=lambda probe: -len(probe.lines))[:_MOST]
+    return [probe for probe in last.values() if probe in deepest]
+
+
+def _finite_difference(variant: Variant, probe: Probe) -> Text:
+    values, printer = variant.values, variant.plan.printer
+    entries = [entry for entry in probe.entries if entry[0] in variant.working.results] or list(probe.entries)
+    key, by, _ = next((entry for entry in entries if values[entry[0]]), entries[0])
+    asked = [
+        a.printed()[a.part.keys.index(key)]
+        for a in variant.answers
+        if key in a.part.keys and a.part.kind == "decimal"
+    ]
+    shown = asked[0] if asked else quoted(values[key], 4)
+    places = max(len(shown.text.partition(".")[2]), 0 if asked else 4)
+
+    def rate(nudge: Number) -> Number:
+        return (probe.moved(values, {by: nudge}, True) - probe.moved(values, {by: -nudge}, True)) / (
+            2 * nudge
+        )
+
+    for nudge in _NUDGES:
+        try:
+            if rounded(precisely(rate, nudge), places) == shown.value:
+                moving = (
+                    "Moving ",
+                    Math(printer.key(by)),
+                    " by ",
+                    Math(rf"\pm {literal(nudge).tex}"),
+                    " changes ",
+                )
+                return (*moving, Math(printer.key(probe.of)), " at a rate of ", Math(shown.tex), ".")
+        except DomainError:
+            continue
+    return ()  # at a kink, the two sides disagree

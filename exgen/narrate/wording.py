@@ -1,0 +1,138 @@
+"""Filling the placeholders in an author's prose with one variant's values."""
+
+import re
+
+from msgspec import structs
+
+from exgen.document import Block, Bullets, Equation, Heading, Math, Paragraph, Span, Styled, Table, Text
+from exgen.formula.numbers import DomainError
+from exgen.narrate.definitions import definition, given_values, model_blocks
+from exgen.narrate.numbers import limit_sign, limit_value, unit_of, value_of, with_unit
+from exgen.question.prose import FIRST_MARK, MARK, Placeholder, Prose
+from exgen.variant.variant import Variant
+
+_PIECES = re.compile(f"({MARK.pattern})")
+_BEFORE_A_BARE_SIGN = re.compile(r"(^|[=<>(\[{,;&|]|\\(approx|le|ge|leq|geq|ne|to|quad|\\|left.))\s*$")
+
+
+def blocks(variant: Variant, prose: Prose) -> tuple[Block, ...]:
+    if not prose.placeholders:
+        return prose.blocks
+    filler = _Filler(variant, prose.placeholders)
+    return tuple(filled for block in prose.blocks for filled in filler.block(block))
+
+
+def sentence(variant: Variant, prose: Prose) -> Text:
+    """Prose as one run of text. A remark whose numbers have no value here is left unsaid."""
+    try:
+        filled = blocks(variant, prose)
+    except DomainError:
+        return ()
+    if len(filled) == 1 and isinstance(filled[0], Paragraph):
+        return filled[0].text
+    return tuple(span for block in filled for span in (" ", *_flattened(block)))[1:]
+
+
+def _flattened(block: Block) -> Text:
+    if isinstance(block, Equation):
+        return (Math(" ".join([block.left, *(piece for link in block.chain for piece in link)])),)
+    if isinstance(block, Bullets | Table):
+        cells = (
+            block.items
+            if isinstance(block, Bullets)
+            else [cell for row in (block.header, *block.rows) for cell in row]
+        )
+        return tuple(span for cell in cells for span in ("; ", *cell))[1:]
+    return block.text if isinstance(block, Paragraph | Heading) else ()
+
+
+class _Filler:
+    def __init__(self, variant: Variant, placeholders: tuple[Placeholder, ...]) -> None:
+        self.variant, self.plan, self.placeholders = variant, variant.plan, placeholders
+
+    def at(self, mark: str) -> Placeholder:
+        return self.placeholders[ord(mark) - FIRST_MARK]
+
+    def block(self, block: Block) -> list[Block]:
+        if isinstance(block, Paragraph):
+            return self._paragraphs(block.text)
+        if isinstance(block, Heading):
+            return [structs.replace(block, text=self.text(block.text))]
+        if isinstance(block, Equation):
+            return [structs.replace(block, left=self.maths(block.left))]
+        if isinstance(block, Bullets):
+            return [structs.replace(block, items=tuple(map(self.text, block.items)))]
+        if isinstance(block, Table):
+            rows = tuple(tuple(map(self.text, row)) for row in block.rows)
+            return [structs.replace(block, header=tuple(map(self.text, block.header)), rows=rows)]
+        return [block]
+
+    def _paragraphs(self, text: Text) -> list[Block]:
+        """<<model>> is displayed, so it cuts its paragraph in two."""
+        for place, span in enumerate(text):
+            for found in MARK.finditer(span) if isinstance(span, str) else ():
+                if self.at(found[0]).kind == "model" and isinstance(span, str):
+                    before = (*text[:place], span[: found.start()].rstrip())
+                    after = (span[found.end() :].lstrip(" .,"), *text[place + 1 :])
+                    return [*self._paragraphs(before), *model_blocks(self.plan), *self._paragraphs(after)]
+        return [Paragraph(filled)] if (filled := self.text(text)) else []
+
+    def text(self, text: Text) -> Text:
+        spans: list[Span] = []
+        for span in text:
+            if isinstance(span, Math):
+                spans.append(Math(self.maths(span.tex)))
+            elif isinstance(span, Styled):
+                spans.append(Styled(span.style, self.text(span.text)))
+            else:
+                for place, piece in enumerate(_PIECES.split(span)):
+                    spans += self._in_text(self.at(piece)) if place % 2 else [piece] if piece else []
+        return tuple(spans)
+
+    def _in_text(self, placeholder: Placeholder) -> Text:
+        if placeholder.kind in ("givens", "model"):
+            return given_values(self.variant, [key for key in self.plan.stated if "@" not in key])
+        if placeholder.kind == "words":
+            return (self._tex(placeholder),)
+        numeric = placeholder.kind in ("value", "equation")
+        unit = unit_of(self.plan, self.plan.aside(placeholder.formula).node) if numeric else ""
+        return with_unit(self._tex(placeholder), unit)
+
+    def maths(self, tex: str) -> str:
+        def fill(found: re.Match[str]) -> str:
+            placeholder = self.at(found[0])
+            if placeholder.kind in ("givens", "model"):
+                return r",\quad ".join(
+                    span.tex for span in self._in_text(placeholder) if isinstance(span, Math)
+                )
+            value, before, after = self._tex(placeholder), tex[: found.start()], tex[found.end() :].lstrip()
+            if placeholder.kind == "words":
+                return r"\text{" + re.sub(r"[^\w .,'-]|_", "", value) + "}"
+            if placeholder.kind == "value" and not before.rstrip().endswith(("^", "_")):
+                signed = value.startswith("-") and not _BEFORE_A_BARE_SIGN.search(before)
+                if signed or (after.startswith("^") and not re.fullmatch(r"[\d.]+", value)):
+                    return f"({value})"
+            return (
+                f"{{{value}}}"
+                if re.search(r"([\^_}]|\\(?:[dt]?frac|sqrt))\s*$", before) or after[:1] in ("^", "_")
+                else f" {value} "
+            )
+
+        return MARK.sub(fill, tex).strip()
+
+    def _tex(self, placeholder: Placeholder) -> str:
+        plan, aside = self.plan, self.plan.aside(placeholder.formula)
+        symbol = plan.printer(plan.resolver.as_written(aside.node))
+        if placeholder.kind == "symbol":
+            return symbol
+        if placeholder.kind == "def":
+            return " = ".join(definition(plan, aside.node.value)) if aside.node.op == "name" else symbol
+        values = aside.program(self.variant.values)
+        if placeholder.kind == "words":
+            return placeholder.words[not all(values[key] for key in aside.program.keys)]
+        if aside.limit:
+            symbol = f"{limit_sign(plan, aside.limit, values)} {symbol}"
+            relation, tex = "=", limit_value(aside.limit.value(values))
+        else:
+            relation, tex = value_of(plan, values, aside.node, aside.program.keys, placeholder.places)
+        return tex if placeholder.kind == "value" else f"{symbol} {relation} {tex}"

@@ -1,0 +1,138 @@
+"""What SymPy does for us, on scalar patterns: differentiate, tidy, and find a factor that cancels."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import sympy
+
+from exgen.formula.tree import Node, names, size, walk
+from exgen.plan.bridge import Argument, Bracket, Bridge, Expr, loosen
+
+# Factoring expands first, so its cost explodes past these.
+_MOST_NODES, _MOST_TERMS = 120, 150
+
+
+@lru_cache(maxsize=4096)
+def differentiate(pattern: Node, by: str, output: str | None) -> Node:
+    """With `output`, the pattern's own value goes by that name: σ′ = ŷ(1 − ŷ)."""
+    bridge = Bridge()
+    expr = bridge.to_sympy(pattern)
+    slope = expr.diff(bridge.symbols[by])
+    if output:
+        slope = slope.xreplace({expr: sympy.Symbol(output, real=True)})
+    slope = _merged(slope)
+    forms = [slope]
+    if slope.has(sympy.sinh):
+        forms.append(slope.replace(sympy.sinh, lambda u: sympy.tanh(u) * sympy.cosh(u)))
+    if slope.is_Add:
+        forms.append(sympy.factor_terms(slope))
+    return min(map(bridge.to_node, forms), key=size)
+
+
+@lru_cache(maxsize=4096)
+def tidy(pattern: Node) -> Node:
+    """The shortest of a few equal forms. `simplify` is slow, and often makes a gradient longer."""
+    bridge = Bridge()
+    expr = bridge.to_sympy(pattern)
+    forms = [_merged(expr)]
+    if sum(node.op == "name" for node in walk(pattern)) > len(names(pattern)) and _affordable(pattern, expr):
+        forms += _rearranged(loosen(expr))
+    return min([pattern, *map(bridge.to_node, forms)], key=size)
+
+
+@lru_cache(maxsize=4096)
+def cancel(left: Node, right: Node) -> tuple[Node, Node, Node, Node] | None:
+    """The two factors with what they share struck out, what they share, and their product, if it is shorter."""
+    bridge = Bridge()
+    a, b = bridge.to_sympy(left), bridge.to_sympy(right)
+    if not _affordable(left, a) or not _affordable(right, b):
+        return None
+    a, b = sympy.factor(loosen(a)), sympy.factor(loosen(b))
+    below, above = _shared(a, b), _shared(b, a)
+    if below == above == 1:
+        return None
+    rest_a, rest_b = a * below / above, b * above / below
+    product = min(map(bridge.to_node, [rest_a * rest_b, *_rearranged(rest_a * rest_b)]), key=size)
+    if size(product) >= size(left) + size(right):
+        return None
+    under, over = (_positive(bridge, common) for common in (below, above))
+    sign = under[1] * over[1]
+    return (
+        _struck(bridge.to_node(sign * rest_a), over[0], under[0]),
+        _struck(bridge.to_node(sign * rest_b), under[0], over[0]),
+        under[0] or over[0] or product,
+        product,
+    )
+
+
+def _merged(expr: Expr) -> Expr:
+    """SymPy leaves the slope of xⁿ as n·xⁿ/x."""
+    symbolic = any(not power.exp.is_Integer for power in expr.atoms(sympy.Pow))
+    return sympy.powsimp(expr, combine="exp") if symbolic else expr
+
+
+def _rearranged(expr: Expr) -> Iterator[Expr]:
+    yield _merged(expr)
+    yield _merged(sympy.factor(expr))
+    yield sympy.factor_terms(expr)
+
+
+def _affordable(pattern: Node, expr: Expr) -> bool:
+    return size(pattern) <= _MOST_NODES and _terms(expr) <= _MOST_TERMS
+
+
+def _terms(expr: Expr) -> int:
+    """A bound on the terms after multiplying out, counting a high power as many."""
+    if isinstance(expr, Argument) or not expr.args:
+        return 1
+    counts = [_terms(arg) for arg in expr.args]
+    if expr.is_Pow:
+        exponent = int(min(abs(expr.exp.as_coeff_Add()[0]) + (not expr.exp.is_Number), 200))
+        return min(max(counts[0] ** min(exponent, 10), exponent * 10 * (exponent > 6), 1), 10**6)
+    if expr.is_Mul:
+        return int(min(sympy.prod(counts), 10**6))
+    fractions = sum(term.as_numer_denom()[1].is_number is False for term in expr.args) if expr.is_Add else 0
+    return (
+        int(sum(counts) * 2 ** max(fractions - 2, 0))
+        if expr.is_Add or isinstance(expr, Bracket)
+        else max(counts)
+    )
+
+
+def _shared(divided: Expr, multiplied: Expr) -> Expr:
+    """The factors under the line in one expression and over it in the other."""
+    over = multiplied.as_powers_dict()
+    common = sympy.S.One
+    for base, exponent in divided.as_powers_dict().items():
+        other = sympy.S(over.get(base, 0))
+        if base.free_symbols and sympy.S(exponent).is_negative and other.is_positive:
+            common *= base ** min(-exponent, other)
+    return common
+
+
+def _positive(bridge: Bridge, common: Expr) -> tuple[Node | None, int]:
+    """A common factor as it is usually written, and the sign that took: SymPy has ŷ(ŷ − 1) for ŷ(1 − ŷ)."""
+    if common == 1:
+        return None, 1
+    plus, minus = bridge.to_node(common), bridge.to_node(-common)
+    backwards = plus.op == "neg" or (
+        common.is_Add and (-common in bridge.written or common.as_coeff_Add()[0] < 0)
+    )
+    return (minus, -1) if backwards else (plus, 1)
+
+
+def _struck(rest: Node, over: Node | None, under: Node | None) -> Node:
+    if rest.op == "neg":
+        return Node("neg", (_struck(rest.args[0], over, under),))
+    top, bottom = rest.args if rest.op == "div" else (rest, None)
+
+    def beside(kept: Node | None, gone: Node | None) -> Node | None:
+        if gone is None:
+            return kept
+        alone = kept is None or (kept.op == "num" and kept.value == 1)
+        return (
+            Node("struck", (gone,)) if alone or kept is None else Node("mul", (kept, Node("struck", (gone,))))
+        )
+
+    parts = tuple(part for part in (beside(top, over), beside(bottom, under)) if part)
+    return Node("div", parts) if len(parts) == 2 else parts[0]

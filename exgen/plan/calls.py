@@ -1,0 +1,121 @@
+"""The array and scalar functions that a formula may call, and when part of a formula gets a line of its own."""
+
+from exgen.errors import ExgenError, suggest
+from exgen.formula.evaluate import calculator
+from exgen.formula.functions import FUNCTIONS
+from exgen.formula.lower import lower
+from exgen.formula.numbers import precisely, settle
+from exgen.formula.shapes import build, describe
+from exgen.formula.tree import REDUCTIONS, WINDOWS, Node, constant, contains, names, number, size
+from exgen.plan.model import Model
+from exgen.question import conventions
+
+MAX_POWER = 1000
+_ALIASES = {"log": "ln", "ReLU": "relu", "dot": "matmul", "ceiling": "ceil"}
+_COSTLY = {"matmul", "outer", "softmax", "argmax", "argmin", *REDUCTIONS, *WINDOWS}
+_ACTIVATIONS = {"sigmoid", "tanh", "relu"}
+# Each function's operands, then its options, which are whole numbers known when the file is read.
+_SIGNATURES: dict[str, tuple[int, dict[str, int | None]]] = {
+    **{function: (1, {}) for function in [*FUNCTIONS, "sign", "softmax", "transpose", "flatten", "len"]},
+    **{
+        function: (1, {"axis": None, "keepdims": 0})
+        for function in ("sum", "mean", "prod", "max", "min", "all", "any")
+    },
+    **{function: (1, {"size": 2, "stride": None}) for function in ("maxpool", "avgpool")},
+    **{function: (1, {}) for function in ("argmax", "argmin")},
+    **{function: (2, {}) for function in ("outer", "matmul")},
+    "onehot": (1, {"classes": None}),
+    "conv": (2, {"stride": 1, "padding": 0}),
+}
+
+
+def apply(model: Model, function: str, args: list[Node], keywords: dict[str, Node], first_class: int) -> Node:
+    op = _ALIASES.get(function, function)
+    if op not in _SIGNATURES:
+        known = [*_SIGNATURES, "log", "grad", "at", "limit", *conventions.functions()]
+        raise ExgenError(f"unknown function '{function}'", suggest(function, known))
+    if op in ("max", "min") and len(args) > 1 and not keywords:
+        return combine(model, op, args)
+    count, options = _SIGNATURES[op][0], _options(op, args, keywords)
+    first = args[0]
+    match op:
+        case "len":
+            return number(first.shape[0] if first.shape else 1)
+        case "sum" | "mean" | "prod" | "max" | "min" | "all" | "any":
+            reduction = {"max": "largest", "min": "smallest"}.get(op, op)
+            how = (options["axis"], bool(options["keepdims"]))
+            if how[0] == -1:
+                how = (len(first.shape) - 1, how[1])
+            return combine(model, reduction, [first], how) if first.shape else first
+        case "argmax" | "argmin":
+            return combine(model, op, [first], first_class)
+        case "onehot":
+            return combine(model, op, [first], (options["classes"] or 0, first_class))
+        case "conv":
+            return combine(model, op, args[:2], (options["stride"], options["padding"]))
+        case "maxpool" | "avgpool":
+            return combine(model, op, [first], (options["stride"] or options["size"], 0, options["size"]))
+    return combine(model, op, args[:count])
+
+
+def _options(op: str, args: list[Node], keywords: dict[str, Node]) -> dict[str, int | None]:
+    count, defaults = _SIGNATURES[op]
+    if not count <= len(args) <= count + len(defaults):
+        usage = ", ".join([*"ab"[:count], *(f"{option}=…" for option in defaults)])
+        raise ExgenError(f"{op} cannot take {len(args)} arguments", f"Write {op}({usage}).")
+    options = dict(defaults)
+    for option, node in (dict(zip(defaults, args[count:], strict=False)) | keywords).items():
+        if option not in defaults:
+            raise ExgenError(f"{op} has no option '{option}'", suggest(option, defaults))
+        if (value := constant(node)) is None or value.denominator != 1:
+            raise ExgenError(f"{op}'s {option} must be a plain whole number", f"Write, say, {option}=1.")
+        options[option] = int(value)
+    return options
+
+
+def combine(model: Model, op: str, args: list[Node], value: object = None) -> Node:
+    """Build one operation, first naming any operand that a person would work out separately."""
+    if op == "transpose" and len(args[0].shape) < 2:
+        return Node("lying", (args[0],), shape=args[0].shape) if args[0].shape else args[0]
+    if op == "matmul" and args[1].op == "lying" and len(args[0].shape) == 1:
+        op = "outer"
+    args = [arg.args[0] if arg.op == "lying" else arg for arg in args]
+    node = build(op, *args, value=value)
+    if op == "pow":
+        _check_power(node)
+    return node._replace(args=tuple(_separately(model, node, arg, not i) for i, arg in enumerate(args)))
+
+
+def _separately(model: Model, parent: Node, arg: Node, first: bool) -> Node:
+    op = parent.op
+    if arg.op == "softmax":
+        return model.named(arg, "pqr")
+    if arg.op in _ACTIVATIONS and arg.args[0].args and op != "if":
+        return model.named(arg, "ahuvs")
+    if op == "mean" or (op == "sum" and size(arg) > 6 and arg.op != "mul"):
+        return model.named(arg, "ℓquvs")
+    if op == "softmax" or op in WINDOWS or (op == "index" and first):
+        return model.named(arg, "zsuv")
+    if op in ("matmul", "outer") and contains(arg, FUNCTIONS):
+        return model.named(arg, "ahuvs")
+    nested = op in _COSTLY or op in FUNCTIONS or op in ("pow", "transpose") or arg.shape != parent.shape
+    if nested and op not in ("if", "array") and contains(arg, _COSTLY):
+        return model.named(arg, "zsuv" if contains(arg, ["matmul"]) else "uvsqr")
+    return arg
+
+
+def _check_power(node: Node) -> None:
+    """SymPy would work 9^9^9^9 out in full, so constant powers are tried here first, within limits."""
+    for part in (node, node.args[1]):
+        if not names(part) and not part.shape:
+            value = precisely(lambda scalar: settle(calculator(scalar)({})), lower(part))
+            if part is not node and abs(value) > MAX_POWER:
+                raise ExgenError(f"an exponent is beyond ±{MAX_POWER}", "Use a smaller power.")
+
+
+def require_scalar(node: Node, what: str) -> Node:
+    if node.shape:
+        raise ExgenError(
+            f"{what} is {describe(node.shape)}", "Use a single number, or one entry such as p[1]."
+        )
+    return node

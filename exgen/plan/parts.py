@@ -1,0 +1,89 @@
+"""What a question asks, tied to the model."""
+
+from collections.abc import Mapping
+from string import ascii_lowercase
+from typing import Literal, NamedTuple
+
+from exgen.errors import ExgenError, located
+from exgen.formula.tree import Node, Shape, entry_keys, names, owner
+from exgen.plan.limits import Limit, read_limit
+from exgen.plan.resolve import Resolver
+from exgen.plan.symbolic import written_out
+from exgen.question.schema import AnswerKind, Ask
+
+DEFAULT_DECIMALS = 4
+
+
+class Part(NamedTuple):
+    ask: Ask
+    place: int
+    label: str
+    kind: AnswerKind | Literal["limit"]
+    node: Node  # a name, or entries of one
+    keys: list[str]
+    limit: Limit | None = None
+
+    @property
+    def shape(self) -> Shape:
+        return self.node.shape
+
+    @property
+    def decimals(self) -> int:
+        return DEFAULT_DECIMALS if self.ask.decimals is None else self.ask.decimals
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind in ("decimal", "exact")
+
+    @property
+    def quantities(self) -> list[str]:
+        return list(dict.fromkeys(map(owner, self.keys)))
+
+
+def read_parts(resolver: Resolver, changes: Mapping[str, str] | None = None) -> list[Part]:
+    """`changes` replaces what the parts with those ids find."""
+    scenario, parts = resolver.scenario, []
+    if len(scenario.asks) > len(ascii_lowercase):
+        raise ExgenError("the question has over 26 parts", "Split it.", scenario.question.file, "ask")
+    for place, ask in enumerate(scenario.asks):
+        field = f"ask[{place + 1}].find"
+        label = ascii_lowercase[place] if len(scenario.asks) > 1 else ""
+        with located(scenario.question.file, field):
+            if ask.id in resolver.parts:
+                raise ExgenError(
+                    f"two parts have the id '{ask.id}'", "Rename one.", field=f"ask[{place + 1}].id"
+                )
+            resolver.model.origin = field
+            if limit := read_limit(resolver, scenario.read(ask.find)):
+                parts.append(Part(ask, place, label, "limit", limit.of, [], limit))
+                continue
+            node = resolver.read((changes or {}).get(ask.id, ask.find), field, resolver.assuming(place))
+            keys = resolver.entries(node)
+            if owner(keys[0]) not in names(node):
+                node = resolver.model[owner(keys[0])].node
+        kind = ask.answer or ("formula" if ask.in_terms_of else scenario.options.answer or "decimal")
+        parts.append(Part(ask, place, label, kind, node, keys))
+        if ask.id:
+            resolver.parts[ask.id] = node
+    return parts
+
+
+class Symbolic(NamedTuple):
+    """A part's answer as a formula, with the keys of its value, which must equal the part's."""
+
+    formula: Node
+    keys: list[str]
+    terms: list[str]
+
+
+def symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
+    with located(resolver.scenario.question.file, f"ask[{part.place + 1}].in_terms_of"):
+        listed = [resolver.read(term, scope=resolver.assuming(part.place)) for term in part.ask.in_terms_of]
+        if any(term.op != "name" for term in listed):
+            raise ExgenError(
+                "only names, gradients and earlier parts can be listed", "Name the formula in [model]."
+            )
+        formula = written_out(resolver.model, part.node, [term.value for term in listed])
+    value = resolver.model.named(formula, role="aside")
+    terms = [term.value for term in listed] or list(dict.fromkeys(map(owner, names(formula))))
+    return Symbolic(formula, entry_keys(value.value, value.shape), terms)

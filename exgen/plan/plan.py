@@ -1,0 +1,200 @@
+"""A plan: all the symbolic work for one scenario, after which a variant is only arithmetic."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from exgen.errors import ExgenError, located, suggest
+from exgen.formula.shapes import build
+from exgen.formula.tree import Node, names, owner
+from exgen.markup.maths import check_maths
+from exgen.plan.limits import Limit, read_limit
+from exgen.plan.parts import read_parts, symbolic_answer
+from exgen.plan.program import Program
+from exgen.plan.resolve import Resolver
+from exgen.plan.routes import Mistake, Route, authored_mistakes, common_mistakes
+from exgen.question.prose import Prose, read_prose
+from exgen.question.scenario import Scenario
+from exgen.question.schema import Check
+
+
+class Aside(NamedTuple):
+    """A formula that prose, a check or a plot needs, computed only when it is."""
+
+    node: Node
+    program: Program
+    limit: Limit | None = None
+
+
+class Plan:
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.file, self.content = scenario, scenario.question.file, scenario.content
+        try:
+            with located(self.file):
+                self._prepare()
+        except RecursionError:
+            raise ExgenError("the formulas are nested too deeply", "Split the question.", self.file) from None
+
+    def _prepare(self) -> None:
+        if not self.scenario.asks:
+            raise ExgenError("the question asks nothing", 'Add [[ask]] with, say, find = "L".', field="ask")
+        for key, tex in self.content.notation.items():
+            with located(self.file, f"notation.{key}"):
+                check_maths(tex)
+        self.resolver = Resolver(self.scenario)
+        self.resolver.define_all()
+        self.model, self.printer = self.resolver.model, self.resolver.printer
+        self.parts = read_parts(self.resolver)
+        self.symbolic = {
+            part.place: symbolic_answer(self.resolver, part) for part in self.parts if part.kind == "formula"
+        }
+        self.conditions = {self.test(text, "where"): text for text in self.content.where}
+        computed = [
+            key for given in self.scenario.computed if given in self.model for key in self.model[given].keys
+        ]
+        self.gate = Program(self.resolver, [*computed, *self.conditions])
+        keys = [key for part in self.parts for key in part.keys]
+        keys += [key for answer in self.symbolic.values() for key in answer.keys]
+        keys += [
+            key
+            for part in self.parts
+            if part.limit
+            for key in (*names(part.limit.formula), part.limit.variable)
+        ]
+        self.program = Program(self.resolver, keys, {line.key for line in self.gate.lines})
+        self.right = {line.key: line for line in (*self.gate.lines, *self.program.lines)}
+        self.working = self.model.lines(
+            (key for p in self.parts if p.numeric for key in p.keys), self.model.worked
+        )
+        exact = [key for part in self.parts if part.kind == "exact" for key in part.keys]
+        self.exact_lines = self.model.lines(exact, self.model.worked)
+        self._asides: dict[str, Aside] = {}
+        self.checks = [self._check(place, check) for place, check in enumerate(self.content.check, 1)]
+        self.why = {self._annotated(key, "why"): text for key, text in self.content.why.items()}
+        for table in ("names", "units", "notation"):
+            for key in getattr(self.content, table):
+                self._annotated(key, table)
+        self.mistakes = self._mistakes()
+        for field, text in self._prose():
+            with located(self.file, field):
+                prose = self.prose(text)
+                if field.endswith("text"):
+                    self._refuse_leaks(prose)
+
+    def _refuse_leaks(self, prose: Prose) -> None:
+        answers = {key for part in self.parts for key in part.keys if self.model[owner(key)].role != "given"}
+        for placeholder in prose.placeholders:
+            if placeholder.kind in ("value", "equation") and answers & {
+                *self.aside(placeholder.formula).program.keys
+            }:
+                raise ExgenError(
+                    f"<<{placeholder.formula}>> would print an answer on the student's paper",
+                    f"Write <<symbol {placeholder.formula}>> for its name, or let a later part assume another value.",
+                )
+
+    def test(self, text: str, field: str) -> str:
+        """The key of a value that is 1 where a condition holds, for every entry if it is about arrays."""
+        with located(self.file, field):
+            node = self.resolver.read(text, field)
+            if node.op not in {"lt", "le", "gt", "ge", "eq", "ne", "and", "or", "not", "all", "any"}:
+                raise ExgenError(f"'{text}' is not a condition", "Compare two values, as in z > 0.")
+            return self.resolver.entries(build("all", node, value=(None, False)) if node.shape else node)[0]
+
+    def _check(self, place: int, check: Check) -> tuple[Check, Program | None, Program]:
+        def program(text: str, key: str) -> Program:
+            return Program(self.resolver, [self.test(text, f"check[{place}].{key}")], self.right)
+
+        return check, program(check.when, "when") if check.when else None, program(check.holds, "holds")
+
+    def aside(self, text: str) -> Aside:
+        if text not in self._asides:
+            self.model.origin = text
+            if limit := read_limit(self.resolver, self.scenario.read(text)):
+                node, keys = limit.of, [*names(limit.formula), limit.variable]
+            else:
+                node = self.resolver.read(text, text)
+                keys = self.resolver.entries(node)
+            self._asides[text] = Aside(node, Program(self.resolver, keys, self.right), limit)
+        return self._asides[text]
+
+    def prose(self, text: str) -> Prose:
+        prose = read_prose(text)
+        for placeholder in prose.placeholders:
+            if placeholder.formula:
+                self.aside(placeholder.formula)
+        return prose
+
+    def _prose(self) -> Iterator[tuple[str, str]]:
+        content = self.content
+        yield from ((key, getattr(content, key)) for key in ("text", "forecast", "remark"))
+        yield from ((f"ask[{part.place + 1}].text", part.ask.text) for part in self.parts)
+        yield from ((f"check[{place}].says", check.says) for place, check in enumerate(content.check, 1))
+        yield from ((f"why.{key}", text) for key, text in content.why.items())
+        yield from ((f"mistakes.{key}.says", mistake.says) for key, mistake in content.mistakes.items())
+        yield from ((f"plot[{place}].caption", plot.caption) for place, plot in enumerate(content.plot, 1))
+
+    def _annotated(self, key: str, table: str) -> str:
+        """The origin that a key of [why], [names], [units] or [notation] is about. A cell may not use them all."""
+        content = self.scenario.question.content
+        overlays = [content, *content.cells.values(), *content.settings.values()]
+        overlays += [overlay for options in content.under.values() for overlay in options.values()]
+        known = [
+            name
+            for o in overlays
+            for name in (*o.given, *o.pin, *o.model, *(o.repeat.each if o.repeat else ()))
+        ]
+        known += [*self.scenario.formulas, *(ask.id for overlay in overlays for ask in overlay.ask if ask.id)]
+        with located(self.file, f"{table}.{key}"):
+            node = self.scenario.read(key) if key not in known else Node("name", value=key)
+            is_gradient = (
+                table == "why" and node.op == "call" and node.value[0] == "grad" and len(node.args) == 2
+            )
+            used = [arg.value if arg.op == "name" else key for arg in node.args] if is_gradient else [key]
+            for name in used:
+                if name not in known:
+                    raise ExgenError(f"unknown name '{name}'", suggest(name, known))
+        return f"grad({', '.join(used)})" if is_gradient else key
+
+    def _mistakes(self) -> list[Mistake]:
+        authored = authored_mistakes(self.resolver, self.parts, self.right)
+        worked = {owner(line.key) for line in self.program.lines}
+        common = common_mistakes(self.resolver, self.parts, self.right, worked, self.content.mistakes)
+        return authored + common
+
+    @cached_property
+    def uncancelled(self) -> Route | None:
+        """The route of a student who multiplies the factors as numbers."""
+        gradients = self.resolver.backward.gradients.values()
+        cancels = any(link.cancelled for gradient in gradients for link in gradient.links)
+        return Route(self.scenario, self.right, cancels=False) if cancels else None
+
+    def involved(self, numeric_only: bool = False) -> list[str]:
+        """The quantities that a student meets: behind the answers, and behind whatever is differentiated."""
+        requests = self.resolver.backward.requests
+        starts = [key for part in self.parts if part.numeric or not numeric_only for key in part.quantities]
+        starts += [
+            owner(key) for part in self.parts if part.limit and not numeric_only for key in names(part.node)
+        ]
+        return self.model.ancestors(
+            starts, lambda q: [*q.needs, *([requests[q.name].of] if q.name in requests else [])]
+        )
+
+    @cached_property
+    def stated(self) -> list[str]:
+        """The givens whose values the statement must hold, in the author's order."""
+        needed = set(self.involved(numeric_only=True))
+        needed |= {
+            owner(k) for p in self.parts if p.limit for k in names(p.limit.formula) if k != p.limit.variable
+        }
+        return [key for key in self.scenario.order if key in needed]
+
+    @cached_property
+    def meaningful(self) -> list[str]:
+        """Every given, but for those that only feed a pinned formula, whose values would contradict the pin."""
+        pinned = [
+            key
+            for key in self.scenario.order
+            if key in self.model and self.model[key].pinned and "@" not in key
+        ]
+        behind = set(self.model.ancestors(pinned, lambda quantity: quantity.inputs)) - {*pinned, *self.stated}
+        return [key for key in self.scenario.order if key in self.model and key not in behind]

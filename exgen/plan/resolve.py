@@ -1,0 +1,305 @@
+"""From the formulas as written to a shaped model with no `grad` left in it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+
+from exgen.errors import ExgenError, located, suggest
+from exgen.formula import notation
+from exgen.formula.latex import Printer
+from exgen.formula.lower import lower
+from exgen.formula.notation import Symbol
+from exgen.formula.shapes import build, describe
+from exgen.formula.tree import ONE, Node, Shape, entry_keys, indices, name, names, number, owner, rewrite
+from exgen.plan import calls
+from exgen.plan.gradient import Backward, gradient_name
+from exgen.plan.model import Model, Patch, Quantity, widened
+from exgen.question.scenario import Scenario, assumed
+
+MAX_SCOPES = 40
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Another world, in which some names have other values: `at(L, w=0)`, or a part that assumes a value."""
+
+    tag: str
+    values: Mapping[str, Node | None]  # None for a value that is itself a given
+    outer: "Scope | None" = None
+    mark: str = ""  # a superscript that tells its symbols apart
+
+
+class Resolver:
+    def __init__(
+        self,
+        scenario: Scenario,
+        changes: Mapping[str, str] | None = None,
+        patch: Patch | None = None,
+        cancels: bool = True,
+    ) -> None:
+        self.scenario = scenario
+        self.formulas = scenario.formulas_with(changes) if changes else scenario.formulas
+        self.known = list(dict.fromkeys([*(key for key in scenario.order if "@" not in key), *self.formulas]))
+        self.model = Model(
+            [*self.known, *(key.split("_")[0] for key in self.known)], {} if patch is None else patch
+        )
+        kink = int(scenario.conventions["relu_at_zero"])
+        self.backward = Backward(
+            self.model, self.symbol, kink, scenario.first_class, self._sums_to_one, cancels
+        )
+        self.parts: dict[str, Node] = {}  # earlier parts, by id
+        self.standing_in: dict[str, Node] = {}  # while a name is patched, its right formula
+        self._scopes: dict[object, Scope] = {}
+        self._upstream: dict[str, set[str]] = {}
+
+    def define_all(self) -> None:
+        for key in self._order():
+            self._lookup(key, None)
+
+    def _order(self) -> list[str]:
+        """The author's order, except that a name comes after those it uses."""
+        graph = {
+            key: [
+                used
+                for source in (self.formulas, self.scenario.computed)
+                if key in source
+                for used in names(source[key])
+            ]
+            for key in self.known
+        }
+        try:
+            for key in TopologicalSorter(graph).static_order():
+                self._upstream[key] = {key}.union(*(self._upstream[used] for used in graph.get(key, ())))
+        except CycleError as error:
+            circle = error.args[1][::-1]
+            raise ExgenError(
+                f"the formulas go round in a circle: {' uses '.join(circle)}",
+                f"Give an updated value a new name, such as {circle[0]}_new, or use [repeat].",
+                self.scenario.question.file,
+                self.scenario.fields[circle[0]],
+            ) from None
+        ordered: dict[str, None] = {}
+        for key in self.known:
+            before = [used for used in self.known if used in self._upstream[key] and used not in ordered]
+            ordered |= dict.fromkeys(sorted(before, key=lambda used: len(self._upstream[used])))
+        return list(ordered)
+
+    def read(self, text: str, origin: str = "", scope: Scope | None = None) -> Node:
+        self.model.origin = origin
+        return self.whole(self.scenario.read(text), scope)
+
+    def whole(self, node: Node, scope: Scope | None = None) -> Node:
+        result = self._resolve(node, scope)
+        return result.args[0] if result.op == "lying" else result
+
+    def assuming(self, place: int) -> Scope | None:
+        assumptions = self.scenario.asks[place].assume
+        for key in assumptions:
+            self._lookup(key, None)
+        return Scope(assumed("", place), dict.fromkeys(assumptions)) if assumptions else None
+
+    def _resolve(self, node: Node, scope: Scope | None) -> Node:
+        if node.op in ("num", "every"):
+            return node
+        if node.op == "name":
+            return self._lookup(node.value, scope)
+        if node.op == "call":
+            return self._call(node, scope)
+        args = [self._resolve(arg, scope) for arg in node.args]
+        if node.op != "index":
+            return calls.combine(self.model, node.op, args)
+        if self.scenario.rows and len(args[0].shape) == 2:  # the same weight, in the transposed matrix
+            args = [args[0], args[2] if len(args) > 2 else Node("every"), args[1], *args[3:]]
+        return calls.combine(self.model, "index", args, self.scenario.first_class)
+
+    def _call(self, node: Node, scope: Scope | None) -> Node:
+        function, labels = node.value
+        split = len(node.args) - len(labels)
+        if function == "limit":
+            raise ExgenError(
+                "a limit cannot be part of a formula", "Use it alone, in `find` or a placeholder."
+            )
+        keywords = {
+            label: ONE if arg == name("True") else self.whole(arg, scope)
+            for label, arg in zip(labels, node.args[split:], strict=True)
+        }
+        if function == "at":
+            if split != 1 or not keywords:
+                raise ExgenError("at takes a formula and new values", "Write at(L, w=0).")
+            return self._resolve(node.args[0], self._scope(keywords, scope))
+        args = [self._resolve(arg, scope) for arg in node.args[:split]]
+        if function != "grad":
+            return calls.apply(self.model, function, args, keywords, self.scenario.first_class)
+        if len(args) != 2 or keywords:
+            raise ExgenError("grad takes two arguments", "Write grad(L, w) for the derivative of L by w.")
+        return self._gradient(*args)
+
+    def _gradient(self, of: Node, by: Node) -> Node:
+        if by.op == "index" and not self.model[by.args[0].value].name.startswith("#"):
+            whole = self._gradient(of, by.args[0])
+            return build("index", whole, *[Node("every")] * len(of.shape), *by.args[1:], value=by.value)
+        if by.op != "name" or by.value.startswith("#"):
+            raise ExgenError(
+                "grad differentiates by a name", "Name this formula under [model], and use the name."
+            )
+        if not of.shape:
+            return self.standing_in.get(gradient_name(of.value, by.value)) or self._scalar_gradient(of, by)
+        if len(of.shape) + len(by.shape) > 2 or len(of.shape) > 1:
+            raise ExgenError(
+                f"cannot differentiate {describe(of.shape)} by {describe(by.shape)}",
+                "Differentiate a single number, such as a sum or one entry.",
+            )
+        array = self.model.named(of)
+        rows = [build("index", array, number(k + 1), value=1) for k in range(of.shape[0])]
+        jacobian = build("array", *(self._scalar_gradient(row, by) for row in rows))
+        if (key := gradient_name(array.value, by.value)) not in self.model:
+            symbol = notation.derivative(self.printer(array), self.symbol(by.value))
+            self.model.add(
+                Quantity(key, jacobian.shape, "formula", notation.custom(symbol.whole), jacobian, origin=key)
+            )
+        return self.model[key].node
+
+    def _scalar_gradient(self, of: Node, by: Node) -> Node:
+        origin = self.model.origin
+        named = self.model.named(of, "fFgG", "aside" if of.op == "index" else "inner")
+        gradient = self.backward.gradient(named.value, by.value)
+        self.model.origin = origin
+        return gradient
+
+    def _scope(self, values: dict[str, Node], outer: Scope | None) -> Scope:
+        key = (tuple(values.items()), outer and outer.tag)
+        if key not in self._scopes:
+            if len(self._scopes) >= MAX_SCOPES:
+                raise ExgenError(f"the question uses at() over {MAX_SCOPES} times", "Split the question.")
+            shaped = {k: widened(value, self._lookup(k, outer).shape) for k, value in values.items()}
+            count = len(self._scopes) + 1
+            self._scopes[key] = Scope(
+                f"*{count}", shaped, outer, r"\ast" * count if count < 3 else f"[{count}]"
+            )
+        return self._scopes[key]
+
+    def _lookup(self, key: str, scope: Scope | None) -> Node:
+        if key not in self.known:
+            if key in self.parts:
+                return self.parts[key]
+            raise ExgenError(f"unknown name '{key}'", suggest(key, [*self.known, *self.parts]))
+        if scope and self._upstream[key].isdisjoint(scope.values):
+            return self._lookup(key, scope.outer)
+        if (
+            scope and key not in scope.values and key not in self.formulas
+        ):  # a given computed from others stays
+            return self._lookup(key, scope.outer)
+        full = key + (scope.tag if scope else "")
+        if full in self.standing_in:
+            return self.standing_in[full]
+        if full not in self.model:
+            outer_origin, self.model.origin = self.model.origin, key
+            with located(self.scenario.question.file, self.scenario.fields[key]):
+                self.model.add(self._define(key, full, scope))
+            self.model.origin = outer_origin
+        return self.model[full].node
+
+    def _define(self, key: str, full: str, scope: Scope | None) -> Quantity:
+        scenario = self.scenario
+        law = self.whole(self.formulas[key], scope) if key in self.formulas else None
+        pinned = law is not None
+        if full in scenario.givens or full in scenario.computed:
+            formula = self.whole(scenario.computed[full]) if full in scenario.computed else None
+            shape = formula.shape if formula else scenario.givens[full].shape
+            if (other := self._lookup(key, None) if scope else law) and other.shape != shape:
+                raise ExgenError(
+                    f"{key} is {describe(other.shape)}, not {describe(shape)}", "Give it that shape."
+                )
+            return Quantity(
+                full, shape, "given", self._name(key, shape), formula, _as_sigmoid(law) or law, pinned, key
+            )
+        formula = scope.values.get(key) if scope else None
+        if formula is None and scope and self.model[(outside := self._lookup(key, scope.outer)).value].pinned:
+            formula = outside
+        if formula is None:
+            formula, law, pinned = law, None, False
+        assert formula
+        symbol = self._name(key, formula.shape)
+        symbol = notation.marked(symbol, scope.mark) if scope and scope.mark else symbol
+        return Quantity(
+            full, formula.shape, "formula", symbol, formula, _as_sigmoid(law or formula) or law, pinned, key
+        )
+
+    def _name(self, key: str, shape: Shape) -> Symbol:
+        repeat, stem = self.scenario.content.repeat, self.scenario.stem(key)
+        step = key.removeprefix(f"{stem}_") if stem != key else "0" if repeat and key in repeat.each else ""
+        return notation.for_name(stem, shape, self.scenario.content.notation.get(stem), step)
+
+    def symbol(self, key: str) -> Symbol:
+        quantity = self.model[key]
+        if quantity.symbol:
+            return quantity.symbol
+        assert quantity.formula
+        tex, binds = self.printer.piece(self.as_written(quantity.formula))
+        return notation.custom(tex)._replace(binds=binds)
+
+    def as_written(self, formula: Node) -> Node:
+        """A formula without the names that the working adds, for a statement."""
+
+        def restore(node: Node) -> Node:
+            if node.op != "name" or node.value not in self.model:
+                return node
+            quantity = self.model[node.value]
+            if node.value.startswith("#") and quantity.rule:
+                return self.as_written(quantity.rule)
+            scopes = [scope for scope in self._scopes.values() if re.search(rf"\{scope.tag}\b", node.value)]
+            if not scopes:
+                return node
+            outside = (
+                self.printer(name(re.sub(r"\*\d+", "", node.value))) if "grad(" not in node.value else ""
+            )
+            changes = ",\\ ".join(
+                f"{self.symbol(key).whole} = {self.printer(self.as_written(value or ONE))}"
+                for key, value in scopes[0].values.items()
+            )
+            tex = outside or self.symbol(node.value).whole.replace(f"^{{{scopes[0].mark}}}", "")
+            return Node("tex", value=rf"\left. {tex} \right|_{{{changes}}}", shape=node.shape)
+
+        return rewrite(formula, restore)
+
+    @cached_property
+    def printer(self) -> Printer:
+        scenario = self.scenario
+        letters = {notation.guess(key).whole for key in self.known if key not in scenario.content.notation}
+        return Printer(
+            self.symbol,
+            rows=scenario.rows,
+            first=scenario.first_class,
+            e_is_taken="e" in letters,
+            lists=all(len(given.shape) < 2 for given in scenario.givens.values()),
+        )
+
+    def _sums_to_one(self, node: Node) -> bool:
+        if node.op != "name":
+            return node.op == "onehot"
+        quantity = self.model[owner(node.value)]
+        if node.value in self.scenario.givens:
+            return self.scenario.givens[node.value].rows_sum_to_one()
+        formula = quantity.formula if quantity.pinned else quantity.law or quantity.formula
+        return formula is not None and (formula.op == "softmax" or self._sums_to_one(formula))
+
+    def entries(self, node: Node) -> list[str]:
+        """The keys that hold a formula's value. Picking entries of a name needs no new line."""
+        picked = (
+            [lower(node, index) for index in indices(node.shape)] if node.op in ("index", "array") else []
+        )
+        if picked and all(entry.op == "name" for entry in picked):
+            return [entry.value for entry in picked]
+        named = self.model.named(node, role="aside")
+        return entry_keys(named.value, named.shape)
+
+
+def _as_sigmoid(formula: Node | None) -> Node | None:
+    """1/(1 + exp(−z)) typed out is still the sigmoid, with its neat slope."""
+    if formula and formula.op == "div" and formula.args[0] == ONE and (bottom := formula.args[1]).op == "add":
+        power = bottom.args[bottom.args[0] == ONE]
+        if len(bottom.args) == 2 and ONE in bottom.args and power.op == "exp" and power.args[0].op == "neg":
+            return build("sigmoid", power.args[0].args[0])
+    return None

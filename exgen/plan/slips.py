@@ -1,0 +1,223 @@
+"""The mistakes that students make with any model, each as a change to one of its formulas."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from exgen.document import Math, Text
+from exgen.formula import notation
+from exgen.formula.shapes import build, minus, times, total
+from exgen.formula.tree import ONE, Node, constant, contains, names, number, owner, rewrite, walk
+from exgen.plan import calculus
+from exgen.plan.gradient import Gradient, gradient_name
+from exgen.plan.resolve import Resolver
+
+_MOST_OF_A_KIND = 4
+_TWO = number(2)
+
+
+class Slip(NamedTuple):
+    name: str
+    says: Text
+    target: str
+    change: Callable[[Node], Node]
+    forward_only: bool = False  # a slip on the calculator, which nobody carries into a derivative
+
+
+def common_slips(resolver: Resolver, asked: list[str], worked: set[str]) -> Iterator[Slip]:
+    """`asked` are the quantities behind the answers, and `worked` those that the solution gives a number."""
+    finder = _Finder(resolver, asked, worked)
+    for kind in (finder.factors, finder.paths, finder.signs, finder.updates, finder.matrices, finder.squares):
+        yield from islice(kind(), _MOST_OF_A_KIND * (10 if resolver.scenario.content.repeat else 1))
+    yield from finder.forward()
+
+
+class _Finder:
+    def __init__(self, resolver: Resolver, asked: list[str], worked: set[str]) -> None:
+        self.resolver, self.model, self.worked = resolver, resolver.model, worked
+        backward = resolver.backward
+        needed = self.model.ancestors(asked, lambda quantity: quantity.needs)
+        self.requests = [backward.requests[key] for key in needed if key in backward.requests]
+        steps = [
+            gradient_name(g.of, value) for g in self.requests for value in self.model.between(g.by, g.of)[:-1]
+        ]
+        self.steps = {key: backward.gradients[key] for key in steps}
+        forward = self.model.ancestors(
+            [*asked, *(g.of for g in self.requests)], lambda quantity: quantity.needs
+        )
+        self.formulas = {
+            key: formula
+            for key in forward
+            if (formula := self.model[key].formula) and self.model[key].role in ("formula", "inner", "aside")
+        }
+
+    def symbol(self, key: str) -> Math:
+        return Math(self.resolver.symbol(key).whole)
+
+    def label(self, key: str) -> str:
+        return self.resolver.scenario.stem(self.model[key].origin)
+
+    def local(self, of: str, by: str) -> Math:
+        return Math(notation.derivative(self.symbol(of).tex, self.resolver.symbol(by)).whole)
+
+    def factors(self) -> Iterator[Slip]:
+        for key, step in self.steps.items():
+            for link in step.links:
+                if link.slope is None or link.consumer == step.of or constant(link.slope) is not None:
+                    continue
+                slope, target = (
+                    Math(self.resolver.printer(link.slope)),
+                    link.local or gradient_name(link.consumer, step.by),
+                )
+                if (
+                    link.slope.op == "name"
+                    and self.model[link.slope.value].role == "given"
+                    and step in self.requests
+                ):
+                    says: Text = ("The chain stops one link short: the last factor, ", slope, ", is missing.")
+                    yield Slip("forgot-input", says, target, lambda _: ONE)
+                else:
+                    says = ("The chain rule's factor ", self.local(link.consumer, step.by), " is left out.")
+                    yield Slip(f"dropped-slope-of-{self.label(link.consumer)}", says, target, lambda _: ONE)
+                if link.cancelled and len(step.links) == 1:
+                    kept = link.cancelled
+                    says = (
+                        "The factor ",
+                        Math(self.resolver.printer(kept)),
+                        " is kept, although it cancels.",
+                    )
+                    yield Slip("kept-cancelled-factor", says, key, _multiplier(kept))
+
+    def paths(self) -> Iterator[Slip]:
+        for key, step in self.steps.items():
+            for link in step.links if len(step.links) > 1 else ():
+                rest = total(other.term for other in step.links if other is not link)
+                route: Text = (
+                    (" through ", self.symbol(link.consumer))
+                    if link.consumer != step.of
+                    else (" straight to ", self.symbol(step.of))
+                )
+                says = ("The path from ", self.symbol(step.by), *route, " is missed. Every path adds a term.")
+                name = f"missed-path-{self.model[step.by].origin}-to-{self.model[link.consumer].origin}"
+                yield Slip(name, says, key, _constant(rest))
+
+    def signs(self) -> Iterator[Slip]:
+        for key in dict.fromkeys(map(self._first_worked, self.requests)):
+            if key in self.steps:
+                says = (
+                    "The sign of ",
+                    self.symbol(key),
+                    " is flipped, as when a difference is taken the wrong way round.",
+                )
+                yield Slip("flipped-sign", says, key, _negated)
+
+    def _first_worked(self, request: Gradient) -> str:
+        """The first gradient with a number that every path to the input goes through."""
+        key = gradient_name(request.of, request.by)
+        while key in self.steps and len(links := self.steps[key].links) == 1:
+            if (upstream := links[0].upstream.value) not in self.worked:
+                break
+            key = upstream
+        return key
+
+    def updates(self) -> Iterator[Slip]:
+        gradients = {key for key in self.model if self.model[key].role in ("local", "gradient")}
+        for key, formula in self.formulas.items():
+            if formula.op != "add" or len(formula.args) != 2 or formula.args[1].op != "neg":
+                continue
+            start, move = formula.args[0], formula.args[1].args[0]
+            sources = self.model.ancestors(map(owner, names(move)), lambda quantity: quantity.needs)
+            product = move.args[0] if move.op == "div" else move
+            if product.op != "mul" or gradients.isdisjoint(sources):
+                continue
+            says: Text = ("The step goes uphill: the gradient is added, where descent subtracts it.",)
+            yield Slip("stepped-uphill", says, key, _constant(total([start, move])))
+            rate = product.args[0]
+            if rate.op == "name" and self.model[rate.value].role == "given" and not rate.shape:
+                rest = times(*product.args[1:])
+                rest = build("div", rest, move.args[1]) if move.op == "div" else rest
+                says = ("The step is not scaled by ", self.symbol(rate.value), ".")
+                yield Slip("forgot-rate", says, key, _constant(total([start, minus(rest)])))
+
+    def matrices(self) -> Iterator[Slip]:
+        def untransposed(node: Node) -> Node:
+            if len(node.shape) == 2 and node.shape[0] == node.shape[1] and node.op in ("transpose", "outer"):
+                return node.args[0] if node.op == "transpose" else node._replace(args=node.args[::-1])
+            return node
+
+        for key, step in self.steps.items():
+            if (formula := self.model[key].formula) and rewrite(formula, untransposed) != formula:
+                says = (
+                    "A transpose is missed in ",
+                    self.symbol(key),
+                    ". The matrix is square, so the shapes give no warning.",
+                )
+                yield Slip(
+                    f"missed-transpose-at-{self.label(step.by)}",
+                    says,
+                    key,
+                    lambda f: rewrite(f, untransposed),
+                )
+
+    def squares(self) -> Iterator[Slip]:
+        for key, step in self.steps.items():
+            consumer = step.links[0].consumer if step.links else step.of
+            rule = self.model[consumer].rule
+            squared = rule and any(
+                n.op == "pow" and n.args[1] == _TWO and step.by in names(n) for n in walk(rule)
+            )
+            if squared and len(step.links) < 2:
+                says = ("The factor 2 from differentiating the square is lost.",)
+                target = (step.links and step.links[0].local) or key
+                yield Slip("lost-two", says, target, lambda f: calculus.tidy(build("div", f, _TWO)))
+
+    def forward(self) -> Iterator[Slip]:
+        for key, formula in self.formulas.items():
+            if contains(formula, ["mean"]):
+                says = ("The terms are summed, but not divided by how many there are.",)
+                yield Slip("sum-for-mean", says, key, _swapped("mean", "sum"))
+            if contains(formula, ["ln"]):
+                says = ("The calculator's base-10 logarithm is used for the natural one.",)
+                yield Slip("log10-for-ln", says, key, _swapped("ln", "log10"), forward_only=True)
+            if contains(formula, ["log2"]):
+                says = ("The natural logarithm is used where base 2 is wanted.",)
+                yield Slip("ln-for-log2", says, key, _swapped("log2", "ln"), forward_only=True)
+            if _unhalved(formula) != formula:
+                yield Slip("lost-half", ("The factor ", Math(r"\frac{1}{2}"), " is lost."), key, _unhalved)
+
+
+def _constant(formula: Node) -> Callable[[Node], Node]:
+    return lambda _: formula
+
+
+def _multiplier(factor: Node) -> Callable[[Node], Node]:
+    return lambda formula: times(formula, factor)
+
+
+def _negated(formula: Node) -> Node:
+    """y − ŷ for ŷ − y, as a student would really write it."""
+    if formula.op == "add":
+        return total(sorted(map(minus, formula.args), key=lambda term: term.op == "neg"))
+    return minus(formula)
+
+
+def _swapped(right: str, wrong: str) -> Callable[[Node], Node]:
+    return lambda formula: rewrite(
+        formula, lambda node: node._replace(op=wrong) if node.op == right else node
+    )
+
+
+def _unhalved(formula: Node) -> Node:
+    """A squared term without its ½."""
+
+    def drop(node: Node) -> Node:
+        if node.op == "mul":
+            halves = [f for f in node.args if f.args == (ONE, _TWO) and f.op == "div" or constant(f) == 0.5]
+            return times(*(factor for factor in node.args if factor not in halves)) if halves else node
+        return (
+            node.args[0]
+            if node.op == "div" and node.args[1] == _TWO and contains(node, ["pow", "sum"])
+            else node
+        )
+
+    return rewrite(formula, drop)

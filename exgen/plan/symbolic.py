@@ -1,0 +1,62 @@
+"""Answers that are formulas: "derive ∂L/∂w in terms of ŷ, y and x"."""
+
+from collections.abc import Collection
+
+from exgen.errors import ExgenError
+from exgen.formula.tree import Node, names, owner, replace, rewrite, size
+from exgen.plan import calculus
+from exgen.plan.model import Model, widened
+
+_MOST_NODES = 250
+
+
+def written_out(model: Model, node: Node, terms: Collection[str]) -> Node:
+    """The formula in these names alone or, with none listed, in the names that the author defined."""
+    asked = set(map(owner, names(node)))
+
+    def stays(key: str) -> bool:
+        quantity = model[key]
+        if terms or quantity.role == "given":
+            return key in terms or quantity.role == "given"
+        derived = any(
+            model[used].role in ("local", "gradient") for used in model.ancestors([key], lambda q: q.needs)
+        )
+        return (
+            quantity.role == "formula"
+            and not derived
+            and (key not in asked or node.op not in ("name", "index"))
+        )
+
+    formula = node
+    for key in reversed(model.ancestors(asked, lambda quantity: [*quantity.needs, *quantity.inputs])):
+        quantity = model[key]
+        if key in map(owner, names(formula)) and not stays(key):
+            assert quantity.formula
+            rule = quantity.law if quantity.law and quantity.law.op == "softmax" else quantity.formula
+            entries = {
+                Node("name", value=k): line.formula
+                for k in quantity.keys
+                if k in names(formula) and (line := model.line(k))
+            }
+            formula = replace(formula, entries | {quantity.node: rule})
+        if size(formula) > _MOST_NODES:
+            raise ExgenError("the answer is too long as one formula", "List more names under in_terms_of.")
+    if terms and (missing := [model[owner(key)].origin for key in names(formula) if owner(key) not in terms]):
+        raise ExgenError(
+            f"the answer also depends on {', '.join(dict.fromkeys(missing))}", "Add to in_terms_of."
+        )
+    return widened(_tidied(formula), node.shape)
+
+
+def _tidied(formula: Node) -> Node:
+    """Tidy each elementwise stretch, from the inside out."""
+
+    def tidy_operands(node: Node) -> Node:
+        if node.op in calculus.SMOOTH or not node.args:
+            return node
+        tidied = tuple(
+            widened(calculus.tidy(arg), arg.shape) if arg.op in calculus.SMOOTH else arg for arg in node.args
+        )
+        return node._replace(args=tidied)
+
+    return calculus.tidy(rewrite(formula, tidy_operands))

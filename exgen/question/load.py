@@ -1,0 +1,58 @@
+"""Finding and opening questions, from a path or from the bank."""
+
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+
+from exgen.errors import ExgenError, located, suggest
+from exgen.files import parse_toml, read_text
+from exgen.question.schema import QuestionFile
+
+TEMPLATES = Path(str(resources.files("exgen.templates")))
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    id: str
+    file: str  # as errors name it
+    source: str
+    content: QuestionFile
+
+    @property
+    def title(self) -> str:
+        return self.content.title or self.id.replace("-", " ").replace("_", " ").capitalize()
+
+
+def parse_question(source: str, file: str | Path = "question.toml") -> Question:
+    with located(file):
+        content = parse_toml(source, QuestionFile)
+    return Question(content.id or Path(file).stem, str(file), source, content)
+
+
+def shipped(kind: str) -> dict[str, Path]:
+    """The bank's "questions" or "topics" by id."""
+    return {path.stem: path for path in sorted((TEMPLATES / kind).rglob("*.toml"))}
+
+
+def find_file(reference: str | Path, kind: str, folder: Path | None = None) -> Path:
+    """The file that a path or a bank id means. With `folder`, the reference came from a file and must stay there."""
+    path = (folder or Path()) / reference
+    if folder is not None and not path.resolve().is_relative_to(folder.resolve()):
+        raise ExgenError(f"'{reference}' lies outside this file's folder", "Copy it into the folder.")
+    if path.is_file():
+        return path
+    bank = shipped(kind)
+    if str(reference) in bank:
+        return bank[str(reference)]
+    nearby = [
+        str(Path(reference).with_name(file.name)) for file in sorted(path.parent.glob("*.toml")) if path.name
+    ]
+    raise ExgenError(
+        f"'{reference}' is neither a file nor one of the bank's {kind}",
+        suggest(str(reference), [*nearby, *bank]),
+    )
+
+
+def load_question(reference: str | Path, folder: Path | None = None) -> Question:
+    path = find_file(reference, "questions", folder)
+    return parse_question(read_text(path), path)

@@ -1,0 +1,224 @@
+"""A question with one cell, setting and set of conventions laid over it, and `--set` over those."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from gmpy2 import mpq
+from msgspec import structs
+
+from exgen.errors import ExgenError, located, suggest
+from exgen.formula.parse import parse
+from exgen.formula.tree import Node, constant, name, replace, walk
+from exgen.question import conventions
+from exgen.question.givens import Given, read_given
+from exgen.question.load import Question
+from exgen.question.repeat import unroll
+from exgen.question.schema import AnswerKind, Ask, Overlay
+
+MAX_NAMES = 200
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a caller chooses about a question, other than the seed."""
+
+    cell: str | None = None
+    values: Mapping[str, Any] = field(default_factory=dict)  # as written under [given]
+    conventions: Mapping[str, str | int] = field(default_factory=dict)
+    answer: AnswerKind | None = None  # for the parts that do not say
+    asks: tuple[Ask, ...] | None = None  # in place of the question's own
+    example: bool = False  # use the numbers that the author chose for a worked example
+    conditions: bool = True  # without them, the remarks that rest on them go too
+
+
+class Scenario:
+    """`givens` are drawn, `computed` are givens worked out from others, and a name in `formulas` too is pinned."""
+
+    def __init__(self, question: Question, options: Options, setting: str | None = None) -> None:
+        self.question, self.options, self.setting = question, options, setting
+        self.fields: dict[str, str] = {}  # where each name was last defined, for errors
+        self.used: set[str] = set()  # the conventions that bear on this question
+        with located(question.file):
+            with located(question.file, "conventions"):
+                self.conventions = conventions.choose(question.content.conventions, options.conventions)
+            self._specs: dict[str, Any] = {}
+            self._texts: dict[str, str] = {}
+            self.content = Overlay()
+            for place, overlay in self._overlays():
+                self._lay(place, overlay)
+            if not options.conditions:
+                plain = {
+                    key: getattr(question.content, key)
+                    for key in ("title", "why", "forecast", "remark", "check")
+                }
+                self.content = structs.replace(self.content, where=(), **plain)
+            self.asks = options.asks or self.content.ask
+            self._read_formulas()
+            self._read_givens()
+
+    def read(self, text: str) -> Node:
+        """A formula as this course has it."""
+        return replace(conventions.expand(parse(text), self.conventions), self.aliases)
+
+    def _overlays(self) -> Iterator[tuple[str, Overlay]]:
+        content, cell = self.question.content, self.options.cell
+        for twice in sorted(content.given.keys() & content.model.keys()):
+            raise ExgenError(
+                f"'{twice}' is both a given and a formula",
+                "Rename one, or move it from [given] to [pin] to fix the formula's value.",
+                field=f"model.{twice}",
+            )
+        yield "", content
+        for convention, overlays in content.under.items():
+            for option, overlay in overlays.items():
+                with located(self.question.file, f"under.{convention}"):
+                    conventions.choose({convention: option})
+                self.used.add(convention)
+                if self.conventions[convention] == option:
+                    yield f"under.{convention}.{option}.", overlay
+        if self.setting is not None:
+            yield f"settings.{self.setting}.", content.settings[self.setting]
+        if cell is not None:
+            if cell not in content.cells:
+                raise ExgenError(f"there is no cell '{cell}'", suggest(cell, content.cells), field="cells")
+            yield f"cells.{cell}.", content.cells[cell]
+        if self.options.example:
+            yield "example.", Overlay(pin=self.content.example)
+
+    def _lay(self, place: str, overlay: Overlay) -> None:
+        merged: dict[str, Any] = {}
+        for key in Overlay.__struct_fields__:
+            old, new = getattr(self.content, key), getattr(overlay, key)
+            if key in ("where", "check"):
+                merged[key] = (*old, *([new] if isinstance(new, str) else new))
+            else:
+                merged[key] = old | new if isinstance(old, dict) else new or old
+        self.content = structs.replace(self.content, **merged)
+        for key, text in overlay.model.items():
+            self._specs.pop(key, None)
+            self._texts[key], self.fields[key] = text, f"{place}model.{key}"
+        for key, spec in (overlay.given | overlay.pin).items():
+            self._specs[key], self.fields[key] = (
+                spec,
+                f"{place}{'pin' if key in overlay.pin else 'given'}.{key}",
+            )
+
+    def _read_formulas(self) -> None:
+        repeat = self.content.repeat
+        each = repeat.each if repeat else {}
+        self.aliases: dict[Node, Node] = {}
+        if repeat:
+            self.aliases = {name(f"{key}_last"): name(f"{key}_{repeat.times}") for key in each}
+            self.aliases |= {name(f"{key}_0"): name(key) for key in each}
+        self.written = {*self._texts, *each}
+        self.formulas = self.formulas_with({})
+        for key in self.formulas:
+            self.fields.setdefault(key, f"repeat.each.{self.stem(key)}")
+        texts = [*self._texts.values(), *each.values()]
+        calls = [node for text in texts for node in walk(parse(text)) if node.op == "call"]
+        self.used |= {
+            conventions.functions()[n.value[0]] for n in calls if n.value[0] in conventions.functions()
+        }
+        self._calls = calls
+
+    def formulas_with(self, changes: Mapping[str, str]) -> dict[str, Node]:
+        """The named formulas, repeats unrolled, with some of them written differently."""
+
+        def read_all(texts: Mapping[str, str], table: str) -> dict[str, Node]:
+            formulas = {}
+            for key, text in texts.items():
+                with located(
+                    self.question.file, self.fields.get(key, "") if table == "model" else f"{table}.{key}"
+                ):
+                    formulas[key] = self.read(text)
+                if key in changes:  # outside a repeat, a change may build on the right value: L = "2*L"
+                    right = {name(key): formulas[key]} if table == "model" else {}
+                    formulas[key] = replace(self.read(changes[key]), right)
+            return formulas
+
+        formulas = read_all(self._texts, "model")
+        if repeat := self.content.repeat:
+            starts = {key for key in self._specs if self.stem(key) == key}
+            formulas |= unroll(read_all(repeat.each, "repeat.each"), repeat.times, {*formulas, *starts})
+        return formulas
+
+    def stem(self, key: str) -> str:
+        """`w` for the repeated `w_2`."""
+        stem, _, step = key.rpartition("_")
+        return stem if self.content.repeat and stem in self.content.repeat.each and step.isdigit() else key
+
+    def _read_givens(self) -> None:
+        for key in self.options.values:
+            if key not in self._specs and key not in self.formulas:
+                remedy = suggest(key, [*self._specs, *self.formulas])
+                raise ExgenError(f"there is nothing called '{key}' to set", remedy, field="--set")
+            self.fields[key] = f"--set {key}"
+        specs = self._specs | dict(self.options.values)
+        for place, ask in enumerate(self.asks):
+            for key, spec in ask.assume.items():
+                specs[assumed(key, place)] = spec
+                self.fields[assumed(key, place)] = f"ask[{place + 1}].assume.{key}"
+        if len(specs) + len(self.formulas) > MAX_NAMES:
+            raise ExgenError(f"the question has over {MAX_NAMES} names", "Use arrays, or split the question.")
+        for key in sorted({*self._specs, *self.written}):
+            if not re.fullmatch(r"(?!(if|else|and|or|not)$)[^\W\d]\w{0,39}", key):
+                raise ExgenError(
+                    f"'{key}' cannot be a name",
+                    "Use up to 40 letters, digits and _, starting with a letter; not if, else, and, or, not.",
+                    field=self.fields.get(key, "repeat.each"),
+                )
+        self.givens: dict[str, Given] = {}
+        self.computed: dict[str, Node] = {}
+        self.order = list(specs)
+        for key, spec in specs.items():
+            with located(self.question.file, self.fields[key]):
+                if isinstance(spec, str) and (value := constant(self.read(spec))) is None:
+                    self.computed[key] = self.read(spec)
+                else:
+                    self.givens[key] = read_given(value if isinstance(spec, str) else spec)
+        self._follow_conventions()
+
+    def _follow_conventions(self) -> None:
+        """Rewrite the file's classes, labels and weight matrices the course's way. `--set` is already so."""
+        own = conventions.choose(self.question.content.conventions)
+        shift = int(self.conventions["first_class"]) - int(own["first_class"])
+        negative = mpq(-1 if self.conventions["labels"] == "signed" else 0)
+
+        def first_arguments(*functions: str) -> set[str]:
+            firsts = [n.args[0] for n in self._calls if n.value[0] in functions and n.args]
+            return {node.value for node in firsts if node.op == "name"}
+
+        nodes = [node for formula in self.formulas.values() for node in walk(formula)]
+        classes = {s.value for n in nodes if n.op == "index" for s in n.args[1:] if s.op == "name"}
+        classes |= first_arguments("onehot")
+        if classes or any(n.value[0] in ("argmax", "argmin") for n in self._calls):
+            self.used.add("first_class")
+        for key, given in self.givens.items():
+            if key in self.options.values:
+                continue
+            with located(self.question.file, self.fields[key]):
+                if key in classes and shift:
+                    self.givens[key] = given.mapped(lambda value: value + shift)
+                if key in first_arguments("binary", "signed"):
+                    self.givens[key] = given.mapped(lambda value: value if value > 0 else negative)
+                if self.rows and len(given.shape) == 2:
+                    self.givens[key] = given.transposed()
+
+    @property
+    def rows(self) -> bool:
+        return "vectors" in self.used and self.conventions["vectors"] == "rows"
+
+    @property
+    def first_class(self) -> int:
+        return int(self.conventions["first_class"]) if "first_class" in self.used else 1
+
+    @property
+    def title(self) -> str:
+        return self.content.title or self.question.title
+
+
+def assumed(key: str, place: int) -> str:
+    """The name of the value that one part is told to take for `key`."""
+    return f"{key}@{place + 1}"

@@ -1,0 +1,1 @@
+"""Pages of worked examples that cover a topic."""

@@ -1,0 +1,65 @@
+"""A part's answer: rounded once, with the range that is accepted and the mistakes that fall outside it."""
+
+from dataclasses import dataclass, field
+
+from exgen.formula.numbers import DomainError, Number, places_for, rounded, ten
+from exgen.formula.printed import Printed, in_places
+from exgen.formula.tree import Node
+from exgen.plan.parts import Part
+
+_LARGEST = ten(60)
+
+
+@dataclass
+class Answer:
+    """Lists run over the entries in reading order. A limit has none, but a `limit`."""
+
+    part: Part
+    exact: list[Number]
+    places: list[int]
+    key: list[Number]
+    tolerance: list[Number] = field(default_factory=list)
+    mistakes: dict[str, list[Number]] = field(default_factory=dict)
+    limit: Node | None = None
+
+    def printed(self, values: list[Number] | None = None) -> list[Printed]:
+        """The key, or a mistake's values, to the places asked for."""
+        values = values or self.key
+        return list(map(in_places, values, self._places_of(values)))
+
+    def round(self, values: list[Number]) -> list[Number]:
+        return list(map(rounded, values, self._places_of(values)))
+
+    def _places_of(self, values: list[Number]) -> list[int]:
+        figures = self.part.ask.figures
+        return [places_for(value, figures) for value in values] if figures else self.places
+
+    def accepts(self, values: list[Number]) -> bool:
+        return all(
+            abs(v - key) <= room for v, key, room in zip(values, self.key, self.tolerance, strict=True)
+        )
+
+    def accepted(self) -> tuple[list[Printed], list[Printed]]:
+        """The lowest and highest values that earn the marks."""
+        entries = [
+            (key, room, places + bool(room % ten(-places)))
+            for key, room, places in zip(self.key, self.tolerance, self.places, strict=True)
+        ]
+        return (
+            [in_places(key - room, places) for key, room, places in entries],
+            [in_places(key + room, places) for key, room, places in entries],
+        )
+
+
+def make_answer(part: Part, exact: list[Number]) -> Answer:
+    if any(abs(value) > _LARGEST for value in exact):
+        raise DomainError("the answer is over 10^60", "Use smaller numbers.", field=f"ask[{part.place + 1}]")
+    if part.ask.figures:
+        places = [places_for(value, part.ask.figures) for value in exact]
+        return Answer(part, exact, places, list(map(rounded, exact, places)))
+    key = [rounded(value, part.decimals) for value in exact]
+    # An answer that is not zero must not print as zero.
+    lost = [places_for(value, 2) for value, kept in zip(exact, key, strict=True) if value and not kept]
+    if lost:
+        key = [rounded(value, max(lost)) for value in exact]
+    return Answer(part, exact, [max(lost, default=part.decimals)] * len(exact), key)

@@ -1,0 +1,223 @@
+"""The stream of variants for one question and cell. Slot k takes its k-th accepted, unrepeated draw."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+from gmpy2 import mpq, remove
+
+from exgen.errors import CheckFailed, ExgenError
+from exgen.formula.evaluate import Values
+from exgen.formula.numbers import DomainError, exact_places, ten
+from exgen.formula.tree import owner
+from exgen.plan.plan import Plan
+from exgen.question.load import Question
+from exgen.question.scenario import Options, Scenario
+from exgen.variant.draws import below, draws
+from exgen.variant.variant import Unmet, Variant, solve
+
+MOST_TRIES = 20_000  # in a row, and fewer for a large model
+PATIENCE = 40  # second-best draws in a row, before the best of them is taken
+_PILOT, _PILOT_HIDDEN = (
+    16,
+    4,
+)  # a mistake hidden in more pilot draws than this is one the cell can't always show
+_HAND_DIGITS = 4
+
+
+class Stream:
+    """A word problem with several settings takes them in turn."""
+
+    def __init__(self, plans: list[Plan], seed: object, occurrence: int = 0) -> None:
+        scenario = plans[0].scenario
+        self.key = "\x1f".join(
+            map(str, (seed, scenario.question.id, scenario.options.cell or "", occurrence))
+        )
+        self.sources = [Source(plan, f"{self.key}\x1f{plan.scenario.setting or ''}") for plan in plans]
+        self._first = 0 if scenario.options.example else below(len(plans), self.key)
+
+    def __getitem__(self, slot: int) -> Variant:
+        return self.sources[(self._first + slot) % len(self.sources)][slot // len(self.sources)]
+
+
+def make_plans(question: Question, options: Options) -> list[Plan]:
+    return [Plan(Scenario(question, options, setting)) for setting in question.content.settings or [None]]
+
+
+class Source:
+    def __init__(self, plan: Plan, key: str) -> None:
+        self.plan = plan
+        self.tries = 0
+        self.rejected: Counter[str] = Counter()  # by cause
+        self.faults: list[tuple[ExgenError, Values]] = []  # failed checks, which `exgen check` reports
+        self.fixed = all(plan.scenario.givens[given].size == 1 for given in _varied(plan))
+        self._errors: dict[str, ExgenError] = {}
+        self._issued: list[Variant] = []
+        self._stream = self._preferred(self.valid(key))
+
+    def __getitem__(self, slot: int) -> Variant:
+        self._issued += islice(self._stream, max(slot + 1 - len(self._issued), 0))
+        if not self._issued:
+            raise self._failure()
+        return self._issued[slot % len(self._issued)]  # numbers repeat only once there are no others
+
+    def valid(self, key: str) -> Iterator[Variant]:
+        """The distinct draws that make a right variant."""
+        plan, seen = self.plan, set()
+        most = max(100, min(MOST_TRIES, 400_000 // (1 + len(plan.gate.lines) + len(plan.scenario.givens))))
+        # Failing late costs a whole solution, so it uses up the tries faster.
+        late = max(1, min(most // 20, len(plan.right) // 2))
+        spaces = [plan.scenario.givens]
+        if plan.exact_lines:
+            spaces.insert(0, {name: given.coarse() for name, given in spaces[0].items()})
+        shown = [entry for given in _stated(plan) for entry in plan.model[given].keys]
+        for space in spaces:
+            spent = 0
+            for drawn in draws(space, _varied(plan), key):
+                variant = self._attempt(drawn)
+                if (
+                    isinstance(variant, Variant)
+                    and (face := tuple(variant.values[k] for k in shown)) not in seen
+                ):
+                    seen.add(face)
+                    spent = 0
+                    yield variant
+                    continue
+                spent += (
+                    1
+                    if isinstance(variant, Unmet)
+                    else most // 50
+                    if isinstance(variant, CheckFailed)
+                    else late
+                )
+                if spent > most:
+                    # A run of repeats means that the space is used up; a run of failures, that it is too thin.
+                    if (
+                        space is spaces[-1]
+                        and not isinstance(variant, Variant)
+                        and len(seen) * most < 3 * self.tries
+                    ):
+                        raise self._failure()
+                    break
+
+    def _attempt(self, drawn: Values) -> Variant | ExgenError:
+        self.tries += 1
+        try:
+            variant = solve(self.plan, drawn)
+            for check, held in variant.checks:
+                if not held and not self.fixed:
+                    raise CheckFailed(
+                        f"the check {check.holds} fails", "Mend it or the model.", self.plan.file, "check"
+                    )
+        except (Unmet, DomainError, CheckFailed) as error:
+            cause = f"{error.field} has no value" if isinstance(error, DomainError) else error.cause
+            self.rejected[cause] += 1
+            self._errors.setdefault(cause, error)
+            if isinstance(error, CheckFailed) and len(self.faults) < 10:
+                self.faults.append((error, drawn))
+            return error
+        return variant
+
+    def _preferred(self, variants: Iterator[Variant]) -> Iterator[Variant]:
+        """Draws that hide a mistake, or need long arithmetic by hand, wait until there are no better ones."""
+        waiting: list[tuple[int, int, Variant]] = []
+        run = 0
+        for place, variant in enumerate(variants):
+            flaws = (
+                0
+                if self.fixed
+                else _effort(variant) + sum(usually_shows(self.plan, *h) for h in variant.hidden)
+            )
+            if not flaws:
+                run = 0
+                yield variant
+                continue
+            waiting.append((flaws, place, variant))
+            if (run := run + 1) >= (PATIENCE // 4 if variant.working.closed else PATIENCE):
+                waiting.remove(best := min(waiting, key=lambda item: item[:2]))
+                run = run * 3 // 4
+                yield best[2]
+        yield from (variant for _, _, variant in sorted(waiting, key=lambda item: item[:2]))
+
+    def _failure(self) -> ExgenError:
+        cause, count = self.rejected.most_common(1)[0]
+        # An earlier condition hides the later ones, so the one to blame is the last that any draw reached.
+        for text in self.plan.conditions.values():
+            reached = f"the condition {text} does not hold"
+            if reached in self.rejected and isinstance(self._errors[cause], Unmet):
+                cause, count = reached, self.rejected[reached]
+        late = [c for c in self.rejected if not isinstance(self._errors[c], Unmet)]
+        if late and sum(self.rejected[c] for c in late) * 2 > count:
+            cause = max(late, key=self.rejected.__getitem__)
+            count = self.rejected[cause]
+        error, cell = self._errors[cause], self.plan.scenario.options.cell
+        if self.fixed:
+            return error
+        return type(error)(
+            f"no usable numbers in {self.tries:,} draws: in {count:,} of them {error.cause}",
+            error.remedy
+            or "Widen the ranges or loosen the condition. To reach an equality, compute one given from others.",
+            self.plan.file,
+            f"cells.{cell}.where" if cell and isinstance(error, Unmet) else error.field,
+        )
+
+
+def _stated(plan: Plan) -> list[str]:
+    """What tells two variants apart on the page."""
+    texts = [plan.content.text, *(part.ask.text for part in plan.parts)]
+    asides = [
+        plan.aside(p.formula)
+        for text in texts
+        for p in plan.prose(text).placeholders
+        if p.kind == "value" or p.kind == "equation"
+    ]
+    quoted = plan.model.ancestors(
+        (owner(key) for aside in asides for key in aside.program.keys), lambda q: q.needs
+    )
+    return [given for given in plan.scenario.order if given in plan.stated or given in quoted]
+
+
+@lru_cache(maxsize=1024)
+def _varied(plan: Plan) -> set[str]:
+    """The drawn givens that show on the page, or that decide a condition."""
+    keys = [*plan.conditions, *(key for given in _stated(plan) for key in plan.model[given].keys)]
+    keys += [key for part in plan.parts for key in part.keys] + [
+        p.limit.variable for p in plan.parts if p.limit
+    ]
+    keys += [key for line in plan.model.lines(keys) for key in line.inputs]
+    return set(map(owner, keys)) & plan.scenario.givens.keys()
+
+
+def _effort(variant: Variant) -> int:
+    """By how many digits the longest number in an exact working is too long for mental arithmetic."""
+    longest = 0
+    for line in variant.plan.exact_lines:
+        if type(value := variant.working.values[line.key]) is mpq and value:
+            places = exact_places(value)
+            digits = str(value) if places is None else str(remove(int(value * ten(places)), 10)[0])
+            longest = max(longest, sum(map(str.isdigit, digits)))
+    return max(longest - _HAND_DIGITS, 0)
+
+
+@lru_cache(maxsize=1024)
+def _pilot(plan: Plan) -> tuple[list[Variant], Iterator[Variant]]:
+    return [], Source(plan, "").valid("pilot")
+
+
+@lru_cache(maxsize=65_536)
+def usually_shows(plan: Plan, mistake: str, place: int) -> bool:
+    """Judged on draws that no seed changes, so that redrawing never bends what a cell is about."""
+    drawn, more = _pilot(plan)
+    hidden = 0
+    for count in range(_PILOT):
+        try:
+            drawn += islice(more, max(count + 1 - len(drawn), 0))
+        except ExgenError:
+            break
+        if count == len(drawn):
+            return hidden * _PILOT <= _PILOT_HIDDEN * count
+        hidden += (mistake, place) in drawn[count].hidden
+        if hidden > _PILOT_HIDDEN:
+            return False
+    return True

@@ -1,0 +1,114 @@
+"""A variant: one plan with one set of numbers, solved and checked."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from gmpy2 import mpq
+
+from exgen.errors import CheckFailed, ExgenError, located
+from exgen.formula.evaluate import Values
+from exgen.formula.numbers import DomainError, Number, difference, exact_places
+from exgen.plan.plan import Plan
+from exgen.plan.program import Program
+from exgen.question.schema import Check
+from exgen.variant.answer import Answer, make_answer
+from exgen.variant.tolerance import rounding_errors, set_tolerances
+from exgen.variant.working import Working, carry
+
+
+class Unmet(ExgenError):
+    """The numbers do not meet one of the cell's conditions."""
+
+
+@dataclass(eq=False)
+class Variant:
+    plan: Plan
+    values: Values  # the true value of every given and every line that the answers need
+    answers: list[Answer]
+    working: Working
+    figures: int  # significant figures that the student is told to keep; 0 if nothing needs rounding
+    hidden: list[tuple[str, int]]  # the mistakes that these numbers can't show, each with its part
+    checks: list[tuple[Check, bool]]  # the author's checks that apply, and whether each held
+
+    @cached_property
+    def givens(self) -> dict[str, list[Number]]:
+        return {key: [self.values[k] for k in self.plan.model[key].keys] for key in self.plan.meaningful}
+
+
+def admit(plan: Plan, drawn: Values) -> Values:
+    """The drawn values with the computed givens, if they meet the conditions."""
+    values = plan.gate(drawn)
+    for key, text in plan.conditions.items():
+        if not values[key]:
+            raise Unmet(f"the condition {text} does not hold", file=plan.file, field="where")
+    for given in plan.scenario.computed:
+        for key in plan.model[given].keys if given in plan.model else ():
+            places = exact_places(values[key])
+            if type(values[key]) is not mpq or (
+                places > 12 if places is not None else values[key].denominator > 999
+            ):
+                raise DomainError(
+                    f"{given} does not come to a short decimal or fraction",
+                    "A given is printed exactly. Put this formula under [model].",
+                    plan.file,
+                    plan.scenario.fields[given],
+                )
+    return values
+
+
+def solve(plan: Plan, drawn: Values) -> Variant:
+    """Raises `Unmet`, `DomainError` or `CheckFailed` where the numbers make no variant."""
+    values = plan.program(admit(plan, drawn))
+    try:
+        return _variant(plan, values)
+    except ExgenError:
+        with located(plan.file):
+            raise
+
+
+def _variant(plan: Plan, values: Values) -> Variant:
+    answers = [make_answer(part, [values[key] for key in part.keys]) for part in plan.parts]
+    for answer in answers:
+        part = answer.part
+        if part.limit:
+            answer.limit = part.limit.value(values)
+        if part.place in plan.symbolic:
+            pairs = zip(plan.symbolic[part.place].keys, answer.exact, strict=True)
+            if any(abs(difference(values[key], exact)) > (1 + abs(exact)) / 10**25 for key, exact in pairs):
+                raise CheckFailed("the formula disagrees with the working", field=f"ask[{part.place + 1}]")
+    wrong = _wrong_answers(plan, values, answers)
+    figures = set_tolerances(answers, rounding_errors(plan, values), [list(mine.values()) for mine in wrong])
+    hidden = []
+    for mistake in plan.mistakes:
+        for place in mistake.places:
+            answer, result = answers[place], wrong[place].get(mistake.name)
+            if result is None or answer.accepts(result):
+                hidden.append((mistake.name, place))
+            elif mistake.authored or result not in answer.mistakes.values():
+                answer.mistakes[mistake.name] = result
+    working = carry(plan.working, plan.exact_lines, values, answers)
+    checks = [
+        (check, holds(test, values)) for check, when, test in plan.checks if not when or holds(when, values)
+    ]
+    return Variant(plan, values, answers, working, figures, hidden, checks)
+
+
+def _wrong_answers(plan: Plan, values: Values, answers: list[Answer]) -> list[dict[str, list[Number]]]:
+    wrong: list[dict[str, list[Number]]] = [{} for _ in answers]
+    for mistake in plan.mistakes:
+        try:
+            results = mistake.route(values) if mistake.places else {}
+        except DomainError:  # a student who did this would get no number at all
+            continue
+        for place in mistake.places:
+            wrong[place][mistake.name] = answers[place].round(
+                [results[k] for k in mistake.route.parts[place].keys]
+            )
+    return wrong
+
+
+def holds(test: Program, values: Values) -> bool:
+    try:
+        return bool(test(values)[test.keys[0]])
+    except DomainError:
+        return False
