@@ -157,6 +157,8 @@ class Printer:
 
     def _div(self, node: Node) -> Piece:
         top, bottom = node.args
+        if top.op == bottom.op == "name" and all(self(side).startswith(r"\frac") for side in node.args):
+            return rf"{self(top)} \Big/ {self(bottom)}", SIGN
         if top.op == "add" and len(top.args) > 4:  # so that the line can break
             return rf"\frac{{1}}{{{self(bottom)}}}{fence(self(top))}", PRODUCT
         return rf"\frac{{{self.operand(top, SUM)}}}{{{self.operand(bottom, SUM)}}}", POWER

@@ -12,6 +12,7 @@ _GREEK_LETTERS = (
 )
 _GREEK = {word: rf"\{word}" for word in _GREEK_LETTERS.split()} | {"eps": r"\epsilon", "lam": r"\lambda"}
 _ACCENTS = {"hat": r"\hat", "bar": r"\bar", "tilde": r"\tilde"}
+_LOOKALIKES = str.maketrans({"\\": "/", "^": "ˆ", "~": "˜"})
 _MARKS = {"star": r"\ast", "prime": r"\prime"}
 
 
@@ -86,3 +87,9 @@ def _word(word: str, font: str, always: bool = False) -> str:
 
 def _script(sign: str, pieces: list[str]) -> str:
     return f"{sign}{{{','.join(pieces)}}}" if pieces else ""
+
+
+def upright(text: str) -> str:
+    """Anyone's text, such as a unit, safe inside maths."""
+    escaped = re.sub(r"[#$%&_{}]", r"\\\g<0>", text.translate(_LOOKALIKES))
+    return rf"\text{{{escaped}}}"

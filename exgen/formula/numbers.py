@@ -82,7 +82,7 @@ def ten(power: int) -> Number:
 
 def magnitude(value: Number) -> int:
     """The power of ten of the leading digit of a non-zero value."""
-    value = abs(value)
+    value = abs(mpq(value))
     guess = floor(log10(value) if ten(-300) < value < ten(300) else gmpy2.log10(value))
     return int(guess + (value >= ten(guess + 1)) - (value < ten(guess)))
 

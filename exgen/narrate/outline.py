@@ -48,6 +48,7 @@ class _Outliner:
         self.derived: set[str] = set()  # gradients whose formula has been shown
         self.explained: set[str] = set()  # the same, by origin: a repeat need not be explained again
         self.live: dict[str, list[str]] = {}
+        self.involved = plan.involved()
         self.inputs = set(
             self.model.ancestors((g.of for g in self.backward.requests.values()), lambda q: q.needs)
         )
@@ -143,8 +144,9 @@ class _Outliner:
         plain = "Update" if updates else "Forward pass" if quantity.name in self.inputs else "Compute"
         repeated = self.plan.scenario.stem(origin) != origin
         title = self._titled("" if repeated else words[:1].upper() + words[1:] or plain, origin)
-        own = (words and not repeated) or self._stem(quantity) in self.plan.why and not repeated
-        return Section(title, [*self._work(quantity.name)], why, group=origin if own else title)
+        return Section(
+            title, [*self._work(quantity.name)], why, group=origin if words and not repeated else title
+        )
 
     def _backward(self, request: Gradient) -> Iterator[Section]:
         path, model = self._path(request), self.model
@@ -207,30 +209,35 @@ class _Outliner:
             or not _entrywise(formula)
         ):
             return False
-        users = [
-            user
-            for user in self.model.values()
-            if quantity.name in user.needs and user.role in ("formula", "inner", "aside")
-        ]
-        return any(_averages(user, quantity.name) or self._is_batch(user) for user in users)
+        users = [self.model[key] for key in self.involved if quantity.name in self.model[key].needs]
+        return any(
+            _averages(user, quantity) or self._is_batch(user) for user in users if user.role != "gradient"
+        )
 
 
 def _entrywise(formula: Node) -> bool:
     return formula.value != QUIET and all(node.op in ELEMENTWISE or not node.args for node in walk(formula))
 
 
-def _averages(user: Quantity, name: str) -> bool:
-    nodes = walk(user.formula) if user.formula else ()
-    return any(
-        node.op in ("mean", "sum") and name in names(node) and (node.op == "mean" or node.args[0].op != "mul")
-        for node in nodes
-    )
+def _averages(user: Quantity, terms: Quantity) -> bool:
+    """A sum counts too, unless it is a dot product or a softmax's denominator."""
+    assert terms.formula
+    for node in walk(user.formula) if user.formula else ():
+        if node.op in ("mean", "sum") and terms.name in names(node):
+            return node.op == "mean" or (node.args[0].op != "mul" and terms.formula.op != "exp")
+    return False
+
+
+def _tabular(item: Work | Block) -> bool:
+    return isinstance(item, Work) and item.tabular
 
 
 def _merged(sections: list[Section]) -> list[Section]:
     merged: list[Section] = []
     for section in sections:
         last = merged[-1] if merged else None
+        if last and len(section.items) > 1 and _tabular(last.items[-1]) and _tabular(section.items[0]):
+            last.items.append(section.items.pop(0))  # one table, with a column for each
         if last and (not section.title or (section.group and section.group == last.group)):
             last.items += section.items
             last.why = " ".join(filter(None, (last.why, section.why)))

@@ -22,9 +22,7 @@ from exgen.variant.variant import Variant
 def problem(variant: Variant) -> Problem:
     plan = variant.plan
     precisions = [_precision(answer) for answer in variant.answers]
-    # A precision that every numeric part shares is said once.
-    shared = precisions[0] if len(precisions) > 1 and len(set(precisions)) == 1 else ""
-    closing = [f"Give each answer {shared}."] if shared else []
+    closing = [shared] if (shared := shared_precision(variant)) else []
     if variant.figures and any(part.kind == "decimal" for part in plan.parts):
         closing.append(f"Keep at least {variant.figures} significant figures in your working.")
     sentences: list[Text] = [*((text,) for text in closing), *conventions_in_force(plan)]
@@ -32,11 +30,17 @@ def problem(variant: Variant) -> Problem:
         _part(variant, part, "" if shared else how) for part, how in zip(plan.parts, precisions, strict=True)
     )
     return Problem(
-        plan.scenario.title,
+        plan.scenario.question.title,  # a cell's title would give the game away
         (*_setting(variant), *statement_figures(variant)),
         tuple(asked),
         tuple(span for sentence in sentences for span in (" ", *sentence))[1:],
     )
+
+
+def shared_precision(variant: Variant) -> str:
+    """A precision that several parts share is said once."""
+    first, *rest = map(_precision, variant.answers)
+    return f"Give each answer {first}." if first and set(rest) == {first} else ""
 
 
 def _setting(variant: Variant) -> list[Block]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from exgen.document import Block, Equation, Math, Step, Table, Text
 from exgen.formula.latex import Printer, entrywise
+from exgen.formula.notation import upright
 from exgen.formula.plain import plain
 from exgen.formula.tree import COMPARISONS, Node, names, position
 from exgen.narrate import wording
@@ -76,7 +77,9 @@ class StepWriter:
         elif not quantity.shape:
             unit = unit_of(self.plan, quantity.node)
             chain, note = self._line(keys[0], not sides)
-            if (equation := _equation(left, sides + chain, note or ((unit,) if unit else ()))).chain:
+            if unit:
+                chain[-1] = (chain[-1][0], rf"{chain[-1][1]}\ {upright(unit)}")
+            if (equation := _equation(left, sides + chain, note)).chain:
                 yield equation
         elif work.tabular:
             yield self._table(work)

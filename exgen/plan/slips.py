@@ -27,7 +27,7 @@ class Slip(NamedTuple):
 def common_slips(resolver: Resolver, asked: list[str], worked: set[str]) -> Iterator[Slip]:
     """`asked` are the quantities behind the answers, and `worked` those that the solution gives a number."""
     finder = _Finder(resolver, asked, worked)
-    for kind in (finder.factors, finder.paths, finder.signs, finder.updates, finder.matrices, finder.squares):
+    for kind in (finder.factors, finder.paths, finder.updates, finder.signs, finder.matrices, finder.squares):
         yield from islice(kind(), _MOST_OF_A_KIND * (10 if resolver.scenario.content.repeat else 1))
     yield from finder.forward()
 

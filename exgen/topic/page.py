@@ -14,7 +14,7 @@ from exgen.narrate import pictures, wording
 from exgen.narrate.definitions import given_values, listed
 from exgen.narrate.numbers import part_symbol
 from exgen.narrate.solution import Posed
-from exgen.narrate.statement import conventions_in_force
+from exgen.narrate.statement import conventions_in_force, shared_precision
 from exgen.topic import schema
 from exgen.topic.cases import Case
 from exgen.variant.variant import Variant
@@ -61,7 +61,10 @@ def _example(case: Case, posed: Posed) -> Exercise:
     )
     # Nobody marks a worked example, and the page has stated its conventions.
     parts = tuple(structs.replace(part, accept=()) for part in posed.solution.parts)
-    problem = structs.replace(posed.problem, closing=())
+    precision = shared_precision(case.variant)
+    problem = structs.replace(
+        posed.problem, title=plan.scenario.title, closing=(precision,) if precision else ()
+    )
     return Exercise(
         problem,
         structs.replace(posed.solution, parts=parts),

@@ -119,13 +119,13 @@ def _settled(compute: Callable[[Values], Number], values: Values) -> Number:
 
 def _places(value: Number, places: int) -> int:
     """Tiny values keep significant figures, and so does the gap between 1 and a value next to it."""
-    size = abs(value)
+    size = abs(mpq(value))
     if size > _HUGE:
         return places_for(value, places + 1)
     if 0 < size < _SMALL:
         return max(places, places - 2 - magnitude(size), 1 - magnitude(size))
     if _NEAR_ONE < size < 2 - _NEAR_ONE and size != 1:
-        return max(places, max(places - 3, 1) - magnitude(mpq(size) - 1))
+        return max(places, max(places - 3, 1) - magnitude(size - 1))
     return places
 
 
