@@ -24,6 +24,7 @@ from exgen.formula.tree import (
     number,
     owner,
     position,
+    walk,
 )
 
 LOGIC, TEST, SUM, SIGN, PRODUCT, CALL, POWER, ATOM = range(8)
@@ -59,7 +60,8 @@ class Printer:
         return self.piece(node)[0]
 
     def key(self, key: str) -> str:
-        return self.symbol(owner(key)).entry(self.subscripts(position(key)))
+        symbol = self.symbol(owner(key))
+        return symbol.entry(self.subscripts(position(key)[: 1 if symbol.column else 2]))
 
     def subscripts(self, index: Index) -> str:
         labels = [str(i + self.first) for i in index]
@@ -143,23 +145,24 @@ class Printer:
             for arg in node.args
         ]
         for i, arg in enumerate(node.args):
-            if i and arg.op == "slot" and texs[i - 1].startswith("(-") and not _opens(texs[i]):
+            if i and arg.op in ("slot", "num") and texs[i - 1].startswith("(-") and not _opens(texs[i]):
                 texs[i] = fence(texs[i])  # (-2)(3)
-            elif i < len(texs) - 1 and (_trails(arg) or (arg.op in REDUCTIONS)):
+            elif i < len(texs) - 1 and (_trails(arg) or arg.op in REDUCTIONS or arg.op == "over"):
                 texs[i] = fence(texs[i])  # (ln x)y
         joined = texs[0]
         for i, (left, right) in enumerate(pairwise(texs), 1):
             if node.args[i].shape and any(arg.shape for arg in node.args[:i]):
                 joined += rf" \odot {right}"
             else:
-                joined += (r" \cdot " if _needs_dot(left, right) else "" if _opens(right) else " ") + right
+                gap = "" if _opens(right) else r"\," if right.startswith(r"\mathrm") else " "
+                joined += (r" \cdot " if _needs_dot(left, right) else gap) + right
         return joined, PRODUCT
 
     def _div(self, node: Node) -> Piece:
         top, bottom = node.args
         if top.op == bottom.op == "name" and all(self(side).startswith(r"\frac") for side in node.args):
             return rf"{self(top)} \Big/ {self(bottom)}", SIGN
-        if top.op == "add" and len(top.args) > 4:  # so that the line can break
+        if top.op == "add" and len(top.args) > 4 and bottom.op != "add":  # so that the line can break
             return rf"\frac{{1}}{{{self(bottom)}}}{fence(self(top))}", PRODUCT
         return rf"\frac{{{self.operand(top, SUM)}}}{{{self.operand(bottom, SUM)}}}", POWER
 
@@ -274,18 +277,26 @@ class Printer:
         return self._named(Node(f"arg{node.args[0].op}", node.args[1:]))
 
     def _reduction(self, node: Node) -> Piece:
-        array, axis = node.args[0], node.value[0]
+        array = node.args[0]
         if node.op not in _BIG or not array.shape:
             return self._named(node)
-        letters = "ij"[: len(array.shape)]
-        count = prod(array.shape) if axis is None else array.shape[axis]
-        over = ",".join(letters) if axis is None else letters[axis]
-        tex = f"{_BIG[node.op]}_{{{over}}} {self.operand(entrywise(array, letters), PRODUCT)}"
-        if node.op == "mean":
-            tex = rf"\frac{{1}}{{{count}}} {tex}"
-        if axis is not None and len(letters) == 2:
-            return f"{fence(tex, '[', ']')}_{{{letters[1 - axis]}}}", ATOM
-        return tex, PRODUCT
+        letter = "j" if node.value[0] == 0 else "i"
+        tex, binds = self._over(_summation(node, letter if node.shape else ""))
+        return (f"{fence(tex, '[', ']')}_{{{letter}}}", ATOM) if node.shape else (tex, binds)
+
+    def _over(self, node: Node) -> Piece:
+        op, letters, count = node.value
+        tex = f"{_BIG[op]}_{{{letters}}} {self.operand(node.args[0], PRODUCT)}"
+        return (rf"\frac{{1}}{{{count}}} {tex}" if op == "mean" else tex), PRODUCT
+
+    def equation(self, left: Node, *forms: Node) -> list[str]:
+        """Both sides, for a general entry if a sum runs along one axis: μⱼ = ⅓ Σᵢ Xᵢⱼ."""
+        if left.shape and any(node.op in _BIG and node.shape for form in forms for node in walk(form)):
+            letters = (
+                "j" if len(left.shape) == 1 and forms[0].value == (0, False) else "ij"[: len(left.shape)]
+            )
+            return [self(entrywise(node, letters)) for node in (left, *forms)]
+        return [self(node) for node in (left, *forms)]
 
 
 def entrywise(node: Node, letters: str) -> Node:
@@ -297,7 +308,22 @@ def entrywise(node: Node, letters: str) -> Node:
     if node.op in ("spread", "column"):
         return entrywise(node.args[0], letters if node.op == "spread" else letters[:1])
     mine = letters[len(letters) - len(node.shape) :]
+    if len(node.shape) == 2 and node.shape[0] > node.shape[1] == 1:
+        mine = mine[0]
+    if node.op in _BIG:
+        return _summation(node, mine[-1] if node.value[0] == 0 else mine[0])
     return Node("entry", (node,), mine)
+
+
+def _summation(node: Node, free: str) -> Node:
+    """A reduction under its big sign. `free` is the letter of the axis that is left, if one is."""
+    array, axis = node.args[0], node.value[0]
+    if not free:
+        letters = "ij"[: len(array.shape)]
+        return Node("over", (entrywise(array, letters),), (node.op, ",".join(letters), prod(array.shape)))
+    bound = "k" if "ij"[axis] == free else "ij"[axis]
+    letters = free + bound if axis else bound + free
+    return Node("over", (entrywise(array, letters),), (node.op, bound, array.shape[axis]))
 
 
 def _trails(node: Node) -> bool:
@@ -317,7 +343,7 @@ def _opens(tex: str) -> bool:
 def _needs_dot(left: str, right: str) -> bool:
     if r"\partial" in left or r"\partial" in right or r"\cancel" in left + right:
         return True
-    if re.match(r"[\d\x00\x02]|\\frac|\\mathbf\{1\}", right) or left == "1":
+    if re.match(r"[\d\x00\x02]|\\frac|\\mathbf\{1\}", right) or left in ("0", "1"):
         return True
     words = r"\\(mathrm|text|mathbf)\{\w\w[^(]*$"
     if re.match(words, left) or re.match(words, right):

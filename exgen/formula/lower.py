@@ -59,6 +59,9 @@ def _scalar(node: Node, index: Index) -> Node:
         scalars = [(_scalar if i < tests else _entry)(a, _narrow(index, a.shape)) for i, a in enumerate(args)]
         if op in STEPS:
             return instantiate(STEPS[op][1], x=scalars[0])
+        if op == "add":  # Wx + b is one sum, with no brackets that the author did not write
+            spliced = [s.args if s.op == "add" != a.op else (s,) for s, a in zip(scalars, args, strict=True)]
+            scalars = [term for terms in spliced for term in terms]
         return Node(op, tuple(scalars), node.value)
     if op in REDUCTIONS:
         return _reduction(node, index)

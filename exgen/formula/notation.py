@@ -22,6 +22,7 @@ class Symbol(NamedTuple):
     whole: str
     before: str
     after: str = "}"
+    column: bool = False  # a matrix of one column needs only one subscript
     binds: int | None = None  # how tightly, if it stands for a whole formula
 
     def entry(self, subscripts: str) -> str:

@@ -23,6 +23,7 @@ from exgen.formula.tree import ONE, ZERO, Node, contains, name, names, rewrite, 
 from exgen.variant.working import Working
 
 NUMBERS = Printer(notation.custom)  # for trees with no names in them
+_SPECIAL = {"0": 0, "1": 1}
 _EXACT = {"add", "neg", "mul", "name", "num"}
 # A number's part in the layout: (negative, form, its value if that is 0 or 1); or a closed form; or unknown.
 Kind = tuple[bool, str, int | None] | Node | None
@@ -74,8 +75,7 @@ def substitute(formula: Node, working: Working) -> Sum:
 def _kind(number: Printed | None) -> Kind:
     if number is None:
         return None
-    value = number.value
-    return value < 0, number.form, int(value) if value == 0 or value == 1 else None
+    return number.text[0] == "-", number.form, _SPECIAL.get(number.text)
 
 
 def _bracket(compute: Calculator, values: Values) -> Printed | None:
@@ -126,7 +126,7 @@ def _layout(formula: Node, kinds: tuple[Kind, ...]) -> _Layout:
         if isinstance(kind, Node):
             slots[node] = kind
         elif kind:
-            slot = Node("slot", value=(place, kind[1]))
+            slot = Node("slot", value=(place, kind[1])) if kind[2] is None else ONE if kind[2] else ZERO
             slots[node], special[node] = Node("neg", (slot,)) if kind[0] else slot, kind[2]
 
     def is_zero(node: Node) -> bool:

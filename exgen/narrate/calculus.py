@@ -5,7 +5,7 @@ from exgen.formula import notation
 from exgen.formula.latex import entrywise
 from exgen.formula.lower import QUIET
 from exgen.formula.shapes import total
-from exgen.formula.tree import ONE, Node, constant, contains, size
+from exgen.formula.tree import ONE, WINDOWS, Node, constant, contains, size
 from exgen.narrate.definitions import listed
 from exgen.narrate.numbers import EQUAL
 from exgen.plan import calculus
@@ -19,16 +19,16 @@ _LONGEST_ARRAY = 40  # nodes in a matrix of formulas that is still worth printin
 
 
 def sides(plan: Plan, quantity: Quantity, brief: bool, numeric: bool) -> tuple[str, ...]:
-    """The forms that a quantity's line goes through before any numbers."""
+    """A quantity's symbol, then the forms that its line goes through before any numbers."""
     formula, printer = quantity.formula, plan.printer
     assert formula
     gradient = plan.resolver.backward.gradients.get(quantity.name)
     if formula.value == QUIET or (formula.op == "if" and numeric and not gradient and not quantity.shape):
-        return ()  # the line shows the branch taken
+        return (printer(quantity.node),)  # the line shows the branch taken
     if not gradient:
-        return (printer(formula),)
+        return tuple(printer.equation(quantity.node, formula))
     if contains(formula, ["array"]) and size(formula) > _LONGEST_ARRAY:
-        return ()
+        return (printer(quantity.node),)
     links, forms = gradient.links, []
     if links and not brief:
         if all(link.local for link in links):
@@ -40,7 +40,7 @@ def sides(plan: Plan, quantity: Quantity, brief: bool, numeric: bool) -> tuple[s
     forms.append(formula)
     if not numeric and not links:
         forms.append(calculus.tidy(formula))  # over one denominator, ready to cancel
-    return tuple(dict.fromkeys(map(printer, forms)))
+    return tuple(dict.fromkeys(printer.equation(quantity.node, *forms)))
 
 
 def _product(plan: Plan, link: Link) -> Node:
@@ -149,7 +149,7 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
             ", and a change in it travels along every route.",
         )
     if links and (formula := model[gradient_name(gradient.of, gradient.by)].formula):
-        if contains(formula, ["array"]):
+        if (rule := model[links[0].consumer].rule) and contains(rule, WINDOWS):
             return (
                 "Each entry of ",
                 by,

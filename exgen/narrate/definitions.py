@@ -38,7 +38,7 @@ def given_values(variant: Variant, keys: Iterable[str], with_names: bool = True)
     return listed(items)
 
 
-def definition(plan: Plan, key: str) -> tuple[str, str]:
+def definition(plan: Plan, key: str) -> list[str]:
     """A name's symbol and formula. A repeated name is defined for a general step t."""
     model, resolver = plan.model, plan.resolver
     stem = plan.scenario.stem(key)
@@ -49,7 +49,7 @@ def definition(plan: Plan, key: str) -> tuple[str, str]:
             if quantity.pinned or (quantity.law and quantity.law.op == "softmax")
             else quantity.formula
         )
-        return plan.printer(quantity.node), plan.printer(resolver.as_written(rule or quantity.node))
+        return plan.printer.equation(quantity.node, resolver.as_written(rule or quantity.node))
 
     def symbol(name: str) -> Symbol:
         if gradient := resolver.backward.gradients.get(name):
@@ -65,7 +65,7 @@ def definition(plan: Plan, key: str) -> tuple[str, str]:
 
     first, second = (resolver.as_written(model[f"{stem}_{k}"].rule or model[key].node) for k in (1, 2))
     printer = replace(plan.printer, symbol=symbol)
-    return printer(model[f"{stem}_2"].node), printer(general(first, second))
+    return printer.equation(model[f"{stem}_2"].node, general(first, second))
 
 
 @lru_cache(maxsize=1024)

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from exgen.document import Block, Text
 from exgen.formula.lower import QUIET
-from exgen.formula.shapes import ELEMENTWISE
-from exgen.formula.tree import Node, names, owner, walk
+from exgen.formula.tree import names, owner, walk
 from exgen.narrate import calculus
 from exgen.narrate.definitions import called
 from exgen.plan.gradient import Gradient, gradient_name
@@ -22,7 +21,7 @@ class Work(NamedTuple):
 
     quantity: Quantity
     keys: tuple[str, ...]
-    sides: tuple[str, ...]  # equal forms, ending in its formula
+    sides: tuple[str, ...]  # its symbol, then equal forms that end in its formula
     tabular: bool = False  # its entries are the examples of a batch
 
 
@@ -142,6 +141,8 @@ class _Outliner:
             )
         )
         plain = "Update" if updates else "Forward pass" if quantity.name in self.inputs else "Compute"
+        if origin in self.model and (law := self.model[origin].law) and law.op == "softmax":
+            plain = "Softmax"
         repeated = self.plan.scenario.stem(origin) != origin
         title = self._titled("" if repeated else words[:1].upper() + words[1:] or plain, origin)
         return Section(
@@ -206,17 +207,14 @@ class _Outliner:
             len(quantity.shape) != 1
             or not formula
             or quantity.role not in ("formula", "inner")
-            or not _entrywise(formula)
+            or not quantity.entrywise
+            or formula.value == QUIET
         ):
             return False
         users = [self.model[key] for key in self.involved if quantity.name in self.model[key].needs]
         return any(
             _averages(user, quantity) or self._is_batch(user) for user in users if user.role != "gradient"
         )
-
-
-def _entrywise(formula: Node) -> bool:
-    return formula.value != QUIET and all(node.op in ELEMENTWISE or not node.args for node in walk(formula))
 
 
 def _averages(user: Quantity, terms: Quantity) -> bool:

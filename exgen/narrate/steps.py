@@ -8,11 +8,12 @@ from exgen.document import Block, Equation, Math, Step, Table, Text
 from exgen.formula.latex import Printer, entrywise
 from exgen.formula.notation import upright
 from exgen.formula.plain import plain
-from exgen.formula.tree import COMPARISONS, Node, names, position
+from exgen.formula.tree import COMPARISONS, Node, contains, names, position
 from exgen.narrate import wording
 from exgen.narrate.arithmetic import Sum, substitute
 from exgen.narrate.numbers import ABOUT, EQUAL, quoted, unit_of, worked_tex
 from exgen.narrate.outline import Section, Work
+from exgen.plan.model import Quantity
 from exgen.variant.variant import Variant
 
 Chain = list[tuple[str, str]]
@@ -67,7 +68,7 @@ class StepWriter:
 
     def _blocks(self, work: Work) -> Iterator[Block]:
         quantity, keys = work.quantity, work.keys
-        left, sides = _typeset(self.printer, quantity.node), [(EQUAL, side) for side in work.sides]
+        left, sides = work.sides[0], [(EQUAL, side) for side in work.sides[1:]]
         if quantity.role == "shift":
             if not any(self.working.values[key] for key in keys):
                 return
@@ -75,36 +76,50 @@ class StepWriter:
         if not keys:
             yield from [_equation(left, sides, self._shape(work))] if sides else []
         elif not quantity.shape:
-            unit = unit_of(self.plan, quantity.node)
-            chain, note = self._line(keys[0], not sides)
-            if unit:
-                chain[-1] = (chain[-1][0], rf"{chain[-1][1]}\ {upright(unit)}")
-            if (equation := _equation(left, sides + chain, note)).chain:
-                yield equation
+            yield from self._scalar(work, left, sides)
         elif work.tabular:
             yield self._table(work)
         else:
             yield from self._array(work, left, sides)
 
-    def _array(self, work: Work, left: str, sides: Chain) -> Iterator[Block]:
+    def _scalar(self, work: Work, left: str, sides: Chain) -> Iterator[Block]:
+        chain, note = self._line(work.keys[0], not sides)
+        if unit := unit_of(self.plan, work.quantity.node):
+            chain[-1] = (chain[-1][0], rf"{chain[-1][1]}\ {upright(unit)}")
+        if sides and sides[-1][1].endswith(r"\end{cases}"):  # the branch taken gets a line of its own
+            yield _equation(left, sides)
+            sides = []
+        if (equation := _equation(left, sides + chain, note)).chain:
+            yield equation
+
+    def _array(self, work: Work, general: str, sides: Chain) -> Iterator[Block]:
         quantity, keys = work.quantity, work.keys
-        lines = {key: self._line(key, True) for key in keys}
-        whole = len(keys) == len(quantity.keys)
+        left, whole = _typeset(self.printer, quantity.node), len(keys) == len(quantity.keys)
         relation = ABOUT if any(map(self.working.is_rounded, keys)) else EQUAL
         cells = [worked_tex(self.variant, key) for key in keys]
         result = [(relation, self.printer.array(cells, quantity.shape))] if whole else []
-        if whole and all(self.plan.right[key].formula.op in ("name", "num") for key in keys):
+        if (
+            whole
+            and general == left
+            and all(self.plan.right[key].formula.op in ("name", "num") for key in keys)
+        ):
             yield _equation(left, sides + result, self._shape(work))
             return
-        if sides:
-            yield _equation(left, sides, self._shape(work))
         shown = keys
-        if len(keys) > (_IN_FULL if whole else 2 * _IN_FULL) or (whole and len(quantity.shape) == 2):
+        is_matrix = len(quantity.shape) == 2 or (quantity.role == "gradient" and not self.printer.lists)
+        if len(keys) > (_IN_FULL if whole else 2 * _IN_FULL) or (whole and is_matrix and len(keys) > 1):
             shown = (next((key for key in keys if self.working.values[key]), keys[0]),)
-        for key in shown:
-            yield _equation(self.printer.key(key), *lines[key])
+        # Where the first entry's formula says it all, the vector's would only repeat it.
+        if len(sides) > 1 or (sides and not (self.printer.lists and quantity.entrywise and shown is keys)):
+            yield _equation(general, sides, self._shape(work))
+        for key in keys:
+            chain, note = self._line(
+                key, key == shown[0] or not _same_pattern(quantity), brief=key != shown[0]
+            )
+            if key in shown:
+                yield _equation(self.printer.key(key), chain, note)
         if shown is not keys and whole:
-            yield _equation(left, result, ("(the other entries likewise)",))
+            yield _equation(left, result, ("(the rest likewise)",))
         elif shown is not keys:
             rest = [
                 f"{self.printer.key(key)} {relation} {cell}" for key, cell in zip(keys, cells, strict=True)
@@ -138,14 +153,14 @@ class StepWriter:
         sizes = shape if len(shape) == 2 else (1, shape[0]) if self.printer.rows else (shape[0], 1)
         return (Math(rf"({sizes[0]} \times {sizes[1]})"),)
 
-    def _line(self, key: str, with_formula: bool) -> tuple[Chain, Text]:
+    def _line(self, key: str, with_formula: bool, brief: bool = False) -> tuple[Chain, Text]:
         working, line = self.working, self.plan.right[key]
         done, result = substitute(line.formula, working), working.results[key]
         inherited = any(map(working.is_rounded, line.inputs))
         symbolic = (with_formula or done.formula != line.formula) and names(done.formula)
         chain: Chain = [(EQUAL, _typeset(self.printer, done.formula))] if symbolic else []
         chain.append((ABOUT if inherited else EQUAL, done.substitution))
-        if done.stage:
+        if done.stage and (done.vanishes or not brief):
             chain.append((EQUAL, done.stage))
         chain.append((EQUAL if result.equal else ABOUT, worked_tex(self.variant, key)))
         if key in working.closed:
@@ -187,6 +202,11 @@ class StepWriter:
         elif not holds:
             test = Node("not", (test,))
         return self.printer(test)
+
+
+def _same_pattern(quantity: Quantity) -> bool:
+    """Whether one entry's formula shows how the others go."""
+    return quantity.formula is not None and not contains(quantity.formula, ["array"])
 
 
 def _equation(left: str, chain: Chain, note: Text = ()) -> Equation:

@@ -47,19 +47,21 @@ def cancel(left: Node, right: Node) -> tuple[Node, Node, Node, Node] | None:
     a, b = bridge.to_sympy(left), bridge.to_sympy(right)
     if not _affordable(left, a) or not _affordable(right, b):
         return None
-    a, b = sympy.factor(loosen(a)), sympy.factor(loosen(b))
+    powers: dict[Expr, Expr] = {}
+    a, b = (sympy.factor(_whole_powers(loosen(expr), powers)) for expr in (a, b))
     below, above = _shared(a, b), _shared(b, a)
     if below == above == 1:
         return None
-    rest_a, rest_b = a * below / above, b * above / below
-    product = min(map(bridge.to_node, [rest_a * rest_b, *_rearranged(rest_a * rest_b)]), key=size)
+    restore = {dummy: power for power, dummy in powers.items()}
+    rest_a, rest_b = (sympy.factor_terms(e).xreplace(restore) for e in (a * below / above, b * above / below))
+    product = min(map(bridge.to_node, _rearranged(rest_a * rest_b)), key=size)
     if size(product) >= size(left) + size(right):
         return None
     under, over = (_positive(bridge, common) for common in (below, above))
     sign = under[1] * over[1]
     return (
-        _struck(bridge.to_node(sign * rest_a), over[0], under[0]),
-        _struck(bridge.to_node(sign * rest_b), under[0], over[0]),
+        _struck(bridge.to_node(sympy.factor_terms(sign * rest_a)), over[0], under[0]),
+        _struck(bridge.to_node(sympy.factor_terms(sign * rest_b)), under[0], over[0]),
         under[0] or over[0] or product,
         product,
     )
@@ -71,9 +73,23 @@ def _merged(expr: Expr) -> Expr:
     return sympy.powsimp(expr, combine="exp") if symbolic else expr
 
 
+def _whole_powers(expr: Expr, powers: dict[Expr, Expr]) -> Expr:
+    """Write (1 − p)^(γ − 1) as an unknown over (1 − p), so that factoring can see the bracket."""
+
+    def split(power: Expr) -> Expr:
+        whole, rest = power.exp.as_coeff_Add()
+        if not whole.is_Integer:
+            return power
+        return powers.setdefault(power.base**rest, sympy.Dummy()) * power.base**whole
+
+    return expr.replace(lambda part: part.is_Pow and not part.exp.is_Number, split)
+
+
 def _rearranged(expr: Expr) -> Iterator[Expr]:
     yield _merged(expr)
-    yield _merged(sympy.factor(expr))
+    powers: dict[Expr, Expr] = {}
+    factored = sympy.factor(_whole_powers(expr, powers))
+    yield _merged(factored.xreplace({dummy: power for power, dummy in powers.items()}))
     yield sympy.factor_terms(expr)
 
 

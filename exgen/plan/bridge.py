@@ -63,7 +63,7 @@ class Bridge:
     def to_sympy(self, node: Node) -> Expr:
         op = node.op
         if op == "num":
-            self.decimals |= node.value.denominator != 1 and not self.literal
+            self.decimals |= bool(exact_places(node.value))
             return sympy.Rational(int(node.value.numerator), int(node.value.denominator))
         if op == "name":
             return self.symbols.setdefault(node.value, sympy.Symbol(node.value, real=True))

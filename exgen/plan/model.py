@@ -9,8 +9,8 @@ from exgen.errors import ExgenError
 from exgen.formula.evaluate import Line, make_line
 from exgen.formula.lower import QUIET, lower
 from exgen.formula.notation import Symbol, custom, guess
-from exgen.formula.shapes import broadcast, build, describe
-from exgen.formula.tree import ZERO, Node, Shape, entry_keys, name, names, number, owner, position, size
+from exgen.formula.shapes import ELEMENTWISE, broadcast, build, describe
+from exgen.formula.tree import ZERO, Node, Shape, entry_keys, name, names, number, owner, position, size, walk
 
 MAX_QUANTITIES, MAX_OPERATIONS = 2000, 100_000
 SHIFT_ABOVE = 20  # softmax subtracts the largest logit once any is this large
@@ -43,6 +43,11 @@ class Quantity:
     @property
     def rule(self) -> Node | None:
         return self.law or (None if self.role == "given" else self.formula)
+
+    @cached_property
+    def entrywise(self) -> bool:
+        """Whether each entry comes from the same entry of its inputs."""
+        return self.formula is not None and all(n.op in ELEMENTWISE or not n.args for n in walk(self.formula))
 
     @cached_property
     def inputs(self) -> list[str]:

@@ -8,6 +8,7 @@ from exgen.formula.functions import STEPS
 from exgen.formula.lower import lower
 from exgen.formula.shapes import build, minus, times, total
 from exgen.formula.tree import (
+    ONE,
     TESTS,
     ZERO,
     Node,
@@ -72,7 +73,7 @@ class Pullback:
                 g = build("column", g)
             if node.op == "mean":
                 count = len(indices(first.shape)) if axis is None else first.shape[axis]
-                g = calculus.tidy(build("div", g, number(count)))
+                g = calculus.tidy(times(g, build("div", ONE, number(count))))
             return [(first, g)]
         if node.op == "spread":
             return [(first, summed_to(g, node.shape, first.shape))]

@@ -235,7 +235,7 @@ class Resolver:
     def symbol(self, key: str) -> Symbol:
         quantity = self.model[key]
         if quantity.symbol:
-            return quantity.symbol
+            return quantity.symbol._replace(column=quantity.shape[1:] == (1,) and quantity.shape[0] > 1)
         assert quantity.formula
         tex, binds = self.printer.piece(self.as_written(quantity.formula))
         return notation.custom(tex)._replace(binds=binds)

@@ -1,9 +1,18 @@
 """Closed forms such as ln 2 and e²/(e² + e + 1), for working that needs no calculator."""
 
+from contextlib import suppress
 from functools import lru_cache
+from math import prod
+
+from gmpy2 import mpq
 
 from exgen.errors import ExgenError
-from exgen.formula.tree import Node, size
+from exgen.formula.evaluate import calculator
+from exgen.formula.functions import FUNCTIONS
+from exgen.formula.numbers import Pole
+from exgen.formula.parse import instantiate
+from exgen.formula.shapes import minus, times, total
+from exgen.formula.tree import Node, constant, number, rewrite, size
 
 _MOST_NODES = 90
 
@@ -17,6 +26,7 @@ def closed_form(formula: Node) -> Node:
 
     if size(formula) <= 4 * _MOST_NODES:
         bridge = Bridge(literal=True)
+        formula = rewrite(formula, _folded)
         expr = bridge.to_sympy(formula)
         forms = [expr, sympy.together(expr), sympy.factor_terms(sympy.together(expr))]
         if expr.has(sympy.log):
@@ -25,9 +35,28 @@ def closed_form(formula: Node) -> Node:
         if size(formula) <= _MOST_NODES:
             top, bottom = sympy.fraction(forms[1])
             forms.append(sympy.expand_mul(top) / bottom)
-        if size(best := min(map(bridge.to_node, forms), key=size)) <= _MOST_NODES:
+        # On a tie the formula stays as it is, rather than come back reordered.
+        if size(best := min([formula, *map(bridge.to_node, forms)], key=size)) <= _MOST_NODES:
             return best
     raise ExgenError(
         "the exact answer is too long to write down",
         "Ask for this part as a decimal or a formula, or let it assume an earlier value.",
     )
+
+
+def _folded(node: Node) -> Node:
+    """Work out whatever is rational, and leave the rest in its order."""
+    if node.op in ("sigmoid", "softplus"):
+        return rewrite(instantiate(FUNCTIONS[node.op].spelt_out, x=node.args[0]), _folded)
+    rational = [value for arg in node.args if (value := constant(arg)) is not None]
+    rest = [arg for arg in node.args if constant(arg) is None]
+    if node.op == "mul":
+        return times(number(prod(rational)), *rest)
+    if node.op == "add":
+        return total(node.args if len(rational) < 2 else [*rest, number(sum(rational))])
+    if node.op == "neg":
+        return minus(node.args[0])
+    if node.args and not rest:
+        with suppress(Pole):  # the factor of zero beside it will remove it
+            return number(value) if type(value := calculator(node)({})) is mpq else node
+    return node

@@ -93,7 +93,10 @@ def _work(
     reused: set[str],
 ) -> None:
     values, results, truth = working.values, working.results, dict(working.values)
-    for key, _, inputs, compute in lines:
+    for key, formula, inputs, compute in lines:
+        if formula.op == "name" and inputs[0] in results:  # another name for a value, printed the same way
+            values[key], results[key] = values[inputs[0]], results[inputs[0]]._replace(equal=True)
+            continue
         inherited = any(results[source].rounded for source in inputs if source in results)
         value = _settled(compute, values) if inherited else truth[key]
         needed = exact_places(value)
@@ -102,11 +105,7 @@ def _work(
         elif fractions and type(value) is mpq and value.denominator < 10**15:
             values[key], results[key] = value, Result(None, True, inherited)
         else:
-            kept = (
-                asked[key]
-                if key in asked and key not in reused and working.guard < 3
-                else _places(value, places)
-            )
+            kept = asked[key] if key in asked and key not in reused else _places(value, places)
             kept = max(kept, asked.get(key, kept))
             values[key] = rounded(value, kept)
             equal = values[key] == value
