@@ -9,12 +9,14 @@ from gmpy2 import mpq
 
 from exgen.formula.functions import FUNCTIONS, power
 from exgen.formula.numbers import NOUGHT, UNIT, DomainError, Number, Pole, brief, difference, settle
-from exgen.formula.tree import COMPARISONS, Node, names
+from exgen.formula.tree import COMPARISONS, Node, contains, names
 
 Values = dict[str, Number]
 Calculator = Callable[[Values], Number]
 
 DERIVED = "derived"  # marks a quotient from the calculus, where 0/0 is the slope of a term that vanished
+
+_POLES = {"ln", "log2", "log10", "div", "pow"}
 
 
 class Line(NamedTuple):
@@ -43,6 +45,7 @@ def run(lines: Iterable[Line], start: Values) -> Values:
     return values
 
 
+@lru_cache(maxsize=100_000)
 def calculator(node: Node) -> Calculator:
     if node.op == "name":
         return operator.itemgetter(node.value)
@@ -76,14 +79,17 @@ def _simple(op: str, parts: list[Calculator]) -> Calculator:
     return simple[op]
 
 
-def _add(parts: list[Calculator], _: Node) -> Calculator:
+def _add(parts: list[Calculator], node: Node) -> Calculator:
     if len(parts) == 2:
         a, b = parts
+        if node.args[1].op == "neg":
+            b = calculator(node.args[1].args[0])
+            return lambda v: a(v) - b(v)
         return lambda v: a(v) + b(v)
     return lambda v: sum([part(v) for part in parts], NOUGHT)
 
 
-def _multiply(parts: list[Calculator], _: Node) -> Calculator:
+def _multiply(parts: list[Calculator], node: Node) -> Calculator:
     def compute(values: Values) -> Number:
         result, pole = UNIT, None
         for part in parts:
@@ -100,6 +106,9 @@ def _multiply(parts: list[Calculator], _: Node) -> Calculator:
             raise pole
         return result
 
+    if len(parts) == 2 and not contains(node, _POLES):
+        a, b = parts
+        return lambda v: a(v) * b(v) or compute(v)
     return compute
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from math import prod
 
@@ -55,13 +55,18 @@ class Printer:
     first: int = 1  # the number of the first entry
     e_is_taken: bool = False  # then exp(x) is not written as a power of e
     lists: bool = False  # with no matrix about, a vector is a list in brackets, which takes less room
+    _known: dict[Node | str, str] = field(default_factory=dict, init=False)  # every variant asks again
 
     def __call__(self, node: Node) -> str:
-        return self.piece(node)[0]
+        if (tex := self._known.get(node)) is None:
+            tex = self._known[node] = self.piece(node)[0]
+        return tex
 
     def key(self, key: str) -> str:
-        symbol = self.symbol(owner(key))
-        return symbol.entry(self.subscripts(position(key)[: 1 if symbol.column else 2]))
+        if key not in self._known:
+            symbol = self.symbol(owner(key))
+            self._known[key] = symbol.entry(self.subscripts(position(key)[: 1 if symbol.column else 2]))
+        return self._known[key]
 
     def subscripts(self, index: Index) -> str:
         labels = [str(i + self.first) for i in index]

@@ -5,7 +5,7 @@ float (`mpfr`), which is the same on every machine. So its type says whether it 
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from math import floor, log10
 from typing import Any, TypeVar
 
@@ -18,7 +18,7 @@ Number = Any  # mpq or mpfr, which have no type stubs
 T = TypeVar("T")
 
 USUAL_BITS, MOST_BITS = 192, 4096
-NOUGHT, UNIT = mpq(0), mpq(1)
+NOUGHT, _HALF, UNIT = mpq(0), mpq(1, 2), mpq(1)
 _GRID = mpz(10) ** 15
 _DOUBTFUL = 1e-18
 _NOISE, _TOO_SMALL, _TOO_LARGE = mpq(1, 2**3650), mpq(1, 2**4600), mpq(10**1000)
@@ -36,6 +36,10 @@ class Doubt(Exception):
     """The usual precision cannot tell this value from a short decimal."""
 
 
+def usual_precision() -> Any:
+    return gmpy2.context(precision=USUAL_BITS)
+
+
 def at_most_precision() -> bool:
     return bool(gmpy2.get_context().precision == MOST_BITS)
 
@@ -43,7 +47,9 @@ def at_most_precision() -> bool:
 def precisely(work: Callable[..., T], *args: Any) -> T:
     """Run a calculation at the usual precision, and again at the most if that leaves any doubt."""
     try:
-        with gmpy2.context(precision=USUAL_BITS):
+        if gmpy2.get_context().precision == USUAL_BITS:  # entering a context costs more than most lines do
+            return work(*args)
+        with usual_precision():
             return work(*args)
     except (Doubt, Pole):
         with gmpy2.context(precision=MOST_BITS):
@@ -90,9 +96,8 @@ def magnitude(value: Number) -> int:
 def rounded(value: Number, places: int) -> Number:
     """Round once, ties away from zero."""
     scale = ten(places)
-    top, bottom = (mpq(value) * scale).as_integer_ratio()
-    whole = (2 * abs(top) + bottom) // (2 * bottom)
-    return (whole if top > 0 else -whole) / scale
+    scaled = (value if type(value) is mpq else mpq(*value.as_integer_ratio())) * scale
+    return ((scaled + _HALF) // 1 if scaled > 0 else -((_HALF - scaled) // 1)) / scale
 
 
 def places_for(value: Number, figures: int) -> int:
@@ -106,17 +111,23 @@ def exact_places(value: Number) -> int | None:
     """How many places write a value exactly, or None if no number of them does."""
     if type(value) is not mpq:
         return None
-    rest, twos = gmpy2.remove(value.denominator, 2)
+    return _places_under(value.denominator)
+
+
+@lru_cache(maxsize=4096)
+def _places_under(denominator: Number) -> int | None:
+    rest, twos = gmpy2.remove(denominator, 2)
     rest, fives = gmpy2.remove(rest, 5)
     return int(max(twos, fives)) if rest == 1 else None
 
 
 def decimal(value: Number, places: int) -> str:
     """A value that is already rounded, with no exponent and no negative zero."""
-    places = max(places, 0)
-    digits = str(abs(mpz(value * ten(places)))).rjust(places + 1, "0")
-    text = f"{digits[:-places]}.{digits[-places:]}" if places else digits
-    return f"-{text}" if value < 0 else text
+    if places <= 0:
+        return str(value)
+    digits = str(value * ten(places))
+    sign, digits = ("-", digits[1:].zfill(places + 1)) if digits[0] == "-" else ("", digits.zfill(places + 1))
+    return f"{sign}{digits[:-places]}.{digits[-places:]}"
 
 
 def brief(value: Number) -> str:

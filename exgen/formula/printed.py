@@ -14,11 +14,12 @@ class Printed(NamedTuple):
 
     @property
     def tex(self) -> str:
-        if self.value >= 0:
+        if self.text[0] != "-":
             return self.unsigned
         return f"-({self.unsigned})" if self.form == "near-one" else f"-{self.unsigned}"
 
 
+@lru_cache(maxsize=256)  # a variant prints each of its numbers several times
 def in_places(value: Number, places: int) -> Printed:
     """A value that has been rounded to these places. Long runs of zeros or nines are shortened."""
     text = decimal(value, places)

@@ -85,18 +85,15 @@ def _bracket(compute: Calculator, values: Values) -> Printed | None:
 
 def _taken(node: Node, values: Values, tests: list[tuple[Node, bool]]) -> Node:
     if node.op == "if":
-        holds = bool(_compiled(node.args[0])(values))
+        holds = bool(calculator(node.args[0])(values))
         if node.value != QUIET and (node.args[0], holds) not in tests:
             tests.append((node.args[0], holds))
         return _taken(node.args[1 if holds else 2], values, tests)
     if node.op == "pick":
-        return _taken(node.args[1 + int(_compiled(node.args[0])(values)) - node.value], values, tests)
+        return _taken(node.args[1 + int(calculator(node.args[0])(values)) - node.value], values, tests)
     if not node.args:
         return node
     return Node(node.op, tuple([_taken(arg, values, tests) for arg in node.args]), node.value)
-
-
-_compiled = lru_cache(maxsize=10_000)(calculator)
 
 
 @lru_cache(maxsize=50_000)
@@ -170,8 +167,8 @@ def _layout(formula: Node, kinds: tuple[Kind, ...]) -> _Layout:
     bare = all(node.op in ("slot", "num", "neg") for node in walk(stage))
     helps = (gone or spelt or any(node in slots for node, _ in brackets)) and not bare
     return _Layout(
-        _template(NUMBERS(substitution)),
-        _template(NUMBERS(stage)) if helps else "",
+        _template(NUMBERS.piece(substitution)[0]),
+        _template(NUMBERS.piece(stage)[0]) if helps else "",
         "" if contains(formula, ["which"]) else _template(plain(reduced(formula, False))),
         gone,
     )

@@ -1,11 +1,10 @@
 """An outline's steps, with one variant's numbers in them."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from exgen.document import Block, Equation, Math, Step, Table, Text
-from exgen.formula.latex import Printer, entrywise
+from exgen.formula.latex import entrywise
 from exgen.formula.notation import upright
 from exgen.formula.plain import plain
 from exgen.formula.tree import COMPARISONS, Node, contains, names, position
@@ -29,11 +28,6 @@ class Calculation(NamedTuple):
     calc: str
     relation: str
     result: str
-
-
-@lru_cache(maxsize=50_000)
-def _typeset(printer: Printer, node: Node) -> str:
-    return printer(node)
 
 
 class StepWriter:
@@ -94,7 +88,7 @@ class StepWriter:
 
     def _array(self, work: Work, general: str, sides: Chain) -> Iterator[Block]:
         quantity, keys = work.quantity, work.keys
-        left, whole = _typeset(self.printer, quantity.node), len(keys) == len(quantity.keys)
+        left, whole = self.printer(quantity.node), len(keys) == len(quantity.keys)
         relation = ABOUT if any(map(self.working.is_rounded, keys)) else EQUAL
         cells = [worked_tex(self.variant, key) for key in keys]
         result = [(relation, self.printer.array(cells, quantity.shape))] if whole else []
@@ -131,7 +125,7 @@ class StepWriter:
     def _table(self, work: Work) -> Table:
         quantity = work.quantity
         assert quantity.formula
-        header = [_typeset(self.printer, entrywise(node, "i")) for node in (quantity.node, quantity.formula)]
+        header = [self.printer(entrywise(node, "i")) for node in (quantity.node, quantity.formula)]
         rows = []
         for key in work.keys:
             chain, note = self._line(key, False)
@@ -158,7 +152,7 @@ class StepWriter:
         done, result = substitute(line.formula, working), working.results[key]
         inherited = any(map(working.is_rounded, line.inputs))
         symbolic = (with_formula or done.formula != line.formula) and names(done.formula)
-        chain: Chain = [(EQUAL, _typeset(self.printer, done.formula))] if symbolic else []
+        chain: Chain = [(EQUAL, self.printer(done.formula))] if symbolic else []
         chain.append((ABOUT if inherited else EQUAL, done.substitution))
         if done.stage and (done.vanishes or not brief):
             chain.append((EQUAL, done.stage))

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from gmpy2 import mpq
 
-from exgen.errors import CheckFailed, ExgenError, located
+from exgen.errors import CheckFailed, ExgenError
 from exgen.formula.evaluate import Values
-from exgen.formula.numbers import DomainError, Number, difference, exact_places
+from exgen.formula.numbers import DomainError, Number, difference, exact_places, usual_precision
 from exgen.plan.plan import Plan
 from exgen.plan.program import Program
 from exgen.question.schema import Check
@@ -37,7 +37,7 @@ class Variant:
 
 def admit(plan: Plan, drawn: Values) -> Values:
     """The drawn values with the computed givens, if they meet the conditions."""
-    values = plan.gate(drawn)
+    values = plan.gate(drawn) if plan.gate.lines else drawn
     for key, text in plan.conditions.items():
         if not values[key]:
             raise Unmet(f"the condition {text} does not hold", file=plan.file, field="where")
@@ -58,12 +58,12 @@ def admit(plan: Plan, drawn: Values) -> Values:
 
 def solve(plan: Plan, drawn: Values) -> Variant:
     """Raises `Unmet`, `DomainError` or `CheckFailed` where the numbers make no variant."""
-    values = plan.program(admit(plan, drawn))
     try:
-        return _variant(plan, values)
-    except ExgenError:
-        with located(plan.file):
-            raise
+        with usual_precision():
+            return _variant(plan, plan.program(admit(plan, drawn)))
+    except ExgenError as error:
+        error.file = error.file or plan.file
+        raise
 
 
 def _variant(plan: Plan, values: Values) -> Variant:
