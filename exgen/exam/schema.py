@@ -1,0 +1,67 @@
+"""The keys of an exam file. docs/exams.md describes each."""
+
+import datetime
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+from exgen.question.schema import AnswerKind
+
+MAX_PAPERS = 10_000
+
+Form = Literal["open", "choice", "error", "gaps", "true-false", "select-all"]
+Layout = Literal["exam", "worksheet", "problems"]
+PaperSize = Literal["a4", "letter"]
+Line = Annotated[str, Meta(max_length=200)]
+Length = float | str  # centimetres, or with a unit: "2in"
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    """One [[question]]. A list under `form`, `points` or `space` has an item for each part."""
+
+    use: str | Annotated[tuple[str, ...], Meta(min_length=1)]
+    pick: Annotated[int, Meta(ge=1)] | None = None
+    cell: str | Annotated[tuple[str, ...], Meta(min_length=1)] | None = None
+    title: Line | None = None
+    form: Form | tuple[Form, ...] = "open"
+    parts: Annotated[tuple[str | int, ...], Meta(min_length=1)] | None = None
+    points: Decimal | tuple[Decimal, ...] | None = None
+    space: Length | tuple[Length, ...] | None = None
+    decimals: Annotated[int, Meta(ge=0, le=12)] | None = None
+    answer: AnswerKind | None = None
+    values: dict[str, Any] = field(name="set", default={})
+    conventions: dict[str, str | int] = {}
+
+
+class Section(Struct, frozen=True, kw_only=True):
+    title: Line
+    text: str = ""
+    shuffle: bool | None = None
+    question: tuple[Entry, ...] = ()
+
+
+class ExamFile(Struct, frozen=True, kw_only=True):
+    title: Line = ""
+    course: Line = ""
+    date: Any = ""  # text or a TOML date, which msgspec can't tell apart in a union
+    duration: Line | Annotated[int, Meta(ge=1, le=100_000)] = ""
+    instructions: str = ""
+    aids: str | tuple[str, ...] = ""
+    logo: str = ""
+    paper: PaperSize = "a4"
+    layout: Layout = "exam"
+    seed: int | Annotated[str, Meta(min_length=1)] | None = None
+    versions: Annotated[int, Meta(ge=1, le=MAX_PAPERS)] | None = None
+    roster: str = ""
+    shuffle: bool = False
+    space: Length | None = None
+    conventions: dict[str, str | int] = {}
+    question: tuple[Entry, ...] = ()
+    section: tuple[Section, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.date, str | datetime.date) or len(str(self.date)) > 200:
+            raise ValueError("date must be a date, such as 2027-03-12, or a short text in quotes")
+        if self.versions and self.roster:
+            raise ValueError("give versions or roster, not both")
