@@ -5,6 +5,7 @@ from pathlib import Path
 
 from exgen.document import Page
 from exgen.errors import ExgenError, suggest
+from exgen.render.html import HtmlWriter
 from exgen.render.latex import LatexWriter
 from exgen.render.layouts import fill, words
 from exgen.render.markdown import Figures, GitHubWriter, JupyterWriter
@@ -19,6 +20,7 @@ WRITERS: dict[str, type[Writer]] = {
     "jupyter": JupyterWriter,
     "tex": LatexWriter,
     "pdf": TypstWriter,
+    "html": HtmlWriter,
 }
 
 
