@@ -52,12 +52,11 @@ def cancel(left: Node, right: Node) -> tuple[Node, Node, Node, Node] | None:
     below, above = _shared(a, b), _shared(b, a)
     if below == above == 1:
         return None
-    restore = {dummy: power for power, dummy in powers.items()}
-    rest_a, rest_b = (sympy.factor_terms(e).xreplace(restore) for e in (a * below / above, b * above / below))
+    rest_a, rest_b = (_restored(sympy.factor_terms(e), powers) for e in (a * below / above, b * above / below))
     product = min(map(bridge.to_node, _rearranged(rest_a * rest_b)), key=size)
     if size(product) >= size(left) + size(right):
         return None
-    under, over = (_positive(bridge, common) for common in (below, above))
+    under, over = (_positive(bridge, _restored(common, powers)) for common in (below, above))
     sign = under[1] * over[1]
     return (
         _struck(bridge.to_node(sympy.factor_terms(sign * rest_a)), over[0], under[0]),
@@ -85,11 +84,17 @@ def _whole_powers(expr: Expr, powers: dict[Expr, Expr]) -> Expr:
     return expr.replace(lambda part: part.is_Pow and not part.exp.is_Number, split)
 
 
+def _restored(expr: Expr, powers: dict[Expr, Expr]) -> Expr:
+    for power, unknown in reversed(powers.items()):  # outermost first
+        expr = expr.xreplace({unknown: power})
+    return expr
+
+
 def _rearranged(expr: Expr) -> Iterator[Expr]:
     yield _merged(expr)
     powers: dict[Expr, Expr] = {}
     factored = sympy.factor(_whole_powers(expr, powers))
-    yield _merged(factored.xreplace({dummy: power for power, dummy in powers.items()}))
+    yield _merged(_restored(factored, powers))
     yield sympy.factor_terms(expr)
 
 

@@ -1,0 +1,72 @@
+import pytest
+
+from exgen.document import Figure, Table
+from tests.support import LOGISTIC, flat, question, solved, statement, steps
+
+
+def test_a_file_with_no_prose_gets_a_statement_of_just_what_it_needs():
+    assert statement(solved(LOGISTIC, values={"w": 1.5, "x": -2, "y": 1})).splitlines() == [
+        "Consider the model",
+        "z = w x + b",
+        r"\hat{y} = \sigma(z)",
+        r"L = -(y \ln \hat{y} + (1 - y) \ln(1 - \hat{y}))",
+        "with $w = 1.5$, $b = 0.5$, $x = -2$ and $y = 1$.",
+        r"Find $\frac{\partial L}{\partial w}$ to 4 decimal places.",
+        "Keep at least 6 significant figures in your working.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "printed"),
+    [
+        ("<<x>>", "$-2$\u00a0m"),
+        ("<<x=>>", "$x = -2$\u00a0m"),
+        ("<<x/3=>>", r"$\frac{x}{3} \approx -0.6667$"),
+        ("<<x/3:1>>", "$-0.7$"),
+        ("<<def g>>", "$g = 2 x$"),
+        ("<<x < 0 ? left | right>>", "left"),
+        ("$<<x>>^2$", "$(-2)^2$"),
+        ("$3 + <<x>>$", "$3 + (-2)$"),
+        ("$e^<<x>>$", "$e^{-2}$"),
+    ],
+)
+def test_placeholders(text, printed):
+    source = question("x = -2", "g = 2*x; f = g + 1", "f", top=f"text = '{text}'", extra="[units]\nx = 'm'")
+    assert statement(solved(source)).splitlines()[0] == printed
+
+
+def test_a_given_that_the_prose_forgets_is_added():
+    source = question("x = 2; y = 3; unused = 4", "f = x*y", "f", top="text = 'Multiply <<x=>> by $y$.'")
+    assert statement(solved(source)).splitlines()[1] == "Take $y = 3$."
+
+
+def test_a_pin_hides_the_givens_behind_it():
+    result = solved(LOGISTIC, values={"y_hat": 0.02, "x": 2, "y": 1})
+    assert r"with $x = 2$, $y = 1$ and $\hat{y} = 0.02$." in statement(result)
+    assert "w" not in result.variants[0]["given"]
+
+
+def test_a_repeat_is_stated_once_for_a_general_step():
+    extra = '[repeat]\ntimes = 3\n[repeat.each]\nh = "h*w + t"'
+    assert "h_{t} = h_{t-1} w + t" in statement(solved(question("h = 0; w = 2", "", "h_3", extra=extra)))
+
+
+def test_a_batch_is_worked_in_one_table():
+    result = solved(question("y = [3, 3]; p = [2.5, 4]", "e = y - p; L = mean(e^2)", "L"))
+    (table,) = [block for step in steps(result) for block in step.blocks if isinstance(block, Table)]
+    assert list(map(flat, table.rows[1])) == ["$2$", "$3 - 4 = -1$", "$(-1)^{2} = 1$"]
+
+
+def test_the_graph_is_blank_for_the_student_and_filled_in_the_key():
+    source = question("x = -2; y = 5; z = -4", "q = x + y; f = q*z", "grad(f, x)", top='diagram = "graph"')
+    exercise = solved(source).page.body[0]
+    blank, filled = (
+        {
+            getattr(shape, "tex", "")
+            for block in blocks
+            if isinstance(block, Figure)
+            for shape in block.drawing.shapes
+        }
+        for blocks in (exercise.problem.statement, exercise.solution.closing)
+    )
+    assert {"-12", "3", "-4"} <= filled - blank

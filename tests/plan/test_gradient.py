@@ -1,0 +1,131 @@
+"""Derivations, against the formulas that textbooks give."""
+
+import pytest
+
+from tests.support import LOGISTIC, answers, equations, flat, question, solved, steps
+
+BCE = "L = -(y*ln(p) + (1 - y)*ln(1 - p))"
+
+
+@pytest.mark.parametrize(
+    ("given", "model", "find", "formula"),
+    [
+        ("z = 1; y = 1", f"p = sigmoid(z); {BCE}", "grad(L, z)", "p - y"),
+        ("z = 1; y = 1", f"p = 1/(1 + exp(-z)); {BCE}", "grad(L, z)", "p - y"),
+        ("p = 0.5; y = 1", "L = (y - p)^2", "grad(L, p)", "-2*(y - p)"),
+        ("p = 0.5; y = 1", "L = ln(cosh(p - y))", "grad(L, p)", "tanh(p - y)"),
+        ("z = 1", "h = tanh(z)", "grad(h, z)", "1 - h^2"),
+        (
+            "z = 1; g = 2",
+            "p = sigmoid(z); L = -(1 - p)^g*ln(p)",
+            "grad(L, z)",
+            "(g*p*ln(p) + p - 1)*(1 - p)^g",
+        ),
+        ("z = [1, 2]; y = [0, 1]", "p = softmax(z); L = -sum(y*ln(p))", "grad(L, z)", "p - y"),
+        ("z = [1, 2]; c = 2", "p = softmax(z); L = -ln(p[c])", "grad(L, z)", "p - onehot(c, 2)"),
+        ("z = [1, 2]; y = [1, 1]", "p = softmax(z); L = -sum(y*ln(p))", "grad(L, z)", "p*sum(y) - y"),
+        (
+            "z = [1, 2]; y = [0, 1]",
+            "p = sigmoid(z); L = -mean(y*ln(p) + (1 - y)*ln(1 - p))",
+            "grad(L, z)",
+            "(p - y)/2",
+        ),
+        ("W = [[1, 2], [3, 4]]; x = [1, 2]", "z = W @ x; L = sum(z^2)/2", "grad(L, W)", "outer(z, x)"),
+        ("W = [[1, 2], [3, 4]]; x = [1, 2]", "z = W @ x; L = sum(z^2)/2", "grad(L, x)", "transpose(W) @ z"),
+    ],
+)
+def test_the_formula_is_the_textbook_one(given, model, find, formula):
+    assert answers(question(given, model, find), "formula", answer="formula") == [formula]
+
+
+def test_the_logistic_step_reads_like_the_reference():
+    result = solved(LOGISTIC, values={"w": 1.5, "x": -2, "y": 1})
+    titles = [step.title for step in steps(result)]
+    assert titles == ["Forward pass", "Chain rule", "Local derivatives", "Cancel", "Multiply"]
+    *_, cancel, last = equations(result)
+    assert r"\frac{\hat{y} - y}{\cancel{\hat{y}(1 - \hat{y})}} \cdot \cancel{\hat{y}(1 - \hat{y})}" in cancel
+    assert cancel.endswith(r"\hat{y} - y \approx 0.07586 - 1 = -0.92414")
+    assert last.endswith(r"\approx (-0.92414)(-2) = 1.84828 \approx 1.8483")
+    assert flat(result.page.body[0].solution.verify[0]).endswith("at a rate of $1.8483$.")
+
+
+def test_paths_are_summed():
+    result = solved(question("w = 3", "a = 2*w; b = w^2; L = a*b", "grad(L, w)"))  # 2w³
+    assert result.variants[0]["answers"][0]["value"] == "54.0000"
+    assert "along 2 paths" in flat(steps(result)[1].blocks[0].text)
+    assert steps(result)[-1].title == "Sum over paths"
+
+
+def test_one_entry_shows_only_the_paths_that_reach_it():
+    source = question("W = [[1, 2], [3, 4]]; x = [1, 2]", "z = W @ x; L = sum(z^2)", "grad(L, W[1, 2])")
+    assert answers(source) == ["20.0000"]  # 2·z₁·x₂
+    assert not any("z_{2}" in line for line in equations(solved(source)))
+
+
+@pytest.mark.parametrize("formula", ["relu(z)", "max(0, z)", "max(z, 0)"])
+@pytest.mark.parametrize("slope", [0, 1])
+def test_a_kink_follows_the_convention_and_is_not_verified_by_nudging(formula, slope):
+    result = solved(question("z = 0", f"h = {formula}", "grad(h, z)"), conventions={"relu_at_zero": slope})
+    assert result.variants[0]["answers"][0]["value"] == f"{slope}.0000"
+    assert not result.page.body[0].solution.verify
+
+
+@pytest.mark.parametrize(
+    ("model", "pin", "slope"),
+    [
+        ("sigmoid(z)", 0.02, "0.0196"),
+        ("tanh(z)", 0.5, "0.7500"),
+        ("relu(z)", 2, "1.0000"),
+        ("exp(z)", 3, "3.0000"),
+    ],
+)
+def test_a_pinned_output_gives_the_slope(model, pin, slope):
+    assert answers(question("z = -7", f"h = {model}", "grad(h, z)"), values={"h": pin}) == [slope]
+
+
+def test_gradients_can_be_differentiated_again():
+    assert answers(question("w = 2", "L = w^4; g = grad(L, w)", "grad(g, w)")) == ["48.0000"]
+
+
+def test_a_jacobian_has_a_row_for_each_output():
+    source = question("z = [0, 0]", "p = softmax(z)", "grad(p, z)")
+    assert answers(source) == [[["0.2500", "-0.2500"], ["-0.2500", "0.2500"]]]
+
+
+@pytest.mark.parametrize(
+    ("find", "value"),
+    [
+        ("limit(L, p, 0)", "inf"),
+        ("limit(p*L, p, 0)", "0"),
+        ("limit(grad(L, p), p, 0)", "-inf"),
+        ("limit(L/p, p, inf)", "0"),
+    ],
+)
+def test_limits(find, value):
+    assert answers(question("p = 0.5", "L = -ln(p)", find)) == [value]
+
+
+def test_a_part_can_assume_a_value_without_changing_the_others():
+    source = question(
+        "w = 1; x = 2", "p = sigmoid(w*x); L = -ln(p)", "p", 'find = "grad(L, w)"\nassume = {p = 0.75}'
+    )
+    assert answers(source) == ["0.8808", "-0.5000"]
+
+
+def test_a_part_can_use_an_earlier_one():
+    source = question("x = 3", "", 'find = "x^2 + 1"\nid = "a"', "2*a")
+    assert answers(source) == ["10.0000", "20.0000"]
+
+
+@pytest.mark.parametrize(
+    ("given", "model", "exact"),
+    [
+        ("a = 5; b = 12", "f = a/b", "5/12"),
+        ("p = 0.5", "f = -ln(p)", "ln(2)"),
+        ("k = 3", "z = ln(k); f = sigmoid(z)", "3/4"),
+        ("z = [2, 1, 0]", "p = softmax(z); f = p[1]", "exp(2)/(exp(2) + exp(1) + 1)"),
+        ("z = [1, 1, 1]", "p = softmax(z); f = p[1]", "1/3"),
+    ],
+)
+def test_exact_answers(given, model, exact):
+    assert answers(question(given, model, "f"), "exact", answer="exact") == [exact]
