@@ -20,7 +20,6 @@ from exgen.formula.tree import (
     Index,
     Node,
     constant,
-    contains,
     number,
     owner,
     position,
@@ -72,11 +71,11 @@ class Printer:
         labels = [str(i + self.first) for i in index]
         return ("," if any(len(label) > 1 for label in labels) else "").join(labels)
 
-    def array(self, cells: list[str], shape: tuple[int, ...]) -> str:
+    def array(self, cells: list[str], shape: tuple[int, ...], inline: bool = False) -> str:
         if not shape:
             return cells[0]
-        if len(shape) == 1 and self.lists:
-            return fence(r",\ ".join(cells))
+        if len(shape) == 1 and (self.lists or inline):
+            return fence(r",\ ".join(cells)) + ("" if self.lists or self.rows else r"^\top")
         width = shape[1] if len(shape) == 2 else len(cells) if self.rows else 1
         return matrix([cells[i : i + width] for i in range(0, len(cells), width)])
 
@@ -185,7 +184,7 @@ class Printer:
     def _function(self, node: Node) -> Piece:
         (argument,) = node.args
         tex = self.operand(argument, SUM)
-        if node.op == "exp" and (not self.e_is_taken or not contains(argument, ["name"])):
+        if node.op == "exp" and not self.e_is_taken:
             if argument == ONE:
                 return "e", ATOM
             if not _TALL.search(exponent := self._exponent(argument)):
@@ -249,6 +248,8 @@ class Printer:
         return self._outer(Node("outer", (node.args[0], Node("spread", (ONE,)))))
 
     def _spread(self, node: Node) -> Piece:
+        if node.args[0].op == "neg":
+            return f"-{self(node._replace(args=node.args[0].args))}", SIGN
         if node.args[0] in (ZERO, ONE):
             return rf"\mathbf{{{self(node.args[0])}}}", ATOM
         return rf"{self.operand(node.args[0], SIGN)} \cdot \mathbf{{1}}", SIGN
@@ -296,7 +297,7 @@ class Printer:
 
     def equation(self, left: Node, *forms: Node) -> list[str]:
         """Both sides, for a general entry if a sum runs along one axis: μⱼ = ⅓ Σᵢ Xᵢⱼ."""
-        if left.shape and any(node.op in _BIG and node.shape for form in forms for node in walk(form)):
+        if left.shape and any(_is_along_an_axis(node) for form in forms for node in walk(form)):
             letters = (
                 "j" if len(left.shape) == 1 and forms[0].value == (0, False) else "ij"[: len(left.shape)]
             )
@@ -318,6 +319,10 @@ def entrywise(node: Node, letters: str) -> Node:
     if node.op in _BIG:
         return _summation(node, mine[-1] if node.value[0] == 0 else mine[0])
     return Node("entry", (node,), mine)
+
+
+def _is_along_an_axis(node: Node) -> bool:
+    return bool(node.shape) and (node.op in _BIG or (node.op == "name" and node.shape[1:] == (1,)))
 
 
 def _summation(node: Node, free: str) -> Node:

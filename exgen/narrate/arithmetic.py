@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from exgen.formula import notation
 from exgen.formula.evaluate import DERIVED, Calculator, Values, calculator
 from exgen.formula.functions import FUNCTIONS
 from exgen.formula.latex import Printer
@@ -22,7 +21,6 @@ from exgen.formula.printed import Printed, literal
 from exgen.formula.tree import ONE, ZERO, Node, contains, name, names, rewrite, walk
 from exgen.variant.working import Working
 
-NUMBERS = Printer(notation.custom)  # for trees with no names in them
 _SPECIAL = {"0": 0, "1": 1}
 _EXACT = {"add", "neg", "mul", "name", "num"}
 # A number's part in the layout: (negative, form, its value if that is 0 or 1); or a closed form; or unknown.
@@ -47,7 +45,7 @@ class _Layout(NamedTuple):
     vanishes: bool
 
 
-def substitute(formula: Node, working: Working) -> Sum:
+def substitute(formula: Node, working: Working, printer: Printer) -> Sum:
     tests: list[tuple[Node, bool]] = []
     branching, inputs, brackets = _outline(formula)
     if branching:
@@ -59,7 +57,7 @@ def substitute(formula: Node, working: Working) -> Sum:
     kinds: list[Kind] = [_kind(number) for number in numbers]
     if closed:
         kinds[: len(inputs)] = [closed.get(key, kind) for key, kind in zip(inputs, kinds, strict=False)]
-    layout = _layout(formula, tuple(kinds))
+    layout = _layout(formula, tuple(kinds), printer)
     texs = [number and number.unsigned for number in numbers]
     calc = layout.calc.format(*[number and number.text.lstrip("-") for number in numbers])
     return Sum(
@@ -113,7 +111,7 @@ def _outline(formula: Node) -> tuple[bool, list[str], list[tuple[Node, Calculato
 
 
 @lru_cache(maxsize=50_000)
-def _layout(formula: Node, kinds: tuple[Kind, ...]) -> _Layout:
+def _layout(formula: Node, kinds: tuple[Kind, ...], printer: Printer) -> _Layout:
     _, inputs, brackets = _outline(formula)
     slots: dict[Node, Node] = {}
     special: dict[Node, int | None] = {ZERO: 0, ONE: 1}
@@ -167,8 +165,8 @@ def _layout(formula: Node, kinds: tuple[Kind, ...]) -> _Layout:
     bare = all(node.op in ("slot", "num", "neg") for node in walk(stage))
     helps = (gone or spelt or any(node in slots for node, _ in brackets)) and not bare
     return _Layout(
-        _template(NUMBERS.piece(substitution)[0]),
-        _template(NUMBERS.piece(stage)[0]) if helps else "",
+        _template(printer.piece(substitution)[0]),
+        _template(printer.piece(stage)[0]) if helps else "",
         "" if contains(formula, ["which"]) else _template(plain(reduced(formula, False))),
         gone,
     )

@@ -75,6 +75,7 @@ def chain_rule(plan: Plan, request: Gradient) -> list[Block]:
     products = paths[request.by]
     if (
         any(model[key].shape for key in between)
+        or not all(map(all, products))
         or count > _MOST_PATHS
         or sum(map(len, products)) > _MOST_FACTORS
     ):
@@ -94,7 +95,9 @@ def entrywise_slopes(plan: Plan, gradient: Gradient) -> list[Block]:
     blocks: list[Block] = []
     for link in gradient.links:
         consumer, value = plan.model[link.consumer], plan.model[gradient.by]
-        if link.slope and not link.local and constant(link.slope) is None and consumer.shape == value.shape:
+        if consumer.rule and consumer.rule.op == "softmax" and link.stages:
+            blocks += _softmax_slopes(plan, gradient, consumer)
+        elif link.slope and not link.local and constant(link.slope) is None and consumer.shape == value.shape:
             letters = "ij"[: len(value.shape)]
             of, by = (plan.resolver.symbol(quantity.name).entry(letters) for quantity in (consumer, value))
             forms = [link.slope, *([calculus.tidy(link.slope)] if link.cancelled else [])]
@@ -105,6 +108,34 @@ def entrywise_slopes(plan: Plan, gradient: Gradient) -> list[Block]:
                 )
             )
     return blocks
+
+
+def _softmax_slopes(plan: Plan, gradient: Gradient, softmax: Quantity) -> list[Block]:
+    row = "i" if len(softmax.shape) == 2 else ""
+    mine, other = ("j", "k") if row else ("i", "j")
+    p, z, loss = (plan.resolver.symbol(key) for key in (softmax.name, gradient.by, gradient.of))
+
+    def slope(of: str, by: str) -> str:
+        return notation.derivative(of, notation.custom(by)).whole
+
+    p_mine, p_other, z_mine = p.entry(row + mine), p.entry(row + other), z.entry(row + mine)
+    jacobian = rf"{p_other}(\mathbf{{1}}[{other} = {mine}] - {p_mine})"
+    paths = rf"\sum_{{{other}}} {slope(loss.whole, p_other)} \cdot {slope(p_other, z_mine)}"
+    blocks: list[Block] = [
+        Equation(slope(p_other, z_mine), ((EQUAL, jacobian),), ("(by the quotient rule)",))
+    ]
+    return blocks + [Equation(slope(loss.whole, z_mine), ((EQUAL, paths),))] * (len(gradient.links) == 1)
+
+
+def remark(plan: Plan, quantity: Quantity) -> Text:
+    """What a gradient's last form rests on."""
+    gradient = plan.resolver.backward.gradients.get(quantity.name)
+    for labels in (link.distribution for link in (gradient.links if gradient else ())):
+        if labels:
+            row = Node("sum", (labels,), (1, False), labels.shape[:1]) if len(labels.shape) == 2 else None
+            total_ = entrywise(row, "i") if row else Node("sum", (labels,), (None, False))
+            return ("(since ", Math(f"{plan.printer(total_)} = 1"), ")")
+    return ()
 
 
 def reason(plan: Plan, gradient: Gradient) -> Text:
@@ -124,16 +155,7 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
                 by,
                 " moves them all. ",
             )
-            if link.distribution:
-                return (
-                    *shared,
-                    "Then ",
-                    consumer,
-                    " cancels, and the entries of ",
-                    Math(plan.printer(link.distribution)),
-                    " sum to 1.",
-                )
-            return (*shared, "That gives the second term.")
+            return (*shared, "The chain rule therefore sums over them.")
         if link.cancelled:
             factor = Math(plan.printer(link.cancelled))
             return (

@@ -32,7 +32,7 @@ def given_values(variant: Variant, keys: Iterable[str], with_names: bool = True)
     plan, items = variant.plan, []
     for key in keys:
         quantity = plan.model[key]
-        tex = f"{plan.printer(quantity.node)} = {value_of(plan, variant.values, quantity.node, quantity.keys)[1]}"
+        tex = f"{plan.printer(quantity.node)} = {value_of(variant, variant.values, quantity.node, quantity.keys)[1]}"
         words = called(plan, key) if with_names else ""
         items.append(((f"the {words} ",) if words else ()) + with_unit(tex, unit_of(plan, quantity.node)))
     return listed(items)

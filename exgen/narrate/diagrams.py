@@ -6,7 +6,6 @@ from typing import NamedTuple
 from exgen.document import Figure
 from exgen.errors import ExgenError
 from exgen.formula.numbers import DomainError
-from exgen.formula.printed import literal
 from exgen.formula.tree import Node, entry_key, names, owner, walk
 from exgen.narrate.definitions import definition
 from exgen.narrate.numbers import quoted, worked_tex
@@ -118,7 +117,7 @@ def layered_network(variant: Variant) -> Figure:
         key = entry_key(
             node.value, index[len(index) - len(node.shape) :] if len(index) > len(node.shape) else index
         )
-        return literal(variant.values[key]).tex if shown else plan.printer.key(key)
+        return worked_tex(variant, key) if shown else plan.printer.key(key)
 
     layers = [Layer(units(dense[0].source))]
     for layer, following in zip(dense, [*dense[1:], None], strict=True):

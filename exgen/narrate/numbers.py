@@ -2,10 +2,11 @@
 
 from exgen.document import Math, Text
 from exgen.formula.evaluate import Values
+from exgen.formula.latex import Printer
+from exgen.formula.notation import custom
 from exgen.formula.numbers import Number, exact_places, places_for, rounded
 from exgen.formula.printed import Printed, in_places, literal
 from exgen.formula.tree import Node, owner
-from exgen.narrate.arithmetic import NUMBERS
 from exgen.plan.limits import Limit
 from exgen.plan.parts import DEFAULT_DECIMALS, Part
 from exgen.plan.plan import Plan
@@ -27,13 +28,17 @@ def quoted(value: Number, places: int | None = None) -> Printed:
 
 
 def value_of(
-    plan: Plan, values: Values, node: Node, keys: list[str], places: int | None = None
+    variant: Variant, values: Values, node: Node, keys: list[str], places: int | None = None
 ) -> tuple[str, str]:
-    """The relation and the LaTeX of some entries. Givens are never rounded."""
-    given = plan.model[owner(keys[0])].role == "given" and places is None
-    shown = [literal(values[key]) if given else quoted(values[key], places) for key in keys]
+    """The relation and the LaTeX of some entries, to stand in a sentence. Givens are never rounded."""
+    plan = variant.plan
+    if places is None and all(plan.model[owner(key)].role == "given" for key in keys):
+        return EQUAL, plan.printer.array([worked_tex(variant, key) for key in keys], node.shape, inline=True)
+    shown = [quoted(values[key], places) for key in keys]
     equal = all(number.value == values[key] for number, key in zip(shown, keys, strict=True))
-    return EQUAL if equal else ABOUT, plan.printer.array([number.tex for number in shown], node.shape)
+    return EQUAL if equal else ABOUT, plan.printer.array(
+        [number.tex for number in shown], node.shape, inline=True
+    )
 
 
 def unit_of(plan: Plan, node: Node) -> str:
@@ -73,14 +78,16 @@ def limit_sign(plan: Plan, limit: Limit, values: Values) -> str:
 
 
 def limit_value(node: Node) -> str:
-    return rf"+{node.value}" if node.op == "tex" else NUMBERS(node)
+    return rf"+{node.value}" if node.op == "tex" else Printer(custom)(node)
 
 
 def decimal_tex(variant: Variant, answer: Answer, values: list[Number] | None = None) -> str:
     """The key, or a mistake's values, as the question asks for them."""
-    return variant.plan.printer.array([number.tex for number in answer.printed(values)], answer.part.shape)
+    return variant.plan.printer.array(
+        [number.tex for number in answer.printed(values)], answer.part.shape, inline=True
+    )
 
 
 def worked_tex(variant: Variant, key: str) -> str:
     working = variant.working
-    return NUMBERS(working.closed[key]) if key in working.closed else working.printed(key).tex
+    return variant.plan.printer(working.closed[key]) if key in working.closed else working.printed(key).tex

@@ -22,6 +22,7 @@ class Work(NamedTuple):
     quantity: Quantity
     keys: tuple[str, ...]
     sides: tuple[str, ...]  # its symbol, then equal forms that end in its formula
+    note: Text = ()
     tabular: bool = False  # its entries are the examples of a batch
 
 
@@ -32,6 +33,7 @@ class Section:
     why: str = ""  # the author's, with placeholders
     reason: Text = ()  # the engine's
     group: str = ""  # neighbours in the same group share a step
+    origin: str = ""  # the author's formula that it works
 
 
 @lru_cache(maxsize=1024)
@@ -85,7 +87,12 @@ class _Outliner:
         return [link.local for link in self.backward.gradients[gradient].links if link.local]
 
     def _belongs(self, key: str, request: Gradient) -> bool:
-        return any(key == step or key in self._locals(step) for step in self._path(request))
+        model = self.model
+        return any(
+            key in (step, *self._locals(step))
+            or (key in model[step].needs and model[key].origin == model[step].origin)
+            for step in self._path(request)
+        )
 
     def _work(self, key: str, again: bool = False) -> list[Work]:
         """A quantity with the inner values that it needs. Nothing, if there is nothing new to show."""
@@ -102,10 +109,11 @@ class _Outliner:
             if self.model[used].origin == quantity.origin and used.startswith("#")
         ]
         works = [work for used in inner if used in self.live for work in self._work(used)]
+        note = () if known or again else calculus.remark(self.plan, quantity)
         sides = calculus.sides(self.plan, quantity, brief=known or again, numeric=bool(keys))
         return [
             *works,
-            Work(quantity, tuple(keys), sides, self._is_batch(quantity) and keys == quantity.keys),
+            Work(quantity, tuple(keys), sides, note, self._is_batch(quantity) and keys == quantity.keys),
         ]
 
     def _why(self, quantity: Quantity) -> str:
@@ -146,7 +154,11 @@ class _Outliner:
         repeated = self.plan.scenario.stem(origin) != origin
         title = self._titled("" if repeated else words[:1].upper() + words[1:] or plain, origin)
         return Section(
-            title, [*self._work(quantity.name)], why, group=origin if words and not repeated else title
+            title,
+            [*self._work(quantity.name)],
+            why,
+            group=origin if words and not repeated else title,
+            origin=origin,
         )
 
     def _backward(self, request: Gradient) -> Iterator[Section]:
@@ -163,7 +175,12 @@ class _Outliner:
         fresh = [step for step in path if step not in self.derived]
         scalar = not any(model[step].shape for step in path)
         if len(fresh) > 1:
-            yield Section(self._titled("Chain rule", origin), calculus.chain_rule(self.plan, request))
+            # Between arrays the chain is only a sentence, so the first derivative follows in the same step.
+            first = None if scalar or fresh[0] != path[0] else self._step(path[0], False, origin)
+            section = first or Section("")
+            section.title, section.group = self._titled("Chain rule", origin), ""
+            section.items[:0] = calculus.chain_rule(self.plan, request)
+            yield section
         if len(fresh) > 1 and scalar:
             keys = [
                 key
@@ -174,8 +191,8 @@ class _Outliner:
             if items := [work for key in keys for work in self._work(key)]:
                 yield Section(self._titled("Local derivatives", origin), [*items], why)
         for step in path:
-            if section := self._step(step, step == path[-1], origin):
-                yield section
+            if later := self._step(step, step == path[-1], origin):
+                yield later
 
     def _step(self, step: str, last: bool, origin: str) -> Section | None:
         gradient, first_time = self.backward.gradients[step], step not in self.derived
@@ -209,6 +226,7 @@ class _Outliner:
             or quantity.role not in ("formula", "inner")
             or not quantity.entrywise
             or formula.value == QUIET
+            or (quantity.law and quantity.law.op == "softmax")
         ):
             return False
         users = [self.model[key] for key in self.involved if quantity.name in self.model[key].needs]
@@ -236,10 +254,12 @@ def _merged(sections: list[Section]) -> list[Section]:
         last = merged[-1] if merged else None
         if last and len(section.items) > 1 and _tabular(last.items[-1]) and _tabular(section.items[0]):
             last.items.append(section.items.pop(0))  # one table, with a column for each
-        if last and (not section.title or (section.group and section.group == last.group)):
-            last.items += section.items
+        alike = last and section.group and section.group == last.group
+        # A reason closes its step, or it would seem to be about the lines after it.
+        if last and (not section.title or (alike and (not last.why or last.origin == section.origin))):
+            last.items, last.origin = last.items + section.items, section.origin
             last.why = " ".join(filter(None, (last.why, section.why)))
         else:
             merged.append(section)
-            section.title = section.title or "Compute"
+            section.title = f"{section.title}, continued" if alike else section.title or "Compute"
     return merged

@@ -100,7 +100,7 @@ class StepWriter:
             yield _equation(left, sides + result, self._shape(work))
             return
         shown = keys
-        is_matrix = len(quantity.shape) == 2 or (quantity.role == "gradient" and not self.printer.lists)
+        is_matrix = quantity.shape[1:] > (1,) or (quantity.role == "gradient" and not self.printer.lists)
         if len(keys) > (_IN_FULL if whole else 2 * _IN_FULL) or (whole and is_matrix and len(keys) > 1):
             shown = (next((key for key in keys if self.working.values[key]), keys[0]),)
         # Where the first entry's formula says it all, the vector's would only repeat it.
@@ -142,6 +142,8 @@ class StepWriter:
 
     def _shape(self, work: Work) -> Text:
         shape = work.quantity.shape
+        if work.note:
+            return work.note
         if work.quantity.role != "gradient" or not shape or self.printer.lists:
             return ()
         sizes = shape if len(shape) == 2 else (1, shape[0]) if self.printer.rows else (shape[0], 1)
@@ -149,7 +151,7 @@ class StepWriter:
 
     def _line(self, key: str, with_formula: bool, brief: bool = False) -> tuple[Chain, Text]:
         working, line = self.working, self.plan.right[key]
-        done, result = substitute(line.formula, working), working.results[key]
+        done, result = substitute(line.formula, working, self.printer), working.results[key]
         inherited = any(map(working.is_rounded, line.inputs))
         symbolic = (with_formula or done.formula != line.formula) and names(done.formula)
         chain: Chain = [(EQUAL, self.printer(done.formula))] if symbolic else []
@@ -192,7 +194,7 @@ class StepWriter:
             left, right = test.args
             if left.op == "name" and not names(right):
                 relation = ABOUT if self.working.is_rounded(left.value) else EQUAL
-                return f"{self.printer(left)} {relation} {substitute(test, self.working).substitution}"
+                return f"{self.printer(left)} {relation} {substitute(test, self.working, self.printer).substitution}"
         elif not holds:
             test = Node("not", (test,))
         return self.printer(test)

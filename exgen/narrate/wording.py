@@ -134,5 +134,5 @@ class _Filler:
             symbol = f"{limit_sign(plan, aside.limit, values)} {symbol}"
             relation, tex = "=", limit_value(aside.limit.value(values))
         else:
-            relation, tex = value_of(plan, values, aside.node, aside.program.keys, placeholder.places)
+            relation, tex = value_of(self.variant, values, aside.node, aside.program.keys, placeholder.places)
         return tex if placeholder.kind == "value" else f"{symbol} {relation} {tex}"

@@ -52,7 +52,9 @@ def cancel(left: Node, right: Node) -> tuple[Node, Node, Node, Node] | None:
     below, above = _shared(a, b), _shared(b, a)
     if below == above == 1:
         return None
-    rest_a, rest_b = (_restored(sympy.factor_terms(e), powers) for e in (a * below / above, b * above / below))
+    rest_a, rest_b = (
+        _restored(sympy.factor_terms(e), powers) for e in (a * below / above, b * above / below)
+    )
     product = min(map(bridge.to_node, _rearranged(rest_a * rest_b)), key=size)
     if size(product) >= size(left) + size(right):
         return None

@@ -92,8 +92,8 @@ def _separately(model: Model, parent: Node, arg: Node, first: bool) -> Node:
         return model.named(arg, "pqr")
     if arg.op in _ACTIVATIONS and arg.args[0].args and op != "if":
         return model.named(arg, "ahuvs")
-    if op == "mean" or (op == "sum" and size(arg) > 6 and arg.op != "mul"):
-        return model.named(arg, "ℓquvs")
+    if op == "mean" or (op == "sum" and _has_long_terms(model, arg)):
+        return model.named(arg, "ℓquvs" if op == "mean" else "uvqs")
     if op == "softmax" or op in WINDOWS or (op == "index" and first):
         return model.named(arg, "zsuv")
     if op in ("matmul", "outer") and contains(arg, FUNCTIONS):
@@ -102,6 +102,13 @@ def _separately(model: Model, parent: Node, arg: Node, first: bool) -> Node:
     if nested and op not in ("if", "array") and contains(arg, _COSTLY):
         return model.named(arg, "zsuv" if contains(arg, ["matmul"]) else "uvsqr")
     return arg
+
+
+def _has_long_terms(model: Model, terms: Node) -> bool:
+    """Terms that need a calculator are worth listing, unless a one-hot factor leaves only one of them."""
+    if terms.op == "mul" and any(f.op == "onehot" or f.value in model.one_hot for f in terms.args):
+        return False
+    return contains(terms, {*FUNCTIONS} - {"abs", "relu"}) or (size(terms) > 6 and terms.op != "mul")
 
 
 def _check_power(node: Node) -> None:

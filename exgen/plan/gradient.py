@@ -138,7 +138,7 @@ class Backward:
         if slope and not consumer.shape:
             local = self._local(consumer.name, value.name, slope)
             slope = local.formula
-        elif patch:
+        elif patch and consumer.rule.op != "softmax":
             slope = patch(slope or ONE)
         if slope is None:
             if consumer.rule.op == "softmax":

@@ -67,6 +67,7 @@ class Model(dict[str, Quantity]):
         super().__init__()
         self.patch = patch
         self.origin = ""  # the formula being read, which any new inner name belongs to
+        self.one_hot: set[str] = set()  # the givens that have a single 1 in each row
         self._taken = set(taken)
         self._inner: dict[tuple[Node, Role], Node] = {}
         self._lines: dict[str, Line] = {}
@@ -115,7 +116,7 @@ class Model(dict[str, Quantity]):
         )
         shifted = build("exp", build("add", logits, build("neg", shift)))
         powers = self.named(build("if", build("eq", shift, ZERO), build("exp", logits), shifted, value=QUIET))
-        return build("div", powers, self.named(build("sum", powers, value=rows), "SZTR"))
+        return build("div", powers, self.named(build("sum", powers, value=rows), "STRQ"))
 
     def ancestors(self, starts: Iterable[str], of: Callable[[Quantity], list[str]]) -> list[str]:
         """These names and all that they come from, in computing order."""

@@ -45,6 +45,7 @@ class Resolver:
         self.model = Model(
             [*self.known, *(key.split("_")[0] for key in self.known)], {} if patch is None else patch
         )
+        self.model.one_hot = {key for key, given in scenario.givens.items() if given.is_one_hot()}
         kink = int(scenario.conventions["relu_at_zero"])
         self.backward = Backward(
             self.model, self.symbol, kink, scenario.first_class, self._sums_to_one, cancels
@@ -280,6 +281,11 @@ class Resolver:
         if node.op != "name":
             return node.op == "onehot"
         quantity = self.model[owner(node.value)]
+        for test in map(self.scenario.read, self.scenario.content.where):  # such as sum(t) == 1
+            if test.op == "eq" and test.args[1] == ONE and test.args[0].args[:1] == (name(node.value),):
+                by_row = test.args[0].args[1:] == (ONE,) or len(node.shape) == 1
+                if test.args[0].op == "call" and test.args[0].value[0] == "sum" and by_row:
+                    return True
         if node.value in self.scenario.givens:
             return self.scenario.givens[node.value].rows_sum_to_one()
         formula = quantity.formula if quantity.pinned else quantity.law or quantity.formula

@@ -58,7 +58,7 @@ class Given:
         return tuple(entries)
 
     def blocks(self) -> list[Block]:
-        if len(self.choices) > 1000:
+        if isinstance(self.choices, Grid) and len(self.choices) > 1000:
             raise ExgenError("there are too many values for a class or label", "List them with choose.")
         return [self.choices[place] for place in range(len(self.choices))]
 
@@ -87,6 +87,9 @@ class Given:
         return all(
             sum(block[i : i + width]) == 1 for block in self.choices for i in range(0, len(block), width)
         )
+
+    def is_one_hot(self) -> bool:
+        return self.rows_sum_to_one() and all(value in (0, 1) for block in self.blocks() for value in block)
 
     def coarse(self) -> "Given":
         """The same range in whole numbers, halves or tenths, for arithmetic by hand."""

@@ -18,8 +18,8 @@ _MOST_NODES = 90
 
 
 @lru_cache(maxsize=4096)
-def closed_form(formula: Node) -> Node:
-    """The shortest of a few equal forms of a formula in numbers alone."""
+def closed_form(formula: Node, fractions: bool) -> Node:
+    """The shortest of a few equal forms of a formula in numbers alone, with 3/5 or else 0.6."""
     import sympy
 
     from exgen.plan.bridge import Bridge
@@ -37,11 +37,21 @@ def closed_form(formula: Node) -> Node:
             forms.append(sympy.expand_mul(top) / bottom)
         # On a tie the formula stays as it is, rather than come back reordered.
         if size(best := min([formula, *map(bridge.to_node, forms)], key=size)) <= _MOST_NODES:
-            return best
+            return rewrite(best, _as_fraction) if fractions else best
     raise ExgenError(
         "the exact answer is too long to write down",
         "Ask for this part as a decimal or a formula, or let it assume an earlier value.",
     )
+
+
+def _as_fraction(node: Node) -> Node:
+    if node.op == "neg" and node.args[0].op in ("ln", "log2") and (ratio := node.args[0].args[0]).op == "div":
+        top, bottom = map(constant, ratio.args)
+        if top and bottom and top < bottom:  # ln(5/3) for −ln(3/5)
+            return node.args[0]._replace(args=(_as_fraction(number(bottom / top)),))
+    if node.op == "num" and node.value.denominator > 1:
+        return Node("div", tuple(map(number, node.value.as_integer_ratio())))
+    return node
 
 
 def _folded(node: Node) -> Node:

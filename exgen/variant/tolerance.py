@@ -17,6 +17,7 @@ from exgen.formula.numbers import NOUGHT, DomainError, Number, Pole, precisely, 
 from exgen.formula.tree import Node
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer
+from exgen.variant.working import irrational_givens
 
 Follower = Callable[[Values, Values], tuple[Number, Number]]  # values and errors → a value and its error
 _SHORT = 10**6  # nobody rounds an exact value of up to six digits
@@ -25,7 +26,7 @@ _MOST_FIGURES = 1200
 
 def rounding_errors(plan: Plan, values: Values) -> list[list[Number]]:
     """For each part and entry, the bound over both routes: with factors cancelled and without."""
-    errors = precisely(_follow, plan.working, values, {})
+    errors = precisely(_follow, [*irrational_givens(plan, values), *plan.working], values, {})
     bounds = [[errors.get(key, 0) for key in part.keys] for part in plan.parts]
     if route := plan.uncancelled:
         try:

@@ -7,13 +7,14 @@ from gmpy2 import mpq
 
 from exgen.errors import CheckFailed, ExgenError
 from exgen.formula.evaluate import Values
-from exgen.formula.numbers import DomainError, Number, difference, exact_places, usual_precision
+from exgen.formula.numbers import DomainError, Number, difference, exact_places, rounded, usual_precision
+from exgen.formula.tree import size
 from exgen.plan.plan import Plan
 from exgen.plan.program import Program
 from exgen.question.schema import Check
 from exgen.variant.answer import Answer, make_answer
 from exgen.variant.tolerance import rounding_errors, set_tolerances
-from exgen.variant.working import Working, carry
+from exgen.variant.working import Working, carry, irrational_givens
 
 
 class Unmet(ExgenError):
@@ -32,7 +33,11 @@ class Variant:
 
     @cached_property
     def givens(self) -> dict[str, list[Number]]:
-        return {key: [self.values[k] for k in self.plan.model[key].keys] for key in self.plan.meaningful}
+        """Rounded to 20 places where a given, such as ln 3, is irrational."""
+        values = self.values | {
+            line.key: rounded(self.values[line.key], 20) for line in irrational_givens(self.plan, self.values)
+        }
+        return {key: [values[k] for k in self.plan.model[key].keys] for key in self.plan.meaningful}
 
 
 def admit(plan: Plan, drawn: Values) -> Values:
@@ -43,17 +48,22 @@ def admit(plan: Plan, drawn: Values) -> Values:
             raise Unmet(f"the condition {text} does not hold", file=plan.file, field="where")
     for given in plan.scenario.computed:
         for key in plan.model[given].keys if given in plan.model else ():
-            places = exact_places(values[key])
-            if type(values[key]) is not mpq or (
-                places > 12 if places is not None else values[key].denominator > 999
-            ):
+            if not _is_short(plan, key, values):
                 raise DomainError(
-                    f"{given} does not come to a short decimal or fraction",
+                    f"{given} does not come to a short decimal, fraction or logarithm",
                     "A given is printed exactly. Put this formula under [model].",
                     plan.file,
                     plan.scenario.fields[given],
                 )
     return values
+
+
+def _is_short(plan: Plan, key: str, values: Values) -> bool:
+    if type(values[key]) is not mpq:
+        line = plan.right[key]
+        return size(line.formula) <= 8 and all(type(values[used]) is mpq for used in line.inputs)
+    places = exact_places(values[key])
+    return bool(values[key].denominator < 1000 if places is None else places <= 12)
 
 
 def solve(plan: Plan, drawn: Values) -> Variant:
@@ -86,7 +96,7 @@ def _variant(plan: Plan, values: Values) -> Variant:
                 hidden.append((mistake.name, place))
             elif mistake.authored or result not in answer.mistakes.values():
                 answer.mistakes[mistake.name] = result
-    working = carry(plan.working, plan.exact_lines, values, answers)
+    working = carry(plan, values, answers)
     checks = [
         (check, holds(test, values)) for check, when, test in plan.checks if not when or holds(when, values)
     ]

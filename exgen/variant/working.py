@@ -25,7 +25,8 @@ from exgen.formula.numbers import (
     ten,
 )
 from exgen.formula.printed import Printed, as_fraction, in_places, literal
-from exgen.formula.tree import Node, name, number, replace
+from exgen.formula.tree import Node, name, number, owner, replace
+from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer
 from exgen.variant.exact import closed_form
 
@@ -60,10 +61,10 @@ class Working:
         return key in self.results and self.results[key].rounded
 
 
-def carry(lines: list[Line], exact_lines: list[Line], truth: Values, answers: list[Answer]) -> Working:
-    """`exact_lines` are worked without rounding, and `truth` has every line's true value."""
-    start = _exactly(exact_lines, truth)
-    lines = [line for line in lines if line.key not in start.results]
+def carry(plan: Plan, truth: Values, answers: list[Answer]) -> Working:
+    """`truth` has every line's true value."""
+    start = _exactly([*irrational_givens(plan, truth), *plan.exact_lines], truth)
+    lines = [line for line in plan.working if line.key not in start.results]
     decimal = [answer for answer in answers if answer.part.kind == "decimal"]
     targets = [target for a in decimal for target in zip(a.part.keys, a.places, a.key, strict=True)]
     asked: dict[str, int] = {}
@@ -102,7 +103,11 @@ def _work(
         needed = exact_places(value)
         if needed is not None and needed <= (places if inherited else max(places + 2, 8)):
             values[key], results[key] = value, Result(None, True, inherited)
-        elif fractions and type(value) is mpq and value.denominator < 10**15:
+        elif type(value) is mpq and (
+            value.denominator < 10**15
+            if fractions
+            else not inherited and key in reused and _is_simple(value, inputs, values)
+        ):
             values[key], results[key] = value, Result(None, True, inherited)
         else:
             kept = asked[key] if key in asked and key not in reused else _places(value, places)
@@ -110,6 +115,12 @@ def _work(
             values[key] = rounded(value, kept)
             equal = values[key] == value
             results[key] = Result(kept, equal, inherited or not equal)
+
+
+def _is_simple(fraction: Number, inputs: tuple[str, ...], values: Values) -> bool:
+    """A small ratio of whole numbers, such as 3/7, reads better than its digits."""
+    small = fraction.denominator < 50 and abs(fraction.numerator) < 50
+    return bool(small and all(values[key] == int(values[key]) for key in inputs))
 
 
 def _settled(compute: Callable[[Values], Number], values: Values) -> Number:
@@ -128,6 +139,12 @@ def _places(value: Number, places: int) -> int:
     return places
 
 
+def irrational_givens(plan: Plan, values: Values) -> list[Line]:
+    """Such as a logit of ln 3, which is printed in that form."""
+    lines = (line for line in plan.gate.lines if type(values[line.key]) is not mpq)
+    return [line for line in lines if plan.model[owner(line.key)].role == "given"]
+
+
 def _exactly(lines: list[Line], truth: Values) -> Working:
     working = Working(dict(truth))
     computed = {line.key for line in lines}
@@ -139,7 +156,7 @@ def _exactly(lines: list[Line], truth: Values) -> Working:
                 name(key): working.closed.get(key) or number(working.values[key]) for key in line.inputs
             }
             with gmpy2.context(precision=truth[line.key].precision):
-                form = closed_form(replace(smooth(line.formula, truth), inputs))
+                form = closed_form(replace(smooth(line.formula, truth), inputs), whole)
                 value = calculator(form)({})
             if abs(value - truth[line.key]) > abs(value) / 10**20:
                 raise CheckFailed(

@@ -22,7 +22,7 @@ from tests.support import equations, question, solved, statement
         ("x = 2", "ln(x)^2", r"f = (\ln x)^{2} = (\ln 2)^{2} \approx 0.4805"),
         ('x = "1/3"', "x^2", r"f = x^{2} = \left( \frac{1}{3} \right)^{2} \approx 0.1111"),
         ("x = 1e-5", "2*x", r"f = 2 x = 2 \cdot 0.00001 = 0.00002"),
-        ("e = 1", "exp(e)", r"f = \exp(e) = e \approx 2.7183"),
+        ("e = 1", "exp(e)", r"f = \exp(e) = \exp(1) \approx 2.7183"),
         ("lambda = 2; E = 3; beta = 4", "lambda*E + beta", r"f = \lambda E + \beta = 2 \cdot 3 + 4 = 10"),
         ("lr = 2; g = 3", "lr*g", r"f = \mathrm{lr} \cdot g = 2 \cdot 3 = 6"),
         ("z = -1", "z if z > 0 else 0.1*z", r"f = 0.1 z = 0.1(-1) = -0.1"),

@@ -40,7 +40,7 @@ def test_a_tiny_answer_gets_more_places_and_the_question_says_so():
 
 
 def test_a_fraction_is_kept_where_no_digits_would_do():
-    result = solved(question("n = 3", "a = 1/n; f = a*0.165", 'find = "f"\ndecimals = 2'))
+    result = solved(question("n = 0.3", "a = 0.1/n; f = a*0.165", 'find = "f"\ndecimals = 2'))
     assert equations(result)[-1].endswith(r"\frac{1}{3} \cdot 0.165 = 0.055 \approx 0.06")
 
 

@@ -35,7 +35,7 @@ CASES = [
     (question("x = nan", "", "x"), "given.x", "expected a number"),
     (question("x = true", "", "x"), "given.x", "expected a number"),
     (question("x = 1e999999999", "", "x"), "given.x", "out of range"),
-    (question('x = "ln(2)"', "", "x"), "given.x", "[model]"),
+    (question('x = "1/7919"', "", "x"), "given.x", "[model]"),
     (question("x = 1", "x = 2", "x"), "model.x", "both a given and a formula"),
     (question("x = 1", "a = b + x; b = 2*a", "a"), "circle", "a uses b uses a"),
     (question("x = 1", "a = grad(a, x)", "a"), "circle", "a_new"),
