@@ -161,7 +161,7 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
             return (
                 "The factor ",
                 factor,
-                " stands above the line and below it, so however small it gets, it cannot shrink or swell the gradient.",
+                " stands both above and below the line, so its size no longer affects the gradient.",
             )
     if len(links) > 1:
         return (

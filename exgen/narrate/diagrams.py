@@ -74,7 +74,8 @@ class _Dense(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _dense_layers(plan: Plan) -> list[_Dense]:
-    model, layers = plan.model, []
+    model = plan.model
+    layers: list[_Dense] = []
 
     def is_given(node: Node) -> bool:
         return node.op == "name" and model[node.value].role == "given"

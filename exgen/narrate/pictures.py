@@ -116,5 +116,6 @@ def _plot(variant: Variant, spec: Plot) -> Figure:
         panels.append(
             Panel(axis_label(plan, spec.x), r",\ ".join(labels), curves, marks, describe_fixed(plan, fixed))
         )
-    alt = f"Plot of {' and '.join(in_words(plan, curve) for curve in spec.curves)} against {in_words(plan, spec.x)}, with this case marked."
+    curves_in_words = " and ".join(in_words(plan, curve) for curve in spec.curves)
+    alt = f"Plot of {curves_in_words} against {in_words(plan, spec.x)}, with this case marked."
     return Figure(plot(panels), alt, wording.sentence(variant, plan.prose(spec.caption)))

@@ -53,7 +53,7 @@ class Program:
             if not agrees:
                 raise CheckFailed(
                     f"{self.resolver.model[probe.gradient].origin} disagrees with a finite difference",
-                    "The model may have no derivative at these numbers, or a pinned value that its formula cannot give.",
+                    "The model may have no derivative here, or a pinned value that its formula cannot give.",
                     self.resolver.scenario.question.file,
                 )
         return values

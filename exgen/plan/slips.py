@@ -212,7 +212,7 @@ def _unhalved(formula: Node) -> Node:
 
     def drop(node: Node) -> Node:
         if node.op == "mul":
-            halves = [f for f in node.args if f.args == (ONE, _TWO) and f.op == "div" or constant(f) == 0.5]
+            halves = [f for f in node.args if (f.args == (ONE, _TWO) and f.op == "div") or constant(f) == 0.5]
             return times(*(factor for factor in node.args if factor not in halves)) if halves else node
         return (
             node.args[0]

@@ -101,13 +101,13 @@ def _work(
         inherited = any(results[source].rounded for source in inputs if source in results)
         value = _settled(compute, values) if inherited else truth[key]
         needed = exact_places(value)
-        if needed is not None and needed <= (places if inherited else max(places + 2, 8)):
-            values[key], results[key] = value, Result(None, True, inherited)
-        elif type(value) is mpq and (
-            value.denominator < 10**15
-            if fractions
-            else not inherited and key in reused and _is_simple(value, inputs, values)
-        ):
+        if needed is not None:
+            whole = needed <= (places if inherited else max(places + 2, 8))
+        else:
+            whole = (
+                type(value) is mpq and not inherited and key in reused and _is_simple(value, inputs, values)
+            )
+        if whole or (fractions and type(value) is mpq and value.denominator < 10**15):
             values[key], results[key] = value, Result(None, True, inherited)
         else:
             kept = asked[key] if key in asked and key not in reused else _places(value, places)
