@@ -1,0 +1,39 @@
+"""Timing whole processes."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+EXGEN = str(Path(sys.executable).with_name("exgen"))
+
+
+class Timing(NamedTuple):
+    wall: float
+    cpu: float  # with all its child processes
+    megabytes: float  # the peak of its largest process
+
+
+def once(command: list[str], folder: Path | None = None) -> Timing:
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    start = time.perf_counter()
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(
+        command, cwd=folder, env=os.environ | {"PATH": path}, stdout=quiet, stderr=quiet
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    return Timing(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def typical(timings: list[Timing]) -> Timing:
+    return Timing(*map(median, zip(*timings, strict=True)))
+
+
+def timed(command: list[str], runs: int = 5) -> Timing:
+    return typical([once(command) for _ in range(runs)])
