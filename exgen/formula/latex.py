@@ -75,7 +75,7 @@ class Printer:
         if not shape:
             return cells[0]
         if len(shape) == 1 and (self.lists or inline):
-            return fence(r",\ ".join(cells)) + ("" if self.lists or self.rows else r"^\top")
+            return fence(", ".join(cells)) + ("" if self.lists or self.rows else r"^\top")
         width = shape[1] if len(shape) == 2 else len(cells) if self.rows else 1
         return matrix([cells[i : i + width] for i in range(0, len(cells), width)])
 
@@ -128,7 +128,10 @@ class Printer:
         return tex, POWER if re.search(r"\^|'|\\frac", bare) else ATOM
 
     def _neg(self, node: Node) -> Piece:
-        return f"-{self._unsigned(node.args[0])}", SIGN
+        if node.args[0] == ZERO:
+            return "0", ATOM
+        tex = self._unsigned(node.args[0])
+        return f"-{fence(tex) if re.match(r'0[ ^]', tex) else tex}", SIGN
 
     def _unsigned(self, node: Node) -> str:
         """What may follow a sign."""
@@ -137,10 +140,10 @@ class Printer:
     def _add(self, node: Node) -> Piece:
         terms = [
             f"- {self._unsigned(term.args[0])}" if term.op == "neg" else f"+ {self._unsigned(term)}"
-            for term in node.args
+            for term in node.args[1:]
         ]
-        head = terms[0][2:] if terms[0][0] == "+" else f"-{terms[0][2:]}"
-        return " ".join([head, *terms[1:]]), SUM
+        head = self.operand(node.args[0], SIGN)
+        return " ".join([head, *terms]), SUM
 
     def _mul(self, node: Node) -> Piece:
         hadamard = sum(bool(arg.shape) for arg in node.args) > 1
@@ -270,6 +273,7 @@ class Printer:
             else self(arg if constant(arg) is None else number(arg.value - 1 + self.first))
             for arg in node.args[1:]
         ]
+        labels += [":"] * (len(node.args[0].shape) - len(labels))
         joiner = "" if all(len(label) == 1 and label != ":" for label in labels) else ","
         return self._entry(Node("entry", node.args[:1], joiner.join(labels)))
 
@@ -330,7 +334,8 @@ def _summation(node: Node, free: str) -> Node:
     array, axis = node.args[0], node.value[0]
     if not free:
         letters = "ij"[: len(array.shape)]
-        return Node("over", (entrywise(array, letters),), (node.op, ",".join(letters), prod(array.shape)))
+        bound = "i" if array.shape[1:] == (1,) and array.shape[0] > 1 else ",".join(letters)
+        return Node("over", (entrywise(array, letters),), (node.op, bound, prod(array.shape)))
     bound = "k" if "ij"[axis] == free else "ij"[axis]
     letters = free + bound if axis else bound + free
     return Node("over", (entrywise(array, letters),), (node.op, bound, array.shape[axis]))

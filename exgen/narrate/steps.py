@@ -183,9 +183,13 @@ class StepWriter:
         """Why this branch: since z = −1.2 ≤ 0."""
         if not done.tests:
             return ()
-        reasons = [self._fact(test, holds) for test, holds in done.tests[-2:]]
-        if len(reasons) == 2 and done.tests[0][0].args[:1] == done.tests[1][0].args[:1] and done.tests[1][1]:
-            reasons = reasons[1:]  # x < 0 already says that x is not above it
+        # x < 0 already says that x is not above 0.
+        needed = [
+            (test, holds)
+            for test, holds in done.tests
+            if holds or not any(other.args == test.args and true for other, true in done.tests)
+        ]
+        reasons = [self._fact(test, holds) for test, holds in needed[:3]]
         return ("(since ", Math(r"\text{ and }".join(reasons)), ")")
 
     def _fact(self, test: Node, holds: bool) -> str:

@@ -110,7 +110,7 @@ def _terms(expr: Expr) -> int:
         return 1
     counts = [_terms(arg) for arg in expr.args]
     if expr.is_Pow:
-        exponent = int(min(abs(expr.exp.as_coeff_Add()[0]) + (not expr.exp.is_Number), 200))
+        exponent = int(min(abs(expr.exp.as_coeff_Add()[0]), 200)) + (not expr.exp.is_Number)
         return min(max(counts[0] ** min(exponent, 10), exponent * 10 * (exponent > 6), 1), 10**6)
     if expr.is_Mul:
         return int(min(sympy.prod(counts), 10**6))

@@ -7,7 +7,19 @@ from typing import NamedTuple
 
 from exgen.formula.functions import FUNCTIONS
 from exgen.formula.shapes import ARITHMETIC, build
-from exgen.formula.tree import ONE, ZERO, Node, constant, contains, name, names, number, replace, rewrite
+from exgen.formula.tree import (
+    COMPARISONS,
+    ONE,
+    ZERO,
+    Node,
+    constant,
+    contains,
+    name,
+    names,
+    number,
+    replace,
+    rewrite,
+)
 
 SMOOTH = {*ARITHMETIC, *FUNCTIONS, "if", "max", "min", "pick"}
 
@@ -47,6 +59,8 @@ class _Pattern:
 
         def restore(node: Node) -> Node:
             op = "relu_slope_one" if node.op == "relu_slope" and self.kink else node.op
+            if op == "if" and node.args[1:] == (ZERO, ONE) and (test := node.args[0]).op in COMPARISONS:
+                return build("if", test._replace(op=COMPARISONS[test.op]), ONE, ZERO)
             return build(op, *node.args, value=node.value) if node.args else parts.get(node, node)
 
         return rewrite(pattern, restore)

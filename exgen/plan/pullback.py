@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 from exgen.formula.functions import STEPS
@@ -143,6 +144,8 @@ def summed_to(share: Node, shape: Shape, target: Shape) -> Node:
         return share
     if share.op == "neg":
         return minus(summed_to(share.args[0], shape, target))
+    if not share.shape:  # the same term each time
+        return scaled(number(prod(shape) // prod(target)), share)
     share = widened(share, shape)
     if not target:
         return build("sum", share, value=(None, False))

@@ -97,9 +97,10 @@ class Resolver:
 
     def assuming(self, place: int) -> Scope | None:
         assumptions = self.scenario.asks[place].assume
+        scope = Scope(assumed("", place), dict.fromkeys(assumptions))
         for key in assumptions:
-            self._lookup(key, None)
-        return Scope(assumed("", place), dict.fromkeys(assumptions)) if assumptions else None
+            self._lookup(key, scope)
+        return scope if assumptions else None
 
     def _resolve(self, node: Node, scope: Scope | None) -> Node:
         if node.op in ("num", "every"):

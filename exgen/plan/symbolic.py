@@ -23,6 +23,7 @@ def written_out(model: Model, node: Node, terms: Collection[str]) -> Node:
         )
         return (
             quantity.role == "formula"
+            and "*" not in key
             and not derived
             and (key not in asked or node.op not in ("name", "index"))
         )

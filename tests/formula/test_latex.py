@@ -14,6 +14,8 @@ from tests.support import equations, question, solved, statement
         ("a = 3; b = -2", "a - b", "f = a - b = 3 - (-2) = 5"),
         ("x = -3", "x^2", "f = x^{2} = (-3)^{2} = 9"),
         ("x = 3", "-x^2", "f = -x^{2} = -3^{2} = -9"),
+        ("z = 0", "sigmoid(z)", r"f = \sigma(z) = \sigma(0) = \frac{1}{1 + e^{0}} = 0.5"),
+        ("x = 0; b = 1", "-x - b", "f = -x - b = 0 - 1 = -1"),
         ("x = -3", "-x", "f = -x = -(-3) = 3"),
         ("w = 1; x = -3", "w*x", r"f = w x = 1 \cdot (-3) = -3"),
         ("a = 1; b = 2", "2*(a - b)", "f = 2(a - b) = 2(1 - 2) = 2(-1) = -2"),
