@@ -92,7 +92,8 @@ class Oracles:
             self.functions[question] = function
             content = load_question(question).content
             ways = [{}]
-            ways += [{"conventions": {name: o}} for name in follows for o in list(catalogue()[name])[1:]]
+            own = choose(content.conventions)
+            ways += [{"conventions": {c: o}} for c in follows for o in catalogue()[c] if o != own[c]]
             ways += [{"answer": "exact"}] * ("no-calculator" in content.tags)
             self._runs += [(question, cell, way) for cell in (None, *content.cells) for way in ways]
             return function
