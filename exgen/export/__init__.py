@@ -1,14 +1,45 @@
 """Question banks for Moodle and Canvas."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Literal
 
+from exgen.errors import ExgenError, suggest
 from exgen.export.model import Export, Pool
 
 __all__ = ["Export", "Pool", "export"]
 
 
 def export(
-    format: Literal["moodle", "canvas"], title: str, pools: Sequence[Pool], decimal_comma: bool = False
+    format: Literal["moodle", "canvas"],
+    title: str,
+    pools: Sequence[Pool],
+    decimal_comma: bool = False,
+    layouts: Path | None = None,
 ) -> Export:
-    raise NotImplementedError
+    """The files to import, and notes that report every conversion and end by saying how to import them."""
+    from exgen.export.canvas import canvas
+    from exgen.export.groups import check, one_line
+    from exgen.export.moodle import moodle
+    from exgen.render.layouts import words
+
+    platforms = {"moodle": moodle, "canvas": canvas}
+    if format not in platforms:
+        raise ExgenError(f"unknown platform '{format}'", suggest(format, platforms))
+    check(pools)
+    with _collector_paused():
+        return platforms[format](one_line(title) or "Exam", pools, words(layouts), decimal_comma)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Or a quarter of the time would go on searching thousands of variants for cycles, of which they have none."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()

@@ -8,13 +8,18 @@ from html import escape
 
 from exgen import document as d
 from exgen.drawing import Drawing
+from exgen.markup.maths import Row, parse_maths
 from exgen.render.breaking import Rows, break_side
+from exgen.render.latex_maths import to_source
 from exgen.render.mathml import to_mathml
-from exgen.render.widths import maths_width
-from exgen.render.writer import Writer, alignment, stopped
+from exgen.render.writer import TRUSTED, Writer, alignment, stopped
 
 # Neither HTML nor XML can hold these.
 _ILLEGAL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_CLINGING = re.compile(
+    r"(?<!tabindex=\"0\">)<math>(?:[^<]|<(?!/math>))*+</math>(?:[.,;:?!)]+|\u00a0[^\s<]{1,12}(?![^\s<]))"
+)
+_APART = (r"\quad", r"\qquad")
 _TAGS = {"emphasis": "em", "strong": "strong", "code": "code"}
 _SIDES = {"l": "left", "c": "center", "r": "right"}
 _PIXELS_PER_POINT = 1.6
@@ -42,6 +47,11 @@ class HtmlWriter(Writer):
     def attribute(self, text: str) -> str:
         return _escape(text)
 
+    def text(self, text: d.Text | str) -> str:
+        markup = super().text(text)
+        # A browser would break the line between maths and the comma or unit after it.
+        return _CLINGING.sub(r'<span class="whole">\g<0></span>', markup)
+
     def styled(self, span: d.Styled) -> str:
         return f"<{_TAGS[span.style]}>{self.text(span.text)}</{_TAGS[span.style]}>"
 
@@ -58,14 +68,25 @@ class HtmlWriter(Writer):
         return f'<span class="wide" tabindex="0">{markup}</span>'
 
     def pieces(self, tex: str) -> Sequence[str]:
-        return break_side(tex, self.width * 0.9) if maths_width(tex) > self.width * 0.9 else (tex,)
+        """Formulas that stand side by side are parted before any of them is broken."""
+        if not self.tight(tex):
+            return (tex,)
+        formulas: list[Row] = [()]
+        for node in parse_maths(tex):
+            if formulas[-1] and formulas[-1][-1].name in _APART and node.name not in ("^", "_", "'", *_APART):
+                formulas.append(())
+            formulas[-1] += (node,)
+        return [piece for row in formulas for piece in break_side(to_source(row), self.width * TRUSTED)]
 
     def equation(self, equation: d.Equation) -> str:
         sides = [equation.left, *[f"{{}} {relation} {side}" for relation, side in equation.chain]]
         shown = [self.side(self.localised(side)) for side in sides if side]
         if equation.note:
-            shown.append(f'<small class="aside">{self.text(equation.note)}</small>')
+            shown.append(self.aside(self.text(equation.note)))
         return self.line(shown)
+
+    def aside(self, markup: str) -> str:
+        return f'<small class="aside">{markup}</small>'
 
     def side(self, tex: str) -> str:
         pieces = [self.large(piece) for piece in self.pieces(tex)]
@@ -107,7 +128,10 @@ class HtmlWriter(Writer):
 
     def answer(self, answer: d.Text, accept: d.Text = ()) -> str:
         shown = self.paragraph(self.run_in(self.words["answer"], self.text(answer)))
-        return f'<div class="answer">{shown}{self.small(self.text(accept)) if accept else ""}</div>\n'
+        return self.boxed(shown + (self.small(self.text(accept)) if accept else ""))
+
+    def boxed(self, markup: str) -> str:
+        return f'<div class="answer">{markup}</div>\n'
 
     def verify(self, text: d.Text) -> str:
         return self.paragraph(self.run_in(self.words["verify"], self.text(text) + "\u00a0✓"))
@@ -144,7 +168,7 @@ class HtmlWriter(Writer):
     def figure(self, figure: d.Figure) -> str:
         alt = self.attribute(figure.alt or self.words["figure"])
         width = round(figure.drawing.width * _PIXELS_PER_POINT)
-        image = f'<img src="{self.source(figure.drawing)}" alt="{alt}" width="{width}">'
+        image = f'<img {self.source(figure.drawing)} alt="{alt}" width="{width}">'
         return self.illustration(image, self.caption(figure))
 
     def illustration(self, image: str, caption: str) -> str:
@@ -152,10 +176,11 @@ class HtmlWriter(Writer):
         return f"<figure>{self.scrolling(image)}{below}</figure>\n"
 
     def source(self, shapes: Drawing) -> str:
+        """The attribute that says where an image is."""
+        return f'src="data:image/svg+xml;base64,{b64encode(self.svg(shapes)).decode()}"'
+
+    def svg(self, shapes: Drawing) -> bytes:
         from exgen.render.pdf import to_svg
         from exgen.render.typst import drawing
 
-        return self.data_uri(to_svg(drawing(shapes, self.localised)), "image/svg+xml")
-
-    def data_uri(self, content: bytes, kind: str) -> str:
-        return f"data:{kind};base64,{b64encode(content).decode()}"
+        return to_svg(drawing(shapes, self.localised))

@@ -1,6 +1,6 @@
 """Maths trees as MathML Core, which browsers draw with no script and screen readers speak.
 
-What Core lacks (cancelling, boxes, the alignment of cells) is a class that page.css draws.
+What Core lacks (cancelling, boxes, the alignment of cells) is drawn by page.css.
 """
 
 import re
@@ -53,12 +53,12 @@ _FORMS = {
     r"\stackrel": "<mover>{1}{0}</mover>",
     r"\underset": "<munder>{1}{0}</munder>",
     r"\sqrt": "<msqrt>{0}</msqrt>",
-    r"\underline": '<mrow class="underline">{0}</mrow>',
-    r"\overline": '<mover accent="true">{0}<mo stretchy="true">‾</mo></mover>',
+    r"\underline": '<menclose notation="bottom">{0}</menclose>',
+    r"\overline": '<menclose notation="top">{0}</menclose>',
     r"\underbrace": '<munder>{0}<mo stretchy="true">⏟</mo></munder>',
     r"\overbrace": '<mover>{0}<mo stretchy="true">⏞</mo></mover>',
     r"\cancel": '<menclose notation="updiagonalstrike">{0}</menclose>',
-    r"\boxed": '<mrow class="boxed">{0}</mrow>',
+    r"\boxed": '<menclose notation="box">{0}</menclose>',
     r"\phantom": "<mphantom>{0}</mphantom>",
     r"\pmod": f'<mrow><mspace width="1em"></mspace><mo>(</mo><mi>mod</mi>{_THIN}{{0}}<mo>)</mo></mrow>',
     r"\xrightarrow": '<mover><mo stretchy="true">→</mo>{0}</mover>',
@@ -116,7 +116,8 @@ class _Converter:
                 before = "" if previous in _BEFORE_SIGN or previous in _FUNCTIONS else _THIN
                 markup = f'{before}{markup}<mo lspace="0" rspace="{gap}">\u2061</mo>'
             out += markup
-            previous = previous if name in v.SPACES else name
+            if name not in v.SPACES:
+                previous = "(" if name in ("|", *v.FENCES) and previous in _BEFORE_SIGN else name
         return out + closing
 
     def scripted(self, node: Node, scripts: list[Node], style: _Style, previous: str) -> str:
@@ -190,9 +191,9 @@ class _Converter:
                 rows += f"<mtd{marks}>{self.row(lead + cell, style)}</mtd>"
             rows += "</mtr>"
         display = ' displaystyle="true"' * (kind in ("aligned", "gathered"))
-        opening, closing = "{." if kind == "cases" else _FENCES[v.MATRICES.get(kind, "")]
+        fences = "{." if kind == "cases" else _FENCES[v.MATRICES.get(kind, "")]
         table = f"<mtable{display}>{rows}</mtable>"
-        return f'<mrow class="{kind}">{_fence(opening)}{table}{_fence(closing)}</mrow>'
+        return f'<mrow class="{kind}">{_fence(fences[0])}{table}{_fence(fences[1])}</mrow>'
 
 
 def _with_scripts(row: Row) -> list[tuple[Node, list[Node]]]:

@@ -1,0 +1,61 @@
+"""A variant as Canvas questions: one for each part, since Canvas links none."""
+
+from exgen.errors import ExgenError
+from exgen.export.groups import Item, Notes, named
+from exgen.export.items import Answer, Question, as_typed, essay, typing
+from exgen.export.marking import entries, plain
+from exgen.export.scaling import for_canvas
+from exgen.export.wording import Wording, entry_name, filled
+
+# The importer throws away a text of over 16,384 characters, counted after it has rewritten the links.
+LONGEST_TEXT = 15_500
+
+
+def questions(wording: Wording, name: str, notes: Notes) -> list[Item[Question]]:
+    items = []
+    for index, part in enumerate(wording.parts):
+        if part.options:
+            question = _choice(wording, index, name, notes)
+        else:
+            number = _number(wording, index, name, notes) if part.response == "number" else None
+            question = number or essay(wording, index, name, notes)
+        if len(question.text) > LONGEST_TEXT:
+            raise ExgenError(
+                f"its text is over {LONGEST_TEXT:,} characters, and Canvas would discard it",
+                "Shorten the statement, or split the question.",
+                field=named(name, part.label),
+            )
+        items.append(Item(part.label, part.points, question))
+    return items
+
+
+def _choice(wording: Wording, index: int, name: str, notes: Notes) -> Question:
+    part, correct = wording.parts[index], wording.solved[index].correct
+    pairs = zip(wording.options(index), wording.reasons(index), strict=True)
+    answers = tuple(Answer(text, 100 * (place in correct), why) for place, (text, why) in enumerate(pairs))
+    text, feedback = wording.question({index: ""}), wording.feedback(index)
+    if part.response != "many-options":
+        return Question("one-option", text, feedback, answers)
+    notes.add(named(name, part.label), "each wrong tick cancels a right one, by Canvas's own rule.")
+    return Question("many-options", text, feedback, answers)
+
+
+def _number(wording: Wording, index: int, name: str, notes: Notes) -> Question | None:
+    w, part = wording.w, wording.parts[index]
+    place, numbers = named(name, part.label), entries(wording.posed, index)
+    # The entry that tells most: one that the mistakes change, and that a guess of 0 would miss.
+    chosen = max(range(len(numbers)), key=lambda at: (bool(numbers[at].key), len(numbers[at].mistakes)))
+    if not (fit := for_canvas(numbers[chosen])):
+        return None
+    (entry,), hint = fit.entries, typing(wording, index, fit, name, notes)
+    if len(numbers) > 1:
+        notes.add(place, "a question has one box, so it asks for the one entry that catches most mistakes.")
+        hint = f"<strong>{filled(w, 'one_entry', entry=entry_name(w, chosen, part.shape))}</strong> {hint}"
+    if fit.widened:
+        notes.add(place, "a range narrower than ±0.0001 is widened to that. It still holds no known mistake.")
+    # Canvas would mark any other numeric condition as right, even one that scores nothing.
+    if any(slip.credit for slip, _ in entry.mistakes):
+        notes.add("numeric parts", "known mistakes earn no partial credit. The feedback explains them.")
+    text = wording.question({index: ""}, hint.strip() or w.word("type_decimal"))
+    feedback = wording.feedback(index, mistakes=True) + as_typed(wording, fit)
+    return Question("number", text, feedback, (Answer(plain(entry.key), 100, room=plain(entry.room)),))

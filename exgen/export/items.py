@@ -1,0 +1,63 @@
+"""What a platform's question holds, and the conversions that both platforms need."""
+
+from typing import Literal, NamedTuple
+
+from exgen.export.groups import Notes, named
+from exgen.export.scaling import MOST_DIGITS, Scaled
+from exgen.export.wording import Wording, filled
+
+Kind = Literal["number", "one-option", "many-options", "essay", "cloze"]
+
+
+class Answer(NamedTuple):
+    text: str  # an option's HTML, or a number
+    percent: float
+    feedback: str = ""
+    room: str = ""  # round a number
+
+
+class Question(NamedTuple):
+    kind: Kind
+    text: str
+    feedback: str
+    answers: tuple[Answer, ...] = ()
+    marking: str = ""  # for whoever marks an essay
+
+
+def essay(wording: Wording, index: int, name: str, notes: Notes) -> Question:
+    w, part, solved = wording.w, wording.parts[index], wording.solved[index]
+    what = (
+        f"a number of over {MOST_DIGITS} digits"
+        if part.response == "number"
+        else "a formula, limit or reason"
+    )
+    notes.add(named(name, part.label), f"{what} is asked as an essay, which you mark by hand.")
+    marking = w.answer(solved.answer, solved.accept) if solved.answer else wording.workings[index]
+    return Question(
+        "essay",
+        wording.question({index: ""}),
+        wording.feedback(index, mistakes=True),
+        marking=marking + wording.mistakes(index),
+    )
+
+
+def typing(wording: Wording, index: int, fit: Scaled, name: str, notes: Notes) -> str:
+    """What the student is told about typing this part, with each conversion noted."""
+    place = named(name, wording.parts[index].label)
+    if "exact" in wording.posed.data["answers"][index]:
+        notes.add(place, "the exact answer is typed as a decimal, since the box reads no fractions.")
+    if fit.power:
+        notes.add(
+            place,
+            "where the box could not hold the answer, the student is told to multiply or divide it "
+            "by a power of ten. The numbers are those on paper.",
+        )
+    return wording.hint(index, max(entry.places for entry in fit.entries) + fit.power, fit.power)
+
+
+def as_typed(wording: Wording, fit: Scaled) -> str:
+    """The key in scaled units, for the feedback."""
+    if not fit.power:
+        return ""
+    keys = r",\ ".join(f"{entry.key:f}" for entry in fit.entries)
+    return wording.w.paragraph(filled(wording.w, "as_typed", answer=wording.w.maths(keys)))

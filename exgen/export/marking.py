@@ -1,0 +1,102 @@
+"""What earns the marks of a numeric part, and which typed values look like a known mistake."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Context, Decimal
+from typing import Any, NamedTuple
+
+from exgen.document import Slip
+from exgen.narrate.solution import Posed
+
+# Wide enough for every answer, so that nothing here rounds.
+EXACT = Context(prec=10_000)
+_HALF = Decimal("0.5")
+
+
+class Wrong(NamedTuple):
+    """A value within `room` of `value` is what these mistakes give."""
+
+    value: Decimal
+    room: Decimal
+    slips: tuple[Slip, ...]
+
+    @property
+    def credit(self) -> float:
+        return min(slip.credit for slip in self.slips)
+
+
+class Entry(NamedTuple):
+    """One number to type. Values keep their printed places."""
+
+    key: Decimal
+    room: Decimal
+    mistakes: tuple[tuple[Slip, Decimal], ...]  # only those that take this entry out of its range
+
+    @property
+    def places(self) -> int:
+        return _places(self.key)
+
+    def shifted(self, power: int) -> "Entry":
+        mistakes = tuple((slip, EXACT.scaleb(value, power)) for slip, value in self.mistakes)
+        return Entry(EXACT.scaleb(self.key, power), EXACT.scaleb(self.room, power), mistakes)
+
+    def wrong(self) -> list[Wrong]:
+        """A mistake gets as many last-place units of room as the key, but stops short of its neighbours."""
+        slips: dict[Decimal, list[Slip]] = {}
+        for slip, value in self.mistakes:
+            slips.setdefault(value, []).append(slip)
+        found = []
+        for value, made in slips.items():
+            places = _places(value)
+            room = max(EXACT.scaleb(self.room, self.places - places), _HALF.scaleb(-places))
+            others = (other for other in (*slips, Decimal(0), *ends(self.key, self.room)) if other != value)
+            nearest = min(distance(value, other) for other in others)
+            found.append(Wrong(value, min(room, EXACT.multiply(nearest, Decimal("0.4"))), tuple(made)))
+        return found
+
+
+def entries(posed: Posed, index: int) -> list[Entry]:
+    """The entries of a numeric part, in reading order."""
+    answer = posed.data["answers"][index]
+    wrong = [
+        (slip, list(_flat(answer["mistakes"][slip.name])))
+        for slip in posed.solution.parts[index].slips
+        if slip.name in answer["mistakes"]
+    ]
+    found = []
+    for place, (key, high) in enumerate(zip(_flat(answer["value"]), _flat(answer["accept"][1]), strict=True)):
+        room = distance(high, key)
+        outside = [(slip, values[place]) for slip, values in wrong if distance(values[place], key) > room]
+        found.append(Entry(key, room, tuple(outside)))
+    return found
+
+
+def ends(value: Decimal, room: Decimal) -> tuple[Decimal, Decimal]:
+    return EXACT.subtract(value, room), EXACT.add(value, room)
+
+
+def distance(one: Decimal, other: Decimal) -> Decimal:
+    return EXACT.subtract(one, other).copy_abs()
+
+
+def plain(number: Decimal) -> str:
+    """With no exponent, no trailing zeros and no sign on zero."""
+    return f"{EXACT.normalize(number):f}" if number else "0"
+
+
+def position(place: int, shape: Sequence[int]) -> dict[str, int]:
+    """The row of an entry, and in a matrix its column, counted from 1."""
+    if len(shape) == 1:
+        return {"row": place + 1}
+    return {"row": place // shape[1] + 1, "column": place % shape[1] + 1}
+
+
+def _places(number: Decimal) -> int:
+    return -int(number.as_tuple().exponent)
+
+
+def _flat(value: Any) -> Iterator[Decimal]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _flat(item)
+    else:
+        yield Decimal(value)

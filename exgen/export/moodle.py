@@ -1,0 +1,109 @@
+"""Moodle XML: a category of variants for each question."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Mapping, Sequence
+
+from lxml import etree
+
+from exgen.export.groups import Group, Notes, grouped, points_text
+from exgen.export.items import Question
+from exgen.export.model import Export, Pool
+from exgen.export.moodle_questions import percent, questions
+from exgen.export.wording import Wording
+from exgen.export.writer import PlatformWriter
+from exgen.export.xml import Element, add, serialised
+
+# An import is one web request, within the site's limits on time and upload size.
+MOST_QUESTIONS = 500
+MOST_BYTES = 8_000_000
+_LONGEST_NAME = 240  # Moodle keeps 255 characters
+_TYPES = {"number": "numerical", "one-option": "multichoice", "many-options": "multichoice"}
+_READ_AS_MARKUP = re.compile(r"<(?! )|&(?=#?\w+;)")
+
+
+def moodle(title: str, pools: Sequence[Pool], words: Mapping[str, str], decimal_comma: bool) -> Export:
+    w, notes = PlatformWriter(words, "@@PLUGINFILE@@", decimal_comma), Notes()
+    groups = grouped(pools, lambda name, posed: questions(Wording(w, posed), name, notes), notes)
+    quizzes = list(map(serialised, _quizzes(title, groups, w, notes)))
+    names = [f"moodle-{n}.xml" for n in range(1, len(quizzes) + 1)] if len(quizzes) > 1 else ["moodle.xml"]
+    lines = notes.lines("Moodle")
+    if decimal_comma:
+        lines.append("Moodle reads a typed decimal comma only if the student's language setting uses one.")
+    if len(names) > 1:
+        lines.append(f"The Moodle export is split into {len(names)} files, so that each is quick to import.")
+    which = f"each of {names[0]} to {names[-1]}" if len(names) > 1 else names[0]
+    slots = "; ".join(f"{group.pick} from '{group.name}' at {points_text(group.points)}" for group in groups)
+    lines.append(
+        f"To import into Moodle: open Question bank > Import, choose Moodle XML format and upload {which}, "
+        "once only. In a new quiz, turn off the review options until it closes, then use Add > a random "
+        f"question and set each one's mark: {slots}."
+    )
+    return Export(dict(zip(names, quizzes, strict=True)), tuple(lines))
+
+
+def _quizzes(title: str, groups: list[Group[Question]], w: PlatformWriter, notes: Notes) -> Iterator[Element]:
+    """A category may run on into the next file, which then names it again."""
+    quiz, count, size = etree.Element("quiz"), 0, 0
+    for group in groups:
+        path = "$course$/top/" + "/".join(_in_path(_name(n, group.name, notes)) for n in (title, group.name))
+        for place, (name, question) in enumerate(group.items):
+            element = _question(_name(name, group.name, notes), question, group.points, w)
+            length = len(etree.tostring(element, encoding="UTF-8"))
+            if count == MOST_QUESTIONS or (count and size + length > MOST_BYTES):
+                yield quiz
+                quiz, count, size = etree.Element("quiz"), 0, 0
+            if not place or not count:
+                add(add(quiz, "question", type="category"), "category/text", path)
+            quiz.append(element)
+            count, size = count + 1, size + length
+    yield quiz
+
+
+def _in_path(name: str) -> str:
+    """A doubled slash is a slash in the name. A space parts one at either end from the separator."""
+    return " " * name.startswith("/") + name.replace("/", "//") + " " * name.endswith("/")
+
+
+def _name(name: str, place: str, notes: Notes) -> str:
+    """Moodle strips tags from a name, and shows its entities as characters."""
+    name = _READ_AS_MARKUP.sub(lambda found: "&lt;" if found[0] == "<" else "&amp;", name)
+    if len(name) <= _LONGEST_NAME:
+        return name
+    notes.add(place[:40], f"a name is shortened to {_LONGEST_NAME} characters.")
+    return f"{name[: _LONGEST_NAME - 41]}…{name[-40:]}"
+
+
+def _question(name: str, question: Question, points: float, w: PlatformWriter) -> Element:
+    def html(parent: Element, tag: str, markup: str, **attributes: str) -> Element:
+        field = add(parent, tag, format="html", **attributes)
+        add(field, "text", markup)
+        for image in w.images_in(markup):
+            add(field, "file", b64encode(w.images[image]).decode(), name=image, path="/", encoding="base64")
+        return field
+
+    kind = question.kind
+    element = etree.Element("question", type=_TYPES.get(kind, kind))
+    element.tail = "\n"
+    add(element, "name/text", name)
+    html(element, "questiontext", question.text)
+    html(element, "generalfeedback", question.feedback)
+    if kind != "cloze":
+        add(element, "defaultgrade", f"{points:g}")
+    if kind == "essay":
+        add(element, "responseformat", "editor")
+        add(element, "attachments", "0")
+        html(element, "graderinfo", question.marking)
+    if kind in ("one-option", "many-options"):
+        add(element, "single", str(kind == "one-option").lower())
+        add(element, "shuffleanswers", "false")  # the solution names options by letter
+        add(element, "answernumbering", "ABCD")
+    for answer in question.answers:
+        if kind == "number":
+            field = add(element, "answer", fraction=percent(answer.percent))
+            add(field, "text", answer.text)
+            add(field, "tolerance", answer.room or "0")
+        else:
+            field = html(element, "answer", answer.text, fraction=percent(answer.percent))
+        html(field, "feedback", answer.feedback)
+    return element

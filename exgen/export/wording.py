@@ -1,0 +1,104 @@
+"""A variant's text, for a platform that shows some of its parts at a time."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from exgen import document as d
+from exgen.export.marking import position
+from exgen.narrate.solution import Posed
+from exgen.render.html import HtmlWriter
+from exgen.render.layouts import _explained as explained
+from exgen.render.writer import letter
+
+
+class Wording:
+    """Each piece is written once, however many items repeat it."""
+
+    def __init__(self, w: HtmlWriter, posed: Posed) -> None:
+        self.w, self.posed = w, posed
+        self.parts, self.solved = posed.problem.parts, posed.solution.parts
+        self.statement = w.blocks(posed.problem.statement)
+        self.closing = w.small(w.text(posed.problem.closing)) if posed.problem.closing else ""
+        self.prompts = [prompt(w, part) for part in self.parts]
+        self.workings = [self._working(part) for part in self.solved]
+
+    def question(self, asked: Mapping[int, str], hint: str = "") -> str:
+        """The parts in `asked`, each followed by its markup, after any earlier ones that they may refer to."""
+        w, out, earlier = self.w, self.statement, ""
+        for index in range(max(asked) + 1):
+            if index not in asked:
+                earlier += self.prompts[index]
+                continue
+            if earlier:
+                out += w.boxed(w.small(w.word("for_reference")) + earlier) + w.label(w.words["now_answer"])
+            out, earlier = out + self.prompts[index] + asked[index], ""
+        return out + self.closing + (w.paragraph(hint) if hint else "")
+
+    def feedback(self, last: int, mistakes: bool = False) -> str:
+        """The solution as far as one part, whose steps may lean on any before them."""
+        out = "".join(self.workings[: last + 1]) + (self.mistakes(last) if mistakes else "")
+        return out + ending(self.w, self.posed.solution) if last == len(self.parts) - 1 else out
+
+    def mistakes(self, index: int) -> str:
+        w = self.w
+        return "".join(
+            [
+                w.note(w.words["mistake"], explained(slip, w.words["gives"]))
+                for slip in self.solved[index].slips
+            ]
+        )
+
+    def options(self, index: int) -> list[str]:
+        """Lettered, since the solution names them by letter."""
+        return [
+            f"<strong>{letter(place)}.</strong> {self.w.text(option)}"
+            for place, option in enumerate(self.parts[index].options)
+        ]
+
+    def reasons(self, index: int) -> list[str]:
+        """For each option, why it is right or wrong."""
+        return list(map(self.w.text, self.solved[index].feedback)) or [""] * len(self.parts[index].options)
+
+    def hint(self, index: int, places: int, power: int) -> str:
+        """How to type a number, where the paper asks for one that a number box can't take."""
+        w, sentences = self.w, []
+        if "exact" in self.posed.data["answers"][index]:
+            sentences.append(filled(w, "type_exact", unit=last_place(w, places)))
+        if power:
+            factor = w.maths(str(10 ** abs(power)) if abs(power) <= 3 else f"10^{{{abs(power)}}}")
+            sentences.append(filled(w, "multiply" if power > 0 else "divide", factor=factor))
+        return f"<strong>{' '.join(sentences)}</strong>" if sentences else ""
+
+    def _working(self, part: d.PartSolution) -> str:
+        w = self.w
+        label = w.label(w.words["solution"] + (f" ({part.label})" if part.label else ""))
+        return label + w.blocks(part.blocks) + (w.answer(part.answer, part.accept) if part.answer else "")
+
+
+def prompt(w: HtmlWriter, part: d.Part) -> str:
+    """What a part asks, without its options."""
+    return w.part(d.Part(part.label, part.prompt))
+
+
+def ending(w: HtmlWriter, solution: d.Solution) -> str:
+    return "".join(map(w.verify, solution.verify)) + w.blocks(solution.closing)
+
+
+def explanation(w: HtmlWriter, slips: Sequence[d.Slip]) -> str:
+    return " ".join([w.word("looks_like"), *[w.text(slip.explanation) for slip in slips]])
+
+
+def entry_name(w: HtmlWriter, place: int, shape: Sequence[int]) -> str:
+    return filled(w, "entry" if len(shape) == 1 else "entry_of_matrix", **position(place, shape))
+
+
+def last_place(w: HtmlWriter, places: int) -> str:
+    return w.maths(f"{Decimal(1).scaleb(-places):f}" if places <= 6 else f"10^{{-{places}}}")
+
+
+def filled(w: HtmlWriter, word: str, **values: object) -> str:
+    """A fixed sentence, with markup in place of each {name}."""
+    markup = w.word(word)
+    for name, value in values.items():
+        markup = markup.replace(f"{{{name}}}", str(value))
+    return markup

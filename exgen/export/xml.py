@@ -1,0 +1,19 @@
+"""Building XML, so that no text can break out of its element."""
+
+from lxml import etree
+
+Element = etree._Element
+
+
+def add(parent: Element, path: str, text: str | None = None, /, **attributes: str) -> Element:
+    """Append nested elements, as in "material/mattext". The innermost gets the text and attributes."""
+    *outer, tag = path.split("/")
+    for name in outer:
+        parent = etree.SubElement(parent, name)
+    element = etree.SubElement(parent, tag, attributes)
+    element.text = text
+    return element
+
+
+def serialised(root: Element) -> bytes:
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True) + b"\n"

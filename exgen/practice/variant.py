@@ -1,0 +1,112 @@
+"""One variant as forms. Each carries the ranges that practice.js compares a typed number with."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+
+from exgen import document as d
+from exgen.export.marking import Entry, ends, entries, plain
+from exgen.export.wording import ending, entry_name, explanation, filled, last_place, prompt
+from exgen.narrate.solution import Posed
+from exgen.render.html import HtmlWriter
+from exgen.render.writer import letter
+
+_TYPEABLE_LIMIT = re.compile(r"-?(inf|[0-9]+([./][0-9]+)?)")
+
+
+def variant_html(w: HtmlWriter, posed: Posed, name: str) -> str:
+    problem = posed.problem
+    # The precision comes first, since a student answers each part before reading on.
+    closing = w.small(w.text(problem.closing)) if problem.closing else ""
+    parts = "".join(_part(w, posed, index, f"{name}-{index}") for index in range(len(problem.parts)))
+    return w.blocks(problem.statement) + closing + parts
+
+
+def _part(w: HtmlWriter, posed: Posed, index: int, name: str) -> str:
+    part, solved = posed.problem.parts[index], posed.solution.parts[index]
+    fields, marking = _choice(w, part, solved) if part.options else _typed(w, posed, index)
+    if marking:
+        check = f'<button class="check">{w.word("check")}</button>'
+        rules = w.attribute(msgspec.json.encode(marking).decode())
+        form = (
+            f'<form data-marking="{rules}" autocomplete="off">'
+            f'<fieldset aria-labelledby="{name}">{fields}</fieldset>{check}'
+            '<div class="verdict" role="status"></div></form>'
+        )
+    else:
+        form = w.small(w.word("self_check"))
+    steps = [w.block(step) for block in solved.blocks for step in _steps(block)]
+    last = w.answer(solved.answer, solved.accept) if solved.answer else ""
+    last += ending(w, posed.solution) if index == len(posed.problem.parts) - 1 else ""
+    hidden = "".join(f"<div hidden>{step}</div>" for step in (*steps, last) if step)
+    buttons = (
+        f'<p class="reveal"><button class="step">{w.word("next_step")}</button> '
+        f'<button class="all">{w.word("whole_solution")}</button></p>'
+    )
+    solution = f'<div class="steps" aria-live="polite">{hidden}</div>{buttons}' if hidden else ""
+    return f'<div class="part"><div id="{name}">{prompt(w, part)}</div>{form}{solution}</div>'
+
+
+def _steps(block: d.Block) -> list[d.Block]:
+    if not isinstance(block, d.Working):
+        return [block]
+    return [d.Working((step,), number) for number, step in enumerate(block.steps, block.start)]
+
+
+def _choice(w: HtmlWriter, part: d.Part, solved: d.PartSolution) -> tuple[str, dict[str, Any]]:
+    kind = "checkbox" if part.response == "many-options" else "radio"
+    fields = "".join(
+        f'<label class="option"><input type="{kind}" name="option">'
+        f"<span><strong>{letter(place)}.</strong> {w.text(option)}</span></label>"
+        for place, option in enumerate(part.options)
+    )
+    reasons = [
+        w.paragraph(w.run_in(letter(place), w.text(reason))) if reason else ""
+        for place, reason in enumerate(solved.feedback)
+    ]
+    return fields, {"correct": solved.correct, "reasons": reasons}
+
+
+def _typed(w: HtmlWriter, posed: Posed, index: int) -> tuple[str, dict[str, Any]]:
+    """Nothing for a formula or a reason, which students mark themselves."""
+    part, answer = posed.problem.parts[index], posed.data["answers"][index]
+    if part.response == "number":
+        numbers = entries(posed, index)
+        unit = last_place(w, max(entry.places for entry in numbers))
+        hint = filled(w, "type_fraction", unit=unit) if "exact" in answer else ""
+        mistakes = [
+            {"ranges": _ranges(numbers, slip), "says": explanation(w, [slip])}
+            for slip in posed.solution.parts[index].slips
+            if any(made is slip for entry in numbers for made, _ in entry.mistakes)
+        ]
+        return _boxes(w, part, len(numbers), hint), {"ranges": _ranges(numbers), "mistakes": mistakes}
+    if part.response == "formula" and "formula" not in answer and _TYPEABLE_LIMIT.fullmatch(answer["value"]):
+        return _boxes(w, part, 1, w.word("type_limit")), {"ranges": [answer["accept"]], "mistakes": []}
+    return "", {}
+
+
+def _ranges(numbers: list[Entry], slip: d.Slip | None = None) -> list[list[str]]:
+    """For each entry, the ends of the range that the key, or a mistake, falls in."""
+
+    def around(entry: Entry) -> tuple[Decimal, Decimal]:
+        found = (wrong[:2] for wrong in entry.wrong() if slip in wrong.slips) if slip else iter(())
+        return ends(*next(found, (entry.key, entry.room)))
+
+    return [list(map(plain, around(entry))) for entry in numbers]
+
+
+def _boxes(w: HtmlWriter, part: d.Part, count: int, hint: str) -> str:
+    def box(place: int) -> str:
+        label = w.word("your_answer") + (f", {entry_name(w, place, part.shape)}" if count > 1 else "")
+        # No inputmode: the iPhone's keypad for decimals has no minus sign.
+        return f'<input type="text" aria-label="{label}" maxlength="400" autocapitalize="off" spellcheck="false">'
+
+    boxes = "".join(map(box, range(count)))
+    if count > 1:
+        grid = f' style="--columns:{part.shape[1]}"' if len(part.shape) == 2 else ""
+        boxes = f'<span class="entries"{grid}>{boxes}</span>'
+    symbol = w.maths(f"{part.symbol} = {{}}") if part.symbol else ""
+    unit = f"<span>{w.escape(part.unit)}</span>" if part.unit else ""
+    return f'<div class="typed">{symbol}{boxes}{unit}</div>' + (w.small(hint) if hint else "")
