@@ -125,6 +125,7 @@ class PartSolution(Element, frozen=True):
     accept: Text = ()
     slips: tuple[Slip, ...] = ()
     correct: tuple[int, ...] = ()  # indices into the part's options
+    feedback: tuple[Text, ...] = ()  # for each option, why it is right or wrong; it may be empty
 
 
 class Solution(Element, frozen=True):

@@ -41,6 +41,8 @@ def texts(numbers: Sequence[Printed], shape: Shape) -> Any:
 def _answer(variant: Variant, answer: Answer) -> Data:
     part, working = answer.part, variant.working
     data: Data = {"find": part.ask.find, **({"id": part.ask.id} if part.ask.id else {})}
+    if part.kind == "concept":
+        return data | {"value": None, "accept": None, "mistakes": {}}
     if answer.limit:
         value = plain(
             rewrite(answer.limit, lambda node: Node("name", value="inf") if node.op == "tex" else node)

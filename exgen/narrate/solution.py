@@ -93,6 +93,8 @@ def _limit_steps(variant: Variant, answer: Answer) -> list[Step]:
 
 def answer_text(variant: Variant, answer: Answer) -> Text:
     plan, part = variant.plan, answer.part
+    if part.kind == "concept":
+        return wording.sentence(variant, plan.prose(part.ask.key)) if isinstance(part.ask.key, str) else ()
     relation = EQUAL if answer.key == answer.exact else ABOUT
     if answer.limit:
         value = f"= {limit_value(answer.limit)}"

@@ -39,7 +39,7 @@ def problem(variant: Variant) -> Problem:
 
 def shared_precision(variant: Variant) -> str:
     """A precision that several parts share is said once."""
-    first, *rest = map(_precision, variant.answers)
+    first, *rest = [_precision(a) for a in variant.answers if a.part.kind != "concept"] or [""]
     return f"Give each answer {first}." if first and set(rest) == {first} else ""
 
 
@@ -88,6 +88,9 @@ def _precision(answer: Answer) -> str:
 
 def _part(variant: Variant, part: parts.Part, precision: str) -> Part:
     plan = variant.plan
+    if part.kind == "concept":  # exgen.traps adds any options
+        text = wording.blocks(variant, plan.prose(part.ask.text))
+        return Part(part.label, text, float(part.ask.points), "words")
     symbol, unit = part_symbol(plan, part, variant), part_unit(plan, part)
     lead: Text = ()
     if part.ask.assume:

@@ -5,7 +5,7 @@ from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
 from exgen.errors import ExgenError, located
-from exgen.formula.tree import Node, Shape, entry_keys, names, owner
+from exgen.formula.tree import ZERO, Node, Shape, entry_keys, names, owner
 from exgen.plan.limits import Limit, read_limit
 from exgen.plan.resolve import Resolver
 from exgen.plan.symbolic import written_out
@@ -18,7 +18,7 @@ class Part(NamedTuple):
     ask: Ask
     place: int
     label: str
-    kind: AnswerKind | Literal["limit"]
+    kind: AnswerKind | Literal["limit", "concept"]
     node: Node  # a name, or entries of one
     keys: list[str]
     limit: Limit | None = None
@@ -54,6 +54,9 @@ def read_parts(resolver: Resolver, changes: Mapping[str, str] | None = None) -> 
                     f"two parts have the id '{ask.id}'", "Rename one.", field=f"ask[{place + 1}].id"
                 )
             resolver.model.origin = field
+            if not ask.find:
+                parts.append(Part(ask, place, label, "concept", ZERO, []))
+                continue
             if limit := read_limit(resolver, scenario.read(ask.find)):
                 parts.append(Part(ask, place, label, "limit", limit.of, [], limit))
                 continue

@@ -15,7 +15,7 @@ from exgen.plan.resolve import Resolver
 from exgen.plan.routes import Mistake, Route, authored_mistakes, common_mistakes
 from exgen.question.prose import Prose, read_prose
 from exgen.question.scenario import Scenario
-from exgen.question.schema import Check
+from exgen.question.schema import Check, Claim
 
 
 class Aside(NamedTuple):
@@ -70,6 +70,9 @@ class Plan:
         self.exact_lines = self.model.lines(exact, self.model.worked)
         self._asides: dict[str, Aside] = {}
         self.checks = [self._check(place, check) for place, check in enumerate(self.content.check, 1)]
+        self.claims = [self._claim(place, claim) for place, claim in enumerate(self.content.claim, 1)]
+        if not self.claims and any(part.ask.puts_claims for part in self.parts):
+            raise ExgenError("this part has no find and there are no claims", "Add [[claim]].", field="ask")
         self.why = {self._annotated(key, "why"): text for key, text in self.content.why.items()}
         for table in ("names", "units", "notation"):
             for key in getattr(self.content, table):
@@ -78,7 +81,11 @@ class Plan:
         for field, text in self._prose():
             with located(self.file, field):
                 prose = self.prose(text)
-                if field.endswith("text"):
+                if (
+                    field.endswith(("text", "right", "wrong", "opposite"))
+                    or field.startswith("claim")
+                    and field.endswith("says")
+                ):
                     self._refuse_leaks(prose)
 
     def _refuse_leaks(self, prose: Prose) -> None:
@@ -106,6 +113,16 @@ class Plan:
 
         return check, program(check.when, "when") if check.when else None, program(check.holds, "holds")
 
+    def _claim(self, place: int, claim: Claim) -> tuple[Claim, Program | None, Program | None]:
+        """With the programs for `when` and `holds`, where they are conditions."""
+        when, holds = (
+            Program(self.resolver, [self.test(text, f"claim[{place}].{key}")], self.right)
+            if isinstance(text, str) and (text or key == "holds")
+            else None
+            for key, text in (("when", claim.when), ("holds", claim.holds))
+        )
+        return claim, when, holds
+
     def aside(self, text: str) -> Aside:
         if text not in self._asides:
             self.model.origin = text
@@ -129,6 +146,15 @@ class Plan:
         yield from ((key, getattr(content, key)) for key in ("text", "forecast", "remark"))
         yield from ((f"ask[{part.place + 1}].text", part.ask.text) for part in self.parts)
         yield from ((f"check[{place}].says", check.says) for place, check in enumerate(content.check, 1))
+        for place, claim in enumerate(content.claim, 1):
+            for key in ("says", "opposite", "why", "why_not"):
+                yield f"claim[{place}].{key}", getattr(claim, key)
+        for place, ask in enumerate(self.scenario.asks, 1):
+            yield f"ask[{place}].why", ask.why
+            yield f"ask[{place}].key", ask.key if isinstance(ask.key, str) else ""
+            for option, is_right in ask.options:
+                yield f"ask[{place}].{'right' if is_right else 'wrong'}", option.says
+                yield f"ask[{place}].why", option.why
         yield from ((f"why.{key}", text) for key, text in content.why.items())
         yield from ((f"mistakes.{key}.says", mistake.says) for key, mistake in content.mistakes.items())
         yield from ((f"plot[{place}].caption", plot.caption) for place, plot in enumerate(content.plot, 1))
@@ -175,6 +201,8 @@ class Plan:
         starts += [
             owner(key) for part in self.parts if part.limit and not numeric_only for key in names(part.node)
         ]
+        if any(part.ask.puts_claims for part in self.parts):
+            starts += [owner(holds.keys[0]) for _, _, holds in self.claims if holds]
         return self.model.ancestors(
             starts, lambda q: [*q.needs, *([requests[q.name].of] if q.name in requests else [])]
         )

@@ -51,7 +51,7 @@ class Scenario:
             if not options.conditions:
                 plain = {
                     key: getattr(question.content, key)
-                    for key in ("title", "why", "forecast", "remark", "check")
+                    for key in ("title", "why", "forecast", "remark", "check", "claim")
                 }
                 self.content = structs.replace(self.content, where=(), **plain)
             self.asks = options.asks or self.content.ask
@@ -91,7 +91,7 @@ class Scenario:
         merged: dict[str, Any] = {}
         for key in Overlay.__struct_fields__:
             old, new = getattr(self.content, key), getattr(overlay, key)
-            if key in ("where", "check"):
+            if key in ("where", "check", "claim"):
                 merged[key] = (*old, *([new] if isinstance(new, str) else new))
             else:
                 merged[key] = old | new if isinstance(old, dict) else new or old

@@ -6,10 +6,33 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 AnswerKind = Literal["decimal", "exact", "formula"]
+Form = Literal["open", "choice", "error", "gaps", "true-false", "select-all"]
+MAX_OPTIONS = 12
+
+
+class Option(Struct, frozen=True, kw_only=True):
+    says: str
+    why: str = ""
+
+
+class Claim(Struct, frozen=True, kw_only=True):
+    says: str
+    holds: str | bool
+    why: str
+    why_not: str = ""  # in place of `why`, where the claim fails
+    opposite: str = ""  # a wording that is true exactly when `says` is false
+    when: str = ""
 
 
 class Ask(Struct, frozen=True, kw_only=True):
-    find: str
+    """A part has one of `find`, `key` and `right`. With none, it puts the question's claims."""
+
+    find: str = ""
+    form: Form | None = field(name="as", default=None)
+    key: str | bool | None = None
+    right: tuple[str | Option, ...] | str = ()
+    wrong: tuple[str | Option, ...] = ()
+    why: str = ""
     id: str = ""
     text: str = ""
     points: Decimal = Decimal(1)
@@ -25,6 +48,52 @@ class Ask(Struct, frozen=True, kw_only=True):
             raise ValueError("points must lie between 0 and 1000")
         if self.decimals is not None and self.figures is not None:
             raise ValueError("give decimals or figures, not both")
+        if sum([bool(self.find), self.key is not None, bool(self.right or self.wrong)]) > 1:
+            raise ValueError("give only one of find, key, and right with wrong")
+        if self.find and self.why:
+            raise ValueError("the reasons for a computed part go under [why]")
+        if not self.find:
+            self._check_conceptual()
+
+    def _check_conceptual(self) -> None:
+        if self.puts_claims:
+            if self.form not in ("true-false", "select-all"):
+                raise ValueError('missing find (or key, right and wrong, or as = "select-all" for claims)')
+        elif not self.text.strip() or self.key == "":
+            raise ValueError("a conceptual part needs its text and its answer")
+        elif self.form not in (None, *self.own_forms):
+            raise ValueError(f"this part can only be set as {' or '.join(self.own_forms)}")
+        if self.assume or self.in_terms_of or self.answer:
+            raise ValueError("assume, in_terms_of and answer need a find")
+        wordings = [option.says.strip() for option, _ in self.options]
+        if wordings and not (self.right and 2 <= len(wordings) <= MAX_OPTIONS):
+            raise ValueError(f"give 2 to {MAX_OPTIONS} options, at least one of them right")
+        if len(set(wordings) - {""}) < len(wordings):
+            raise ValueError("an option is empty or appears twice")
+
+    @property
+    def puts_claims(self) -> bool:
+        return not (self.find or self.right or self.wrong) and self.key is None
+
+    @property
+    def options(self) -> list[tuple[Option, bool]]:
+        """Each written option, and whether it is right."""
+        right = (self.right,) if isinstance(self.right, str) else self.right
+        return [
+            (Option(says=option) if isinstance(option, str) else option, is_right)
+            for group, is_right in ((right, True), (self.wrong, False))
+            for option in group
+        ]
+
+    @property
+    def own_forms(self) -> tuple[Form, ...]:
+        """The forms that a part with no `find` can take, the usual one first."""
+        if self.puts_claims:
+            return ("select-all", "true-false")
+        if self.key is not None:
+            return ("true-false",) if isinstance(self.key, bool) else ("open",)
+        several = sum(is_right for _, is_right in self.options) > 1
+        return ("select-all",) if several else ("choice", "select-all")
 
 
 class Check(Struct, frozen=True, kw_only=True):
@@ -66,6 +135,7 @@ class Overlay(Struct, frozen=True, kw_only=True):
     where: tuple[str, ...] | str = ()
     ask: tuple[Ask, ...] = ()
     check: tuple[Check, ...] = ()
+    claim: tuple[Claim, ...] = ()
     mistakes: dict[str, Mistake] = {}
     names: dict[str, str] = {}
     notation: dict[str, str] = {}
