@@ -7,6 +7,7 @@ from exgen.errors import ExgenError
 
 if TYPE_CHECKING:
     from exgen.api.bank import list_questions, list_topics, new
+    from exgen.api.checking import check
     from exgen.api.pages import examples
     from exgen.api.result import Result
     from exgen.api.solving import solve
@@ -14,13 +15,14 @@ if TYPE_CHECKING:
 # Each verb loads on first use, so that `exgen --help` pays for none of them.
 _HOMES = {
     "Result": "result",
+    "check": "checking",
     "examples": "pages",
     "list_questions": "bank",
     "list_topics": "bank",
     "new": "bank",
     "solve": "solving",
 }
-__all__ = ["ExgenError", "Result", "examples", "list_questions", "list_topics", "new", "solve"]
+__all__ = ["ExgenError", "Result", "check", "examples", "list_questions", "list_topics", "new", "solve"]
 
 
 def __getattr__(name: str) -> object:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from exgen.cli import bank, solving
+from exgen.cli import bank, checking, solving
 from exgen.errors import ExgenError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 app.command()(solving.solve)
 app.command()(solving.examples)
+app.command()(checking.check)
 app.command("list")(bank.list_bank)
 app.command()(bank.new)
 
