@@ -7,6 +7,7 @@ from exgen.errors import ExgenError
 
 if TYPE_CHECKING:
     from exgen.api.bank import list_questions, list_topics, new
+    from exgen.api.building import build, key, preview
     from exgen.api.checking import check
     from exgen.api.pages import examples
     from exgen.api.result import Result
@@ -16,13 +17,28 @@ if TYPE_CHECKING:
 _HOMES = {
     "Result": "result",
     "check": "checking",
+    "build": "building",
+    "key": "building",
+    "preview": "building",
     "examples": "pages",
     "list_questions": "bank",
     "list_topics": "bank",
     "new": "bank",
     "solve": "solving",
 }
-__all__ = ["ExgenError", "Result", "check", "examples", "list_questions", "list_topics", "new", "solve"]
+__all__ = [
+    "ExgenError",
+    "Result",
+    "build",
+    "check",
+    "examples",
+    "key",
+    "list_questions",
+    "list_topics",
+    "new",
+    "preview",
+    "solve",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from exgen.cli import bank, checking, solving
+from exgen.cli import bank, building, checking, solving
 from exgen.errors import ExgenError
 
 app = typer.Typer(
@@ -17,6 +17,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(building.build)
+app.command()(building.key)
 app.command()(solving.solve)
 app.command()(solving.examples)
 app.command()(checking.check)

@@ -6,11 +6,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from exgen.question.schema import AnswerKind
+from exgen.question.schema import AnswerKind, Form
 
 MAX_PAPERS = 10_000
 
-Form = Literal["open", "choice", "error", "gaps", "true-false", "select-all"]
 Layout = Literal["exam", "worksheet", "problems"]
 PaperSize = Literal["a4", "letter"]
 Line = Annotated[str, Meta(max_length=200)]

@@ -36,11 +36,14 @@ def render_layout(
     layouts: Path | None = None,
     stem: str = "page",
     decimal_comma: bool = False,
+    alone: bool = False,
 ) -> dict[str, bytes]:
     """Fill LAYOUT.md.j2, LAYOUT.tex.j2 or LAYOUT.typ.j2, which sees the context and the writer as `w`."""
     if format not in WRITERS:
         raise ExgenError(f"unknown format '{format}'", suggest(format, WRITERS))
     writer = WRITERS[format](words(layouts), stem, decimal_comma)
+    if alone and isinstance(writer, GitHubWriter):
+        writer.show_figures = "alt"
     return writer.files(_source(layout, context, writer, layouts))
 
 

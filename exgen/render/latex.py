@@ -29,6 +29,10 @@ class LatexWriter(Writer):
             source = source.replace(f"\n\n{opening}", f"\n{opening}")
         return super().files(source)
 
+    @staticmethod
+    def can_print(text: str) -> bool:
+        return r"\codepoint{" not in latex_text.escape(text)
+
     def escape(self, text: str) -> str:
         return breakable(text.replace("\0", " "), latex_text.escape, r"\allowbreak{}")
 

@@ -11,6 +11,7 @@ import jinja2
 
 from exgen import document
 from exgen.errors import ExgenError, suggest
+from exgen.render.writer import letter
 
 _BUILT_IN = Path(str(files("exgen.templates") / "layouts"))
 
@@ -47,7 +48,7 @@ def _environment(layouts: Path | None) -> jinja2.Environment:
         auto_reload=layouts is not None,
     )
     environment.tests["exercise"] = lambda item: isinstance(item, document.Exercise)
-    environment.filters.update(slips=_slips, explained=_explained)
+    environment.filters.update(letter=letter, slips=_slips, explained=_explained)
     return environment
 
 

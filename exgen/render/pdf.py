@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from exgen.errors import ExgenError
 from exgen.render.typst_maths import quoted
@@ -33,9 +33,17 @@ def to_pdf(source: str) -> bytes:
 
 @lru_cache(maxsize=64)
 def to_svg(markup: str) -> bytes:
+    return _image(markup, "svg")
+
+
+def to_png(markup: str) -> bytes:
+    return _image(markup, "png")
+
+
+def _image(markup: str, format: Literal["svg", "png"]) -> bytes:
     """An image just large enough for the markup, on white so that it can be read on a dark page."""
     source = f"#set page(width: auto, height: auto, margin: 4pt, fill: white)\n{_FONT}{markup}"
-    image = _compiler(_needs_system_fonts(markup)).compile(source.encode(), format="svg")
+    image = _compiler(_needs_system_fonts(markup)).compile(source.encode(), format=format, ppi=144)
     assert isinstance(image, bytes)
     return image
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from exgen import document as d
 from exgen.drawing import Drawing
 from exgen.render.breaking import Rows, table_columns, table_pages
-from exgen.render.pdf import to_pdf
+from exgen.render.pdf import can_print, to_pdf
 from exgen.render.speech import to_speech
 from exgen.render.typst_maths import inline, quoted, to_typst
 from exgen.render.writer import Writer, alignment, breakable, stopped
@@ -35,6 +35,10 @@ class TypstWriter(Writer):
 
     def files(self, source: str) -> dict[str, bytes]:
         return {self.stem + self.file_suffix: to_pdf(source)}
+
+    @staticmethod
+    def can_print(text: str) -> bool:
+        return can_print(text)
 
     def string(self, text: str) -> str:
         """Text as a Typst string, for where markup can't go."""

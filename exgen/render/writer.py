@@ -89,6 +89,9 @@ class Writer(ABC):
         self._section = self._level = min(heading.level, self._level + 1)
         return self.heading(self._level, self.text(heading.text))
 
+    def section_heading(self, title: str) -> str:
+        return self.section(d.Heading((title,)))
+
     def exercise_heading(self, label: str, title: str) -> str:
         """A heading one level below the current section."""
         self._level = self._section + 1
@@ -134,13 +137,27 @@ class Writer(ABC):
     def part(self, part: d.Part, points: bool = False) -> str:
         lead, rest = self.lead(part.prompt)
         if points:
-            count = f"{part.points:g}".replace(".", "," if self.decimal_comma else ".")
-            lead += self.escape(f" [{count} {self.words['point' if part.points == 1 else 'points']}]")
+            lead += self.escape(f" [{self.points(part.points)}]")
         if part.options:
             rest += self.options([(letter(i), self.text(option)) for i, option in enumerate(part.options)])
         if part.label:
             return self.item(self.escape(f"({part.label})"), lead, rest)
         return (self.paragraph(lead) if lead else "") + rest
+
+    def number(self, value: float) -> str:
+        """Plain text, as is the next."""
+        return f"{round(value, 2):g}".replace(".", "," if self.decimal_comma else ".")
+
+    def points(self, count: float) -> str:
+        return f"{self.number(count)} {self.words['point' if count == 1 else 'points']}"
+
+    def strong(self, text: str) -> str:
+        return self.styled(d.Styled("strong", (text,)))
+
+    @staticmethod
+    def can_print(text: str) -> bool:
+        """Whether every character will show."""
+        return True
 
     def word(self, key: str) -> str:
         return self.escape(self.words[key])

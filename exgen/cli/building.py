@@ -1,0 +1,169 @@
+"""The `build` and `key` commands."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from textwrap import fill
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import exgen
+from exgen.cli.options import Layouts, formats, report
+from exgen.files import write_files
+
+if TYPE_CHECKING:
+    from exgen.exam.build import Report
+
+Exam = Annotated[Path, Argument(metavar="EXAM", help="An exam file.")]
+_HOLDS = {
+    "student": "one paper each",
+    "student/all-papers.pdf": "every paper, to print on both sides",
+    "staff/keys": "a marking sheet and worked key for each paper",
+    "staff/solutions": "solutions to hand back",
+    "staff/marking-sheets.pdf": "every marking sheet",
+    "staff/gradescope-template.pdf": "the blank paper, with every answer box in place",
+}
+
+
+def build(
+    exam: Exam,
+    versions: Annotated[int | None, Option(metavar="N", help="Make N papers with no names.")] = None,
+    roster: Annotated[
+        Path | None, Option(metavar="FILE", help="Make a paper for each student in this CSV or xlsx file.")
+    ] = None,
+    spares: Annotated[int, Option(metavar="N", help="Add N papers with no names to a roster's.")] = 0,
+    redraw: Annotated[
+        list[str] | None, Option(metavar="ID", help="Give this student, or version, new numbers. Repeatable.")
+    ] = None,
+    format: Annotated[
+        str, Option(metavar="LIST", help="Any of pdf, md, jupyter, tex, html, moodle, canvas and practice.")
+    ] = "pdf",
+    out: Annotated[Path | None, Option(metavar="DIR", help="Where to write.  [default: output/EXAM]")] = None,
+    layouts: Layouts = None,
+    workers: Annotated[
+        int | None, Option(metavar="N", help="How many processes.  [default: one a core]")
+    ] = None,
+) -> None:
+    """Make a different paper for each student, with keys for the markers.
+
+    Example: exgen build examples/midterm.toml --roster examples/roster.csv
+    """
+    with _progress() as progress:
+        built = exgen.build(
+            exam,
+            versions=versions,
+            roster=roster,
+            spares=spares,
+            redraw=redraw or (),
+            formats=formats(format),
+            out=out,
+            layouts=layouts,
+            workers=workers,
+            progress=progress,
+        )
+    _summarise(built)
+    sys.stdout.flush()
+    report(built.notes)
+
+
+def key(
+    exam: Exam,
+    code: Annotated[str, Argument(metavar="CODE", help="The code on the paper, or a student's ID.")],
+    format: Annotated[
+        str | None,
+        Option(metavar="NAME", help="md (the default), jupyter, tex, html or pdf. --out's suffix also says."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="PATH", help="A file, or a folder, in place of standard output. PDFs go to output/."),
+    ] = None,
+    layouts: Layouts = None,
+) -> None:
+    """Print the key of any paper ever built from an exam file.
+
+    Example: exgen key examples/midterm.toml 7KQ2-M9XD
+    """
+    suffix = out.suffix[1:].lower() if out and not out.is_dir() else ""
+    if suffix == "toml":
+        raise exgen.ExgenError("a key must not replace an exam file", "Choose another name.", field="--out")
+    wanted = (format or suffix or "md").lower()
+    printed = out is None and wanted != "pdf"
+    (name, main), *figures = exgen.key(exam, code, format=wanted, layouts=layouts, alone=printed).items()
+    if printed:
+        sys.stdout.write(main.decode())
+    elif out and suffix:
+        report((), write_files(out.parent, {out.name: main, **dict(figures)}))
+    else:
+        report((), write_files(out or Path("output"), {name: main, **dict(figures)}))
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str, int, int], object] | None]:
+    if not sys.stderr.isatty():
+        yield _tenths()
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    # With no thread of its own, so that workers can be forked.
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
+        task = bar.add_task("Reading the exam", total=None)
+        yield lambda stage, done, total: bar.update(
+            task, description=stage, completed=done, total=total, refresh=True
+        )
+
+
+def _tenths() -> Callable[[str, int, int], None]:
+    """For a log, a line at each tenth of a long stage."""
+    told: Counter[str] = Counter()
+
+    def progress(stage: str, done: int, total: int) -> None:
+        if total >= 200 and done * 10 // total > told[stage]:
+            told[stage] = done * 10 // total
+            print(f"{stage}: {done} of {total}", file=sys.stderr)
+
+    return progress
+
+
+def _summarise(built: "Report") -> None:
+    for row in built.skipped:
+        print(f"Skipped {row}")
+    count = len(built.papers)
+    print(
+        f"Built {count:,} paper{'s' * (count > 1)} worth {built.points:g} point{'s' * (built.points != 1)}."
+    )
+    entries = {"student": ""} if any(path.parent.name == "student" for path in built.files) else {}
+    for path in built.files:
+        side, name, *_ = path.relative_to(built.out).parts
+        if side == "staff" or f"{side}/{name}" in _HOLDS:
+            entries[f"{side}/{name}"] = ""
+    names = sorted(entries, key=lambda name: (name.startswith("staff"), name not in _HOLDS))
+    width = max(len(str(built.out / name)) for name in names)
+    for name in names:
+        print(f"  {built.out / name!s:{width}}  {_HOLDS.get(name, '')}".rstrip())
+    print(f"Keep {built.record} safe and private: it holds every key, and who has which paper.")
+    if count > 1 and len(built.changed) == count:
+        print(f"Changed since the last build: all {count:,} papers. Print them again.")
+    else:
+        _names("Changed since the last build, so print again", built.changed, count)
+    _names("Added", built.added)
+    _names("Removed", built.removed)
+    if built.rebuilt and not built.changed:
+        print(f"No {'other ' * bool(built.added or built.removed)}paper changed.")
+
+
+def _names(what: str, names: Sequence[str], most: int = 20) -> None:
+    if names:
+        more = f" and {len(names) - most:,} more" if len(names) > most else ""
+        print(
+            fill(
+                f"{what}: {', '.join(names[:most])}{more}.",
+                110,
+                subsequent_indent="  ",
+                break_on_hyphens=False,
+            )
+        )

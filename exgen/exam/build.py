@@ -1,0 +1,217 @@
+"""A build: draw each question for every slot, print each paper, gather them, and swap the result in."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from exgen.errors import ExgenError
+from exgen.exam import record as records
+from exgen.exam.dealing import Dealt, deal
+from exgen.exam.entries import Source
+from exgen.exam.folder import Folder
+from exgen.exam.frames import largest
+from exgen.exam.holders import Holder, stems
+from exgen.exam.jobs import Job, Printed, Seat, Written, edition
+from exgen.exam.load import Exam
+from exgen.exam.locks import file_errors
+from exgen.exam.printing import PAGED, Printer
+from exgen.exam.spool import Drawn, Place, draw
+from exgen.exam.workers import Progress, Workers, workers
+from exgen.render import WRITERS
+
+EXPORTS = ("moodle", "canvas", "practice")
+_BATCH = 4  # papers in one task
+
+
+class Issued(NamedTuple):
+    code: str
+    student_id: str | None
+    name: str
+    version: int | None
+    stem: str  # of its files
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a build wrote. `changed`, `added` and `removed` say whose papers differ from the last build's."""
+
+    out: Path
+    record: Path
+    papers: list[Issued]
+    points: float
+    files: list[Path]
+    rebuilt: bool
+    changed: list[str]
+    added: list[str]
+    removed: list[str]
+    notes: list[str]
+    skipped: Sequence[str] = ()  # rows of the roster
+
+
+def build(
+    exam: Exam,
+    holders: Sequence[Holder],
+    redrawn: Sequence[Holder],
+    formats: Sequence[str],
+    out: Path,
+    layouts: Path | None,
+    processes: int,
+    progress: Progress | None,
+) -> Report:
+    record, folder = records.Record(exam.path), Folder(out, exam.path)
+    printers = tuple(Printer(format, layouts, exam.logo) for format in formats if format in WRITERS)
+    with file_errors(out), ExitStack() as stack:
+        folder.manifest()
+        state = stack.enter_context(record.building())
+        seed = records.secret_seed(state) if exam.content.seed is None else exam.content.seed
+        holders = records.seat(state, holders, redrawn)
+        scratch = Path(stack.enter_context(TemporaryDirectory(dir=record.drafts)))
+        hands = [deal(exam, seed, holder.slot) for holder in holders]
+        # The pool is closed before the folders that its workers write into are cleared.
+        root = stack.enter_context(ExitStack())
+        with workers(processes, progress) as pool:
+            drawn = _draw(exam, seed, holders, hands, any(f in PAGED for f in formats), scratch, pool)
+            new = root.enter_context(folder.building())
+            job = Job(exam.front, printers, layouts, look(exam, layouts), record, new, scratch)
+            seats = _seats(exam, holders, hands, drawn)
+            batches = [seats[at : at + _BATCH] for at in range(0, len(seats), _BATCH)]
+            done = pool.run(
+                "Writing papers", [partial(job.papers, b) for b in batches], list(map(len, batches))
+            )
+            printed = [one for batch in done for one in batch]
+            written = pool.run("Gathering", _gathering(exam, job, formats, seats, printed, drawn))
+        codes = {holder: one.answers.code for holder, one in zip(holders, printed, strict=True)}
+        if len(set(codes.values())) < len(codes):
+            raise ExgenError(
+                "two papers have the same code, against great odds", "Change the title or the seed."
+            )
+        files = {name: format for one in (*printed, *written) for name, format in one.formats.items()}
+        # The keys and slots are safe before any paper is out, and a change counts as told only once it is.
+        record.commit(state)
+        notes = folder.publish(files, edition(printed))
+        changes = records.issue(state, codes)
+        record.save(state)
+    notes = [
+        *_repeats(drawn),
+        *_unprintable(printed),
+        *notes,
+        *(note for one in written for note in one.notes),
+    ]
+    issued = [
+        Issued(codes[holder], holder.id or None, holder.name, holder.version or None, stem)
+        for holder, stem, *_ in seats
+    ]
+    return Report(
+        out, record.folder, issued, printed[0].points, [out / name for name in files], *changes, notes
+    )
+
+
+def look(exam: Exam, layouts: Path | None) -> str:
+    """A digest of the logo, the working space and the user's layouts, which all show on the paper."""
+    digest = sha256(
+        repr([source.space for group in exam.groups for source in group.sources if source.space]).encode()
+    )
+    digest.update(exam.logo.digest.encode() if exam.logo else b"")
+    for path in sorted([*layouts.rglob("*.j2"), *layouts.glob("words.toml")]) if layouts else ():
+        if not path.name.startswith(("key.", "answers.", "page.")):
+            digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()
+
+
+def _draw(
+    exam: Exam,
+    seed: object,
+    holders: Sequence[Holder],
+    hands: Sequence[list[Dealt]],
+    paged: bool,
+    scratch: Path,
+    pool: Workers,
+) -> dict[Source, Drawn]:
+    """A stream is sequential, so the work is split by question. One that nobody got is still checked."""
+    slots: dict[Source, list[int]] = {source: [] for group in exam.groups for source in group.sources}
+    for holder, hand in zip(holders, hands, strict=True):
+        for dealt in hand:
+            slots[dealt.source].append(holder.slot)
+    tasks = [
+        partial(draw, source, seed, mine, str(exam.path), paged, scratch / f"{place}.spool")
+        for place, (source, mine) in enumerate(slots.items())
+    ]
+    return dict(zip(slots, pool.run("Drawing numbers", tasks), strict=True))
+
+
+def _seats(
+    exam: Exam, holders: Sequence[Holder], hands: Sequence[list[Dealt]], drawn: dict[Source, Drawn]
+) -> list[Seat]:
+    room = {group: largest([drawn[source].needs for source in group.sources]) for group in exam.groups}
+    return [
+        Seat(
+            holder,
+            stem,
+            [drawn[dealt.source].places[holder.slot] for dealt in hand],
+            [dealt.opening for dealt in hand],
+            [room[dealt.group] for dealt in hand],
+        )
+        for holder, stem, hand in zip(holders, stems(holders), hands, strict=True)
+    ]
+
+
+def _gathering(
+    exam: Exam,
+    job: Job,
+    formats: Sequence[str],
+    seats: list[Seat],
+    printed: list[Printed],
+    drawn: dict[Source, Drawn],
+) -> list[Callable[[], Written]]:
+    rows, names = [one.answers for one in printed], [seat.stem for seat in seats]
+    tasks: list[Callable[[], Written]] = [
+        partial(job.export, format, _pools(exam, drawn)) for format in formats if format in EXPORTS
+    ]
+    for printer in job.printers:
+        tasks.append(partial(job.answers, printer, rows))
+        if printer.format != "pdf":
+            tasks.append(partial(job.logo, printer))
+            continue
+        if len(seats) > 1:
+            tasks += [partial(job.merged, names), partial(job.marking_sheets, names)]
+        if exam.front.layout != "problems" and not any(run.shuffle for run in exam.runs):
+            tasks.append(partial(job.template, printer, seats[0]))
+    tasks += [partial(job.workbook, rows)] if job.printers else []
+    return [*tasks, partial(job.json, [seat.holder.slot for seat in seats])]
+
+
+def _pools(exam: Exam, drawn: dict[Source, Drawn]) -> list[tuple[str, list[Place], int]]:
+    """Each question's variants in the order of the papers."""
+    pools, number = [], 1
+    for group in exam.groups:
+        places = [pair for source in group.sources for pair in drawn[source].places.items()]
+        titles = (
+            cells[0].question.title if cells[0].title is None else cells[0].title for cells in group.choices
+        )
+        name = f"Q{number} {', '.join(dict.fromkeys(titles))}".strip()
+        number += group.pick
+        pools.append((name, [place for _, place in sorted(places, key=lambda pair: pair[0])], group.pick))
+    return pools
+
+
+def _repeats(drawn: dict[Source, Drawn]) -> list[str]:
+    return [
+        f"{source.field}, {source.name}, has only {mine.distinct:,} different set{'s' * (mine.distinct > 1)} of "
+        f"numbers for {len(mine.places):,} papers, so some repeat. Widen its ranges with set."
+        for source, mine in drawn.items()
+        if mine.distinct < len(mine.places)
+    ]
+
+
+def _unprintable(printed: Sequence[Printed]) -> list[str]:
+    return [
+        f"There is no font for the name of {one.answers.holder} in {' and '.join(one.unprintable)}, so paper "
+        f"{one.answers.code} leaves it to be written in."
+        for one in printed
+        if one.unprintable
+    ]

@@ -1,0 +1,212 @@
+"""A [[question]] of an exam file as the streams that its numbers come from."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from pathlib import Path
+from string import ascii_lowercase
+from typing import TypeVar
+
+from msgspec import structs
+
+from exgen.errors import ExgenError, suggest
+from exgen.exam.schema import Entry, ExamFile, Length
+from exgen.question import conventions
+from exgen.question.load import Question, load_question
+from exgen.question.scenario import Options, Scenario
+from exgen.question.schema import Ask, Form
+
+T = TypeVar("T")
+MAX_SPACE = 200  # mm, which leaves a page room for the prompt
+_MM = {"mm": 1, "cm": 10, "in": 25.4, "": 10}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One question in one cell."""
+
+    question: Question
+    options: dict[str | None, Options]  # by setting, since each may ask its own parts
+    occurrence: int
+    form: Form | tuple[Form, ...]
+    title: str | None
+    space: tuple[float, ...]  # mm for each part; empty to go by the solution
+    points: Decimal
+    field: str
+
+    @property
+    def name(self) -> str:
+        """For staff only."""
+        cell = next(iter(self.options.values())).cell
+        return f"{self.question.id} ({cell})" if cell else self.question.id
+
+
+# The questions to pick from, each with the cells that it may come in.
+Choices = tuple[tuple[Source, ...], ...]
+
+
+class EntryReader:
+    """Errors have no file, and a field within the entry."""
+
+    def __init__(self, exam: ExamFile, folder: Path) -> None:
+        self.exam, self.folder = exam, folder
+        self._seen: Counter[tuple[str, str | None]] = Counter()
+
+    def read(self, entry: Entry, field: str) -> list[Choices]:
+        """One set of choices, or one for each cell of a question that is given once per cell."""
+        questions = [self._load(use) for use in ([entry.use] if isinstance(entry.use, str) else entry.use)]
+        if len({question.id for question in questions}) < len(questions):
+            raise ExgenError("two of these questions have the same id", "List each once.", field="use")
+        if (entry.pick or 1) > len(questions):
+            raise ExgenError(
+                f"cannot pick {entry.pick} of {len(questions)}", "List more under use.", field="pick"
+            )
+        if len(questions) > 1 and entry.pick is None:
+            raise ExgenError(
+                "a list of questions needs pick",
+                "Add pick = 1 to give each student one of them, or give each its own [[question]].",
+                field="use",
+            )
+        choices = tuple(
+            tuple(self._source(entry, question, cell, field) for cell in _cells(question, entry.cell))
+            for question in questions
+        )
+        if entry.cell != "any" and any(len(cells) > 1 for cells in choices):
+            if len(choices) > 1:
+                raise ExgenError("picked questions can't be given once per cell", "Use 'any'.", field="cell")
+            return [((source,),) for source in choices[0]]
+        worth = {source.points: source.name for cells in choices for source in cells}
+        if len(worth) > 1:
+            listed = ", ".join(f"{name} is worth {points.normalize():f}" for points, name in worth.items())
+            raise ExgenError(f"papers would have different totals: {listed}", "Set points.", field="points")
+        return [choices]
+
+    def _load(self, use: str) -> Question:
+        try:
+            return load_question(use, self.folder)
+        except ExgenError as error:
+            error.field = error.field if error.file else "use"
+            raise
+        except (OSError, ValueError):
+            raise ExgenError(
+                "this cannot be a file's name", "Give a bank id or a path.", field="use"
+            ) from None
+
+    def _source(self, entry: Entry, question: Question, cell: str | None, field: str) -> Source:
+        try:
+            conventions.choose(entry.conventions)
+        except ExgenError as error:
+            raise ExgenError(error.cause, error.remedy, field="conventions") from None
+        plain = Options(cell, entry.values, self.exam.conventions | entry.conventions, entry.answer)
+        options: dict[str | None, Options] = {}
+        for setting in question.content.settings or [None]:
+            try:
+                own = Scenario(question, plain, setting).asks
+            except ExgenError as error:
+                if error.field.startswith("--set"):
+                    error.file, error.field = "", error.field[2:].replace(" ", ".")
+                raise
+            if not own:
+                raise ExgenError("the question asks nothing", "Add an [[ask]].", question.file)
+            asks = _asks(entry, own)
+            options[setting] = replace(plain, asks=asks) if asks != own else plain
+        _each(entry.form, len(asks), "form")
+        space = self.exam.space if entry.space is None else entry.space
+        spaces = () if space is None else tuple(map(millimetres, _each(space, len(asks), "space")))
+        occurrence = self._seen[question.id, cell]
+        self._seen[question.id, cell] += 1
+        points = sum((ask.points for ask in asks), Decimal())
+        return Source(question, options, occurrence, entry.form, entry.title, spaces, points, field)
+
+
+def _cells(question: Question, wanted: str | tuple[str, ...] | None) -> list[str | None]:
+    cells = list(question.content.cells)
+    if wanted is None:
+        # Several cells divide a question into cases of unequal difficulty. A lone cell is a special case.
+        return [cells[0] if len(cells) > 1 else None]
+    if wanted in ("all", "any", "none") and wanted not in cells:
+        return [*cells] if cells and wanted != "none" else [None]
+    named = [wanted] if isinstance(wanted, str) else wanted
+    for cell in named:
+        if cell not in cells:
+            remedy = suggest(cell, [*cells, "all", "any", "none"])
+            raise ExgenError(f"{question.id} has no cell '{cell}'", remedy, field="cell")
+    return [*named]
+
+
+def _asks(entry: Entry, own: tuple[Ask, ...]) -> tuple[Ask, ...]:
+    places = sorted({_place(part, own) for part in entry.parts}) if entry.parts else range(len(own))
+    asks = [own[place] for place in places]
+    for dropped in (ask for ask in own if ask.id and ask not in asks):
+        for ask in asks:
+            if re.search(rf"\b{re.escape(dropped.id)}\b", " ".join([ask.find, *ask.in_terms_of])):
+                raise ExgenError(
+                    f"the part that finds {ask.find} builds on '{dropped.id}'", "Ask both.", field="parts"
+                )
+    if entry.decimals is not None:
+        asks = [structs.replace(ask, decimals=entry.decimals, figures=None) for ask in asks]
+    if entry.points is None:
+        return tuple(asks)
+    given = entry.points if isinstance(entry.points, tuple) else (entry.points,)
+    if not all(points.is_finite() and 0 <= points <= 1000 and not points * 100 % 1 for points in given):
+        raise ExgenError(
+            "points lie between 0 and 1000, to 2 decimal places", "Correct them.", field="points"
+        )
+    if isinstance(entry.points, tuple):
+        points = _each(entry.points, len(asks), "points")
+    else:
+        points = shares(entry.points, [ask.points for ask in asks])
+    return tuple(structs.replace(ask, points=mine) for ask, mine in zip(asks, points, strict=True))
+
+
+def _place(part: str | int, asks: tuple[Ask, ...]) -> int:
+    known = {letter: place for place, letter in enumerate(ascii_lowercase[: len(asks)])}
+    for place, ask in enumerate(asks):
+        known.setdefault(str(place + 1), place)
+        known.setdefault(ask.id or ask.find.replace(" ", ""), place)
+        known.setdefault(ask.find.replace(" ", ""), place)
+    if (wanted := str(part).replace(" ", "")) not in known:
+        listed = ", ".join(
+            f"{letter} finds {ask.find}" for letter, ask in zip(ascii_lowercase, asks, strict=False)
+        )
+        raise ExgenError(f"there is no part '{part}'", f"Part {listed}.", field="parts")
+    return known[wanted]
+
+
+def shares(total: Decimal, weights: list[Decimal]) -> list[Decimal]:
+    """Share points in proportion, in the roundest unit that leaves nobody out, so that they add up exactly."""
+    weights = weights if any(weights) else [Decimal(1)] * len(weights)
+    exact = [total * weight / sum(weights) for weight in weights]
+    for unit in map(Decimal, ("0.5", "0.25", "0.1", "0.01")):
+        if not total % unit and all(share >= unit for share in exact if share):
+            break
+    points = [share // unit * unit for share in exact]
+    # What is left goes to the largest remainders, and at a tie to the later part, which is usually the harder.
+    order = sorted(range(len(exact)), key=lambda place: (points[place] - exact[place], -place))
+    for place in order[: int((total - sum(points)) / unit)]:
+        points[place] += unit
+    return points
+
+
+def _each(value: T | tuple[T, ...], parts: int, key: str) -> list[T]:
+    if not isinstance(value, tuple):
+        return [value] * parts
+    if len(value) != parts:
+        raise ExgenError(
+            f"the list has {len(value)} but {parts} part{'s are' if parts > 1 else ' is'} asked",
+            "Give one value, or one for each part.",
+            field=key,
+        )
+    return list(value)
+
+
+def millimetres(length: Length) -> float:
+    found = re.fullmatch(r"\s*([0-9]{1,4}(?:\.[0-9]+)?) *(mm|cm|in|)\s*", str(length))
+    if not found or (mm := float(found[1]) * _MM[found[2]]) > MAX_SPACE:
+        raise ExgenError(
+            f"cannot leave a space of {length}",
+            f'Give 0 to {MAX_SPACE // 10} centimetres, as in space = 6 or space = "2.5in".',
+            field="space",
+        )
+    return mm

@@ -1,0 +1,84 @@
+"""Whom the papers are for, and what their files are called."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from exgen.errors import ExgenError, suggest
+from exgen.exam.roster import Student
+
+MERGED = "all-papers"
+_RESERVED = re.compile(rf"(con|prn|aux|nul|com\d|lpt\d|logo|{MERGED}|version-\d+|.*-figure-\d+)$", re.I)
+
+
+class Holder(NamedTuple):
+    """A student, or a numbered version that has none."""
+
+    id: str  # as the roster knows the student
+    name: str = ""
+    version: int = 0
+    slot: int = 0
+
+    @property
+    def key(self) -> str:
+        """As the record knows the holder."""
+        return f"version {self.version}" if self.version else f"student {self.id}"
+
+    @property
+    def printed_id(self) -> str:
+        return "" if self.id == self.name else self.id
+
+    def __str__(self) -> str:
+        if self.version:
+            return f"version {self.version}"
+        return f"{self.name} ({self.id})" if self.name and self.printed_id else self.id
+
+
+def holders(students: Sequence[Student], versions: int) -> list[Holder]:
+    named = [Holder(student.id, student.name) for student in students]
+    return named + [Holder("", version=number) for number in range(1, versions + 1)]
+
+
+def find_holder(wanted: str, among: Sequence[Holder]) -> Holder:
+    """By ID, else by name, else by the number of a version."""
+    for found in (
+        [holder for holder in among if holder.id == wanted and not holder.version],
+        [holder for holder in among if holder.name.casefold() == wanted.casefold() and holder.name],
+        [holder for holder in among if wanted in (str(holder.version), holder.key) and holder.version],
+    ):
+        if len(found) > 1:
+            listed = ", ".join(holder.id for holder in found)
+            raise ExgenError(
+                f"several students are called {wanted}", f"Give an ID: {listed}.", field="--redraw"
+            )
+        if found:
+            return found[0]
+    remedy = suggest(wanted, [holder.id or str(holder.version) for holder in among])
+    raise ExgenError(f"nobody in this build is '{wanted}'", remedy, field="--redraw")
+
+
+def stems(among: Sequence[Holder]) -> list[str]:
+    """File names that are safe, and distinct, on every system. At a clash the earlier slot keeps the plain name."""
+    taken: set[str] = set()
+    found = {}
+    for holder in sorted(among, key=lambda holder: holder.slot):
+        stem = "-".join(filter(None, (_slug(holder.printed_id), _slug(holder.name)))) or "student"
+        if holder.version:
+            stem = f"version-{holder.version:03}"
+        while _folded(stem) in taken or (not holder.version and _RESERVED.match(stem)):
+            stem += f"_{holder.slot + 1}"
+        taken.add(_folded(stem))
+        found[holder] = stem
+    return [found[holder] for holder in among]
+
+
+def _slug(text: str) -> str:
+    kept = (
+        char if unicodedata.category(char)[0] in "LMN" else " " for char in unicodedata.normalize("NFC", text)
+    )
+    return "-".join("".join(kept).split()).encode()[:60].decode(errors="ignore").rstrip("-")
+
+
+def _folded(stem: str) -> str:
+    return unicodedata.normalize("NFKD", stem).casefold()

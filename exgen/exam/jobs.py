@@ -1,0 +1,177 @@
+"""The work on each paper, and on the files that cover them all. Any of it may run in another process."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from exgen.document import Block, Problem
+from exgen.exam.answers import Answers, answers_of, write_workbook
+from exgen.exam.frames import Need
+from exgen.exam.holders import MERGED, Holder
+from exgen.exam.merging import duplex, front_matter, merge
+from exgen.exam.paper import Front, Item, Key, Paper, with_code
+from exgen.exam.printing import Files, Printer
+from exgen.exam.record import Record
+from exgen.exam.spool import Place, posed, spooled
+from exgen.render.layouts import words
+
+_TABLE_ROWS = 400  # in one run of Typst, whose memory grows with the document
+
+
+class Seat(NamedTuple):
+    """All that makes one paper."""
+
+    holder: Holder
+    stem: str
+    places: list[Place]
+    openings: list[tuple[str, tuple[Block, ...]]]  # the heading and text of the section that a question opens
+    room: list[list[Need]]
+
+
+class Written(NamedTuple):
+    formats: dict[str, str]  # by file
+    notes: tuple[str, ...] = ()
+
+
+class Printed(NamedTuple):
+    answers: Answers
+    points: float
+    digest: str  # of the key
+    formats: dict[str, str]
+    unprintable: list[str]  # the formats that could not show the name or ID
+
+
+def make_paper(
+    front: Front,
+    holder: Holder,
+    problems: Sequence[Problem],
+    openings: Sequence[tuple[str, tuple[Block, ...]]],
+    look: str,
+) -> Paper:
+    items = (
+        Item(number, problem, *opening)
+        for number, (problem, opening) in enumerate(zip(problems, openings, strict=True), 1)
+    )
+    return with_code(
+        Paper(front, tuple(items), "", holder.name, holder.printed_id, holder.version), holder.slot, look
+    )
+
+
+@dataclass(frozen=True)
+class Job:
+    front: Front
+    printers: tuple[Printer, ...]
+    layouts: Path | None
+    look: str  # a digest of what shapes a paper but is not in its documents
+    record: Record
+    root: Path
+    scratch: Path
+
+    def papers(self, seats: Sequence[Seat]) -> list[Printed]:
+        return list(map(self._paper, seats))
+
+    def _paper(self, seat: Seat) -> Printed:
+        holder, stem = seat.holder, seat.stem
+        mine = list(map(spooled, seat.places))
+        paper = make_paper(self.front, holder, [one.problem for one in mine], seat.openings, self.look)
+        key, data = Key(paper, tuple(one.solution for one in mine)), [one.data for one in mine]
+        digest = self.record.draft(key)
+        entry = {
+            "code": paper.code,
+            "student_id": holder.id or None,
+            "name": holder.name or None,
+            "version": holder.version or None,
+            "questions": data,
+        }
+        (self.scratch / f"{holder.slot}.json").write_bytes(msgspec.json.encode(entry))
+        formats: dict[str, str] = {}
+        for printer in self.printers:
+            formats |= self._write("student", printer.paper(paper, seat.room, stem), printer.format)
+            formats |= self._write("staff/keys", printer.key(key, stem), printer.format)
+            if not holder.version:
+                formats |= self._write(
+                    "staff/solutions", printer.key(key, stem, hand_back=True), printer.format
+                )
+        unprintable = [printer.format for printer in self.printers if printer.printable(paper) != paper]
+        answers = Answers(holder, paper.code, answers_of(key, data) if self.printers else {})
+        return Printed(answers, paper.points, digest, formats, unprintable)
+
+    def _write(self, folder: str, files: Files, format: str) -> dict[str, str]:
+        (self.root / folder).mkdir(exist_ok=True)
+        for name, content in files.items():
+            (self.root / folder / name).write_bytes(content)
+        return {f"{folder}/{name}": format for name in files}
+
+    def logo(self, printer: Printer) -> Written:
+        """For the formats that refer to it by name."""
+        files = {printer.logo.name: printer.logo.data} if printer.logo else {}
+        return Written(self._write("student", files, printer.format))
+
+    def template(self, printer: Printer, seat: Seat) -> Written:
+        problems = [spooled(place).problem for place in seat.places]
+        paper = msgspec.structs.replace(
+            make_paper(self.front, Holder(""), problems, seat.openings, ""), code=""
+        )
+        files = printer.paper(paper, seat.room, "gradescope-template", blank=True)
+        return Written(self._write("staff", files, printer.format))
+
+    def merged(self, stems: Sequence[str]) -> Written:
+        name = f"student/{MERGED}.pdf"
+        merge(
+            [self.root / f"student/{stem}.pdf" for stem in stems], self.root / name, self.front.title, duplex
+        )
+        return Written({name: "pdf"})
+
+    def marking_sheets(self, stems: Sequence[str]) -> Written:
+        name, keys = "staff/marking-sheets.pdf", [self.root / f"staff/keys/{stem}.pdf" for stem in stems]
+        merge(keys, self.root / name, self.front.title, front_matter)
+        return Written({name: "pdf"})
+
+    def answers(self, printer: Printer, rows: Sequence[Answers]) -> Written:
+        if printer.format != "pdf" or len(rows) <= _TABLE_ROWS:
+            return Written(self._write("staff", printer.answers(self.front, rows, "answers"), printer.format))
+        pieces = {self.scratch / f"answers-{at}.pdf": at for at in range(0, len(rows), _TABLE_ROWS)}
+        for path, at in pieces.items():
+            path.write_bytes(
+                printer.answers(self.front, rows[at : at + _TABLE_ROWS], "answers")["answers.pdf"]
+            )
+        merge(list(pieces), self.root / "staff/answers.pdf", self.front.title)
+        return Written({"staff/answers.pdf": "pdf"})
+
+    def workbook(self, rows: Sequence[Answers]) -> Written:
+        write_workbook(rows, words(self.layouts), self.root / "staff/answers.xlsx")
+        return Written({"staff/answers.xlsx": "xlsx"})
+
+    def json(self, slots: Sequence[int]) -> Written:
+        with (self.root / "staff/exam.json").open("wb") as file:
+            for place, slot in enumerate(slots):
+                file.write(b",\n" if place else b'{"papers": [\n')
+                with (self.scratch / f"{slot}.json").open("rb") as entry:
+                    shutil.copyfileobj(entry, file)
+            file.write(b"\n]}\n")
+        return Written({"staff/exam.json": "json"})
+
+    def export(self, format: str, groups: Sequence[tuple[str, list[Place], int]]) -> Written:
+        from exgen.export import Pool, export
+
+        title, comma = self.front.title, self.front.decimal_comma
+        pools = [Pool(name, tuple(map(posed, places)), pick) for name, places, pick in groups]
+        if format == "practice":
+            from exgen.practice import practice_page
+
+            return Written(
+                self._write(
+                    "staff", {"practice.html": practice_page(title, pools, comma, self.layouts)}, format
+                )
+            )
+        made = export("moodle" if format == "moodle" else "canvas", title, pools, comma, self.layouts)
+        return Written(self._write("staff", made.files, format), made.notes)
+
+
+def edition(printed: Sequence[Printed]) -> str:
+    return sha256(" ".join(one.digest for one in printed).encode()).hexdigest()

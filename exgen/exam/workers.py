@@ -1,0 +1,75 @@
+"""Running tasks on every core, with results that don't depend on how many there are."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
+
+from exgen.errors import ExgenError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+T = TypeVar("T")
+Progress = Callable[[str, int, int], object]  # the stage, how much of it is done, and of how much
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def start_method() -> str:
+    """Forking saves each worker its imports, but is safe only on Linux and before any thread, Typst's included."""
+    chosen = multiprocessing.get_start_method(allow_none=True)
+    safe = sys.platform == "linux" and threading.active_count() == 1 and "typst" not in sys.modules
+    return chosen if chosen and chosen != "fork" else "fork" if safe else "spawn"
+
+
+class Workers:
+    def __init__(self, pool: "Executor | None", progress: Progress | None) -> None:
+        self.pool, self.progress = pool, progress or (lambda *_: None)
+
+    def run(self, stage: str, tasks: Sequence[Callable[[], T]], sizes: Sequence[int] = ()) -> list[T]:
+        """The results in order. If several tasks fail, the error is the first one's."""
+        sizes = sizes or [1] * len(tasks)
+        results, done, total = [], 0, sum(sizes)
+        self.progress(stage, 0, total)
+        waiting = [self.pool.submit(task).result for task in tasks] if self.pool else tasks
+        for result, size in zip(waiting, sizes, strict=True):
+            results.append(result())
+            self.progress(stage, done := done + size, total)
+        return results
+
+
+@contextmanager
+def workers(count: int, progress: Progress | None) -> Iterator[Workers]:
+    if count == 1:
+        yield Workers(None, progress)
+        return
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(min(count, 61), multiprocessing.get_context(start_method()), _start)
+    try:
+        yield Workers(pool, progress)
+    except BrokenProcessPool:
+        raise ExgenError(
+            "a worker process died, perhaps for lack of memory",
+            "Try --workers 1. In a Python script, call build under `if __name__ == '__main__':`.",
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

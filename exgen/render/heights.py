@@ -1,0 +1,63 @@
+"""Estimated heights in em, a little on the tall side, so that pages can be planned without typesetting them."""
+
+import re
+from collections.abc import Iterable
+from math import ceil
+
+from exgen import document as d
+from exgen.render.breaking import break_chain, table_columns
+from exgen.render.widths import maths_width, text_width
+
+LINE = 1.32
+GAP = 0.5  # between paragraphs
+_POINTS_PER_EM = 11
+_ARRAY = re.compile(r"\\begin\{(\w+)\}.*?\\end\{\1\}", re.S)
+
+
+def blocks_height(blocks: Iterable[d.Block], width: float) -> float:
+    return sum(_block(block, width) + GAP for block in blocks)
+
+
+def text_height(text: d.Text, width: float) -> float:
+    lines = ceil(text_width(text) / (width * 0.97))
+    tall = sorted((_extra(span.tex) for span in text if isinstance(span, d.Math)), reverse=True)
+    return lines * LINE + sum(tall[:lines])
+
+
+def _extra(tex: str) -> float:
+    """How much taller than a line of text."""
+    rows = max((array[0].count("\\\\") for array in _ARRAY.finditer(tex)), default=0)
+    return rows * (2.2 if "frac" in tex else 1.35) + 0.5 * ("frac" in tex or r"\sum" in tex)
+
+
+def _block(block: d.Block, width: float) -> float:
+    match block:
+        case d.Paragraph():
+            return text_height(block.text, width)
+        case d.Note():
+            return text_height((block.label, *block.text), width - 1) + 1
+        case d.Heading():
+            return text_height(block.text, width * 0.75) + 1.5
+        case d.Bullets():
+            return sum(text_height(item, width - 2) for item in block.items)
+        case d.Equation():
+            return _equation(block, width)
+        case d.Table():
+            wrapped, _ = table_columns(block, width)
+            cells = [zip(row, wrapped, strict=True) for row in (block.header, *block.rows) if row]
+            return 1 + sum(0.3 + max(text_height(cell, em or 999) for cell, em in row) for row in cells)
+        case d.Figure():
+            scale = min(1, width * _POINTS_PER_EM / block.drawing.width)
+            return block.drawing.height * scale / _POINTS_PER_EM + text_height(block.caption, width) + 2
+        case d.Working():
+            return sum(LINE + GAP + blocks_height(step.blocks, width - 2) for step in block.steps)
+
+
+def _equation(equation: d.Equation, width: float) -> float:
+    line = " ".join([equation.left, *(f"{relation} {side}" for relation, side in equation.chain)])
+    fits = maths_width(line) <= width - 4
+    rows = (
+        [line] if fits else [" ".join(row) for row in break_chain(equation.left, equation.chain, width - 4)]
+    )
+    displayed = sum(LINE + 0.3 + _extra(row) + 0.9 * ("frac" in row or r"\sum" in row) for row in rows)
+    return displayed + text_height(equation.note, width)
