@@ -5,11 +5,11 @@ from pathlib import Path
 
 from exgen.api.result import Result
 from exgen.files import read_toml
-from exgen.narrate.solution import narrate
 from exgen.question.load import find_file
 from exgen.topic.cases import draw_cases
 from exgen.topic.page import topic_page
 from exgen.topic.schema import TopicFile
+from exgen.traps import pose
 
 
 def examples(
@@ -23,6 +23,6 @@ def examples(
     path = find_file(topic, "topics")
     content = read_toml(path, TopicFile)
     cases = draw_cases(content, path, seed, conventions or {})
-    posed = [narrate(case.variant) for case in cases]
-    page = topic_page(content, path, cases, posed)
+    posed = [pose(case.variant, None, f"{seed}:{case.label}") for case in cases]
+    page = topic_page(content, path, cases, posed, seed or 0)
     return Result(path.stem, page, [mine.data for mine in posed], layouts=Path(layouts) if layouts else None)

@@ -1,7 +1,7 @@
 """Worked solutions of one question."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
@@ -10,10 +10,10 @@ from typing import Any, get_args
 from exgen.api.result import Result
 from exgen.document import Exercise, Page
 from exgen.errors import ExgenError, suggest
-from exgen.narrate.solution import narrate
 from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options
-from exgen.question.schema import AnswerKind
+from exgen.question.schema import AnswerKind, Form
+from exgen.traps import pose
 from exgen.variant.stream import Stream, make_plans
 from exgen.variant.variant import Unmet, Variant
 
@@ -28,12 +28,14 @@ def solve(
     count: int = 1,
     values: Mapping[str, Any] | None = None,
     answer: AnswerKind | None = None,
+    form: Form | Sequence[Form | None] | None = None,
     conventions: Mapping[str, str | int] | None = None,
     layouts: str | Path | None = None,
 ) -> Result:
     """Solve `count` variants of a question file or a question from the bank.
 
     `cell` may be "all". `values` fixes givens or pins formulas, as numbers, nested lists or NumPy arrays.
+    `form` sets every part, or each in turn, as "choice", "error", "gaps", "true-false" or "select-all".
     """
     loaded = question if isinstance(question, Question) else load_question(question)
     if not 1 <= count <= MAX_COUNT:
@@ -43,12 +45,13 @@ def solve(
     fixed = {name: _as_in_a_file(value) for name, value in (values or {}).items()}
     cells = loaded.content.cells
     notes: list[str] = []
-    variants = [
-        variant
+    drawn = [
+        pair
         for chosen in (list[str | None](cells) or [None] if cell == "all" and cell not in cells else [cell])
-        for variant in _draw(loaded, Options(chosen, fixed, conventions or {}, answer), seed, count, notes)
+        for pair in _draw(loaded, Options(chosen, fixed, conventions or {}, answer), seed, count, notes)
     ]
-    posed = list(map(narrate, variants))
+    variants = [variant for variant, _ in drawn]
+    posed = [pose(variant, form, key) for variant, key in drawn]
     labels = [f"Variant {place}" if len(posed) > 1 else "" for place in range(1, len(posed) + 1)]
     body = tuple(
         Exercise(mine.problem, mine.solution, label) for mine, label in zip(posed, labels, strict=True)
@@ -58,7 +61,10 @@ def solve(
     return Result(name, page, [mine.data for mine in posed], tuple(notes), Path(layouts) if layouts else None)
 
 
-def _draw(question: Question, options: Options, seed: int, count: int, notes: list[str]) -> list[Variant]:
+def _draw(
+    question: Question, options: Options, seed: int, count: int, notes: list[str]
+) -> list[tuple[Variant, str]]:
+    """Each variant with the key for its options."""
     stream = Stream(make_plans(question, options), seed)
     try:
         variants = [stream[slot] for slot in range(count)]
@@ -77,7 +83,7 @@ def _draw(question: Question, options: Options, seed: int, count: int, notes: li
     notes += [
         f"The check {check.holds} fails for these numbers." for check, held in variants[0].checks if not held
     ]
-    return variants
+    return [(variant, f"{stream.key}:{slot}") for slot, variant in enumerate(variants)]
 
 
 def _as_in_a_file(value: Any) -> Any:

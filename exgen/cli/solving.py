@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -29,6 +29,14 @@ def solve(
         Literal["decimal", "exact", "formula"] | None,
         Option(help="The kind of answer, for parts that do not say."),
     ] = None,
+    form: Annotated[
+        str | None,
+        Option(
+            "--as",
+            metavar="FORM",
+            help="open, choice, error, gaps, true-false or select-all; or one for each part, with commas.",
+        ),
+    ] = None,
     convention: Conventions = None,
     format: Annotated[
         str | None,
@@ -47,6 +55,7 @@ def solve(
 
     Example: exgen solve logistic-step --set w=1.5 --set x=-2
     """
+    forms: list[Any] = [word.strip() or None for word in (form or "").split(",")]
     result = exgen.solve(
         question,
         cell=cell,
@@ -54,6 +63,7 @@ def solve(
         count=count,
         values={name: toml_value(text) for name, text in pairs(values, "--set").items()},
         answer=answer,
+        form=forms[0] if len(forms) == 1 else forms,
         conventions=pairs(convention, "--convention"),
         layouts=layouts,
     )

@@ -17,10 +17,11 @@ from exgen.narrate.solution import Posed
 from exgen.narrate.statement import conventions_in_force, shared_precision
 from exgen.topic import schema
 from exgen.topic.cases import Case
+from exgen.topic.mistakes import exam_trap, with_notes
 from exgen.variant.variant import Variant
 
 
-def topic_page(topic: schema.TopicFile, path: Path, cases: list[Case], posed: list[Posed]) -> Page:
+def topic_page(topic: schema.TopicFile, path: Path, cases: list[Case], posed: list[Posed], seed: int) -> Page:
     def prose(field: str, text: str) -> tuple[Block, ...]:
         with located(path, field):
             return parse_prose(text)
@@ -35,11 +36,14 @@ def topic_page(topic: schema.TopicFile, path: Path, cases: list[Case], posed: li
         with located(path, "figure"):
             body += [Heading(("The picture",)), _figure(topic.figure, cases), *parse_prose(topic.figure.text)]
     body += [Heading(("Scenario matrix",)), _matrix(cases)]
+    noted = with_notes(cases, posed)
     for place, section in enumerate(topic.section):
         body += [Heading((section.title,)), *prose(f"section[{place + 1}].text", section.text)]
         body += [
-            _example(case, mine) for case, mine in zip(cases, posed, strict=True) if case.section == place
+            _example(case, mine) for case, mine in zip(cases, noted, strict=True) if case.section == place
         ]
+    with located(path, "trap"):
+        body += exam_trap(topic.trap, cases, seed)
     body += [Heading(("Coverage",)), *_coverage(cases, posed)]
     comma = cases[0].variant.plan.scenario.conventions["decimal"] == "comma"
     return Page(topic.title, tuple(body), topic.subtitle, comma)
@@ -54,11 +58,10 @@ def _joined(rules: tuple[Text, ...], blocks: tuple[Block, ...]) -> tuple[Block, 
 
 def _example(case: Case, posed: Posed) -> Exercise:
     plan = case.variant.plan
-    forecast = wording.sentence(case.variant, plan.prose(plan.content.forecast)) or (
-        "Before you work it out, guess the sign and rough size of ",
-        Math(part_symbol(plan, plan.parts[-1], case.variant)),
-        ".",
-    )
+    forecast = wording.sentence(case.variant, plan.prose(plan.content.forecast))
+    if not forecast and plan.parts[-1].kind != "concept":
+        symbol = Math(part_symbol(plan, plan.parts[-1], case.variant))
+        forecast = ("Before you work it out, guess the sign and rough size of ", symbol, ".")
     # Nobody marks a worked example, and the page has stated its conventions.
     parts = tuple(structs.replace(part, accept=()) for part in posed.solution.parts)
     precision = shared_precision(case.variant)
@@ -69,7 +72,8 @@ def _example(case: Case, posed: Posed) -> Exercise:
         problem,
         structs.replace(posed.solution, parts=parts),
         f"Example {case.label}",
-        (Note("Forecast", forecast),),
+        (Note("Forecast", forecast),) if forecast else (),
+        show_slips=sum(len(part.slips) for part in parts),
     )
 
 

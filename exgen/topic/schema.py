@@ -35,4 +35,5 @@ class TopicFile(Struct, frozen=True, kw_only=True):
     definitions: str = ""
     conventions: str = ""
     figure: TopicFigure | None = None
+    trap: str | bool = True  # "question:cell" or "question"; true leaves the choice to exgen
     section: Annotated[tuple[Section, ...], Meta(min_length=1)]

@@ -1,0 +1,99 @@
+"""Working that a student may see: with no reasons, and with boxes in place of some values."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from gmpy2 import mpfr, mpq
+from msgspec import structs
+
+from exgen.document import Equation, Step
+from exgen.formula.numbers import USUAL_BITS
+from exgen.formula.printed import Printed
+from exgen.formula.tree import owner
+from exgen.narrate.outline import Section
+from exgen.narrate.solution import worked_steps
+from exgen.narrate.steps import StepWriter
+from exgen.plan.plan import Plan
+from exgen.variant.variant import Variant
+from exgen.variant.working import Working
+
+
+def box(label: str) -> str:
+    return rf"\boxed{{\,{label}\,}}"
+
+
+@dataclass
+class Blanks:
+    """The LaTeX that stands in for each hidden entry, and for each hidden formula."""
+
+    values: dict[str, str] = field(default_factory=dict)
+    formulas: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class _Masked(Working):
+    boxes: dict[str, str] = field(default_factory=dict)
+
+    def printed(self, key: str) -> Printed:
+        # The value 2 gives a box the layout of an ordinary positive number, whatever it hides.
+        return Printed(mpq(2), "?", self.boxes[key], "digits") if key in self.boxes else super().printed(key)
+
+
+class Sheet(StepWriter):
+    """`parts` holds each part's steps."""
+
+    def __init__(self, variant: Variant, blanks: Blanks) -> None:
+        working, boxes = variant.working, blanks.values
+        # A bracket is worked out ahead only if it is exact, so an inexact copy keeps (? − 0) from showing.
+        hidden = {key: mpfr(working.values[key], USUAL_BITS) for key in boxes if key in working.values}
+        closed = {key: form for key, form in working.closed.items() if key not in boxes}
+        masked = _Masked(**vars(replace(working, values=working.values | hidden, closed=closed)), boxes=boxes)
+        super().__init__(replace(variant, working=masked))
+        self.answers = {key: shown for key, shown in self.answers.items() if key not in boxes}
+        self._sections: dict[int, Section] = {}
+        self._steps: list[Step] = []  # kept, so that no id is used again
+        parts = worked_steps(self)
+        self.sections = [[self._sections.get(id(step)) for step in steps] for steps in parts]
+        self.parts = [[_hidden(step, blanks.formulas) for step in steps] for steps in parts]
+
+    def step(self, section: Section) -> Step:
+        step = structs.replace(super().step(replace(section, why="")), why=())
+        self._sections[id(step)] = section
+        self._steps.append(step)
+        return step
+
+
+def _hidden(step: Step, formulas: dict[str, str]) -> Step:
+    blocks = (_boxed(block, formulas) if isinstance(block, Equation) else block for block in step.blocks)
+    return structs.replace(step, blocks=tuple(blocks)) if formulas else step
+
+
+def _boxed(equation: Equation, formulas: dict[str, str]) -> Equation:
+    """The forms that lead up to a hidden formula go too, but for the chain rule's bare product."""
+    for place, (relation, side) in enumerate(equation.chain):
+        if side in formulas:
+            lead = [link for link in equation.chain[:place][:1] if r"\partial" in link[1]]
+            chain = (*lead, (relation, formulas[side]), *equation.chain[place + 1 :][-1:])
+            return structs.replace(equation, chain=chain)
+    return equation
+
+
+def with_copies(variant: Variant, keys: Iterable[str]) -> list[str]:
+    """These entries and those that only pass them on, but for a sign: z and ReLU(z), or δ and δ · 1."""
+    plan, values = variant.plan, variant.values
+    found = dict.fromkeys(key for key in keys if is_worked(plan, key))
+    links = [
+        (line.key, source)
+        for line in plan.working
+        for source in line.inputs
+        if values[source]
+        and values[line.key] in (values[source], -values[source])
+        and is_worked(plan, source)
+    ]
+    while more := [key for link in links if (link[0] in found) != (link[1] in found) for key in link]:
+        found |= dict.fromkeys(more)
+    return list(found)
+
+
+def is_worked(plan: Plan, key: str) -> bool:
+    return plan.model[owner(key)].role != "given"

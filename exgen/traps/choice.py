@@ -1,0 +1,94 @@
+"""Single choice among computed answers."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import structs
+
+from exgen.document import Text
+from exgen.formula.plain import plain
+from exgen.formula.printed import as_fraction, literal
+from exgen.formula.shapes import minus
+from exgen.formula.tree import ONE, ZERO, Node, nest, number
+from exgen.narrate import wording
+from exgen.narrate.data import Data, texts
+from exgen.narrate.numbers import decimal_tex, limit_value, part_unit, with_unit
+from exgen.plan.limits import INFINITY
+from exgen.plan.routes import Mistake
+from exgen.traps.distractors import Value, right_value, wrong_values
+from exgen.traps.formulas import candidates, wrong_formulas
+from exgen.traps.piece import OPTIONS, Dice, Option, Piece, run_on, unfit, with_options
+from exgen.variant.answer import Answer
+from exgen.variant.exact import closed_form
+from exgen.variant.variant import Variant
+
+_UNEXPLAINED: Text = ("None of the usual mistakes gives this.",)
+
+
+class Offer(NamedTuple):
+    """A possible answer, as the page and the JSON have it."""
+
+    tex: str
+    data: Data  # its entry in each of the answer's lists of options
+    feedback: Text = ()
+
+
+def choice(variant: Variant, answer: Answer, piece: Piece, dice: Dice) -> Piece:
+    found = offers(variant, answer, dice)
+    if len(found) < OPTIONS:
+        raise unfit(variant.plan, answer.part.place, f"there are not {OPTIONS} different options to offer")
+    unit = part_unit(variant.plan, answer.part) if answer.part.numeric else ""
+    mixed = dice.shuffled(found)
+    options = [
+        Option(with_unit(offer.tex, unit), right, () if right else offer.feedback or _UNEXPLAINED)
+        for offer, right in ((offer, offer is found[0]) for offer in mixed)
+    ]
+    part = structs.replace(piece.part, prompt=run_on(piece.part.prompt, ("Choose one.",)))
+    data = piece.data | {field: [offer.data[field] for offer in mixed] for field in found[0].data}
+    return with_options(Piece(part, piece.solution, data), options, False, piece.solution.answer)
+
+
+def offers(variant: Variant, answer: Answer, dice: Dice) -> list[Offer]:
+    """The right answer, then wrong ones."""
+    plan, place = variant.plan, answer.part.place
+    if answer.limit:
+        return list(_limits(answer.limit, dice))[:OPTIONS]
+    if answer.part.kind == "formula":
+        return [
+            _offer(variant, plan.printer(f.node), plain(f.node), [f.mistake] if f.mistake else [], f.says)
+            for f in (candidates(plan, place)[0], *wrong_formulas(plan, place, dice))
+        ]
+    values = [right_value(variant, answer), *wrong_values(variant, answer, dice)]
+    return [_number(variant, answer, value, value is values[0]) for value in values]
+
+
+def _offer(variant: Variant, tex: str, value: object, mistakes: Sequence[Mistake], says: Text = ()) -> Offer:
+    feedback = [span for mistake in mistakes for span in (" ", *wording.sentence(variant, mistake.says))]
+    lead = ("Two mistakes. ",) if len(mistakes) > 1 else ()
+    data = {"options": value, "option_mistakes": [mistake.name for mistake in mistakes]}
+    return Offer(tex, data, (*lead, *feedback[1:], *says))
+
+
+def _number(variant: Variant, answer: Answer, value: Value, is_right: bool) -> Offer:
+    part, rounded = answer.part, answer.round(value.entries)
+    decimals = texts(answer.printed(rounded), part.shape)
+    if part.kind == "decimal":
+        return _offer(variant, decimal_tex(variant, answer, rounded), decimals, value.mistakes)
+    show = literal if variant.working.fractions.isdisjoint(part.keys) else as_fraction
+    entries = [(shown.tex, shown.text) for shown in map(show, () if value.forms else value.entries)]
+    for form in value.forms or ():
+        tidy = form if is_right else closed_form(form, show is as_fraction)
+        entries.append((variant.plan.printer(tidy), plain(tidy)))
+    tex = variant.plan.printer.array([tex for tex, _ in entries], part.shape, inline=True)
+    offer = _offer(variant, tex, decimals, value.mistakes)
+    offer.data["exact_options"] = nest([text for _, text in entries], part.shape)
+    return offer
+
+
+def _limits(right: Node, dice: Dice) -> Iterator[Offer]:
+    usual = [ZERO, ONE, INFINITY, minus(INFINITY), minus(ONE)]
+    if right not in usual:
+        usual += [minus(right), number(2)]
+    for node in dict.fromkeys([right, *dice.shuffled(usual)]):
+        text = "inf" if node == INFINITY else "-inf" if node == minus(INFINITY) else plain(node)
+        yield Offer(limit_value(node), {"options": text, "option_mistakes": []})

@@ -1,0 +1,126 @@
+"""True or false, and select all that apply. Each claim's truth is drawn first, and a wording found to match."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec import structs
+
+from exgen.document import Block, Math, Paragraph, Text
+from exgen.errors import ExgenError
+from exgen.formula.tree import owner
+from exgen.narrate import wording
+from exgen.narrate.definitions import defined, definition, given_values, listed
+from exgen.question.scenario import assumed
+from exgen.question.schema import Claim
+from exgen.traps.facts import Fact, Maker, automatic
+from exgen.traps.piece import OPTIONS, Dice, Option, Piece, run_on, with_options
+from exgen.variant.answer import Answer
+from exgen.variant.variant import Variant, holds
+
+SELECT_ALL: Text = ("Select all that apply.",)
+
+
+class Claims:
+    """The claims of one variant, none of them put twice."""
+
+    def __init__(self, variant: Variant) -> None:
+        self.variant, self.plan = variant, variant.plan
+        self._used: list[Claim] = []
+
+    def true_or_false(self, answer: Answer, piece: Piece, dice: Dice) -> Piece:
+        ((fact, truth),) = self._draw(answer, [dice.flip()], dice, 1)
+        prompt = self._prompt(answer, [fact], "true or false?")
+        part = structs.replace(piece.part, prompt=run_on(prompt, fact.text))
+        return verdict(piece._replace(part=part), truth, fact.why)
+
+    def select_all(self, answer: Answer, piece: Piece, dice: Dice) -> Piece:
+        pattern = 1 + dice.below(2**OPTIONS - 2)  # neither none nor all
+        drawn = dice.shuffled(self._draw(answer, [bool(pattern >> i & 1) for i in range(OPTIONS)], dice, 2))
+        options = [Option(f.text, truth, ("True. " if truth else "False. ", *f.why)) for f, truth in drawn]
+        if not any(option.right for option in options):
+            options.append(Option(("None of these.",), True, ()))
+        prompt = self._prompt(answer, [fact for fact, _ in drawn], "which of these are true?")
+        part = structs.replace(piece.part, prompt=run_on(prompt, SELECT_ALL))
+        data = piece.data | {"options": [in_words(option.text) for option in options]}
+        return with_options(Piece(part, piece.solution, data), options, True)
+
+    def _draw(self, answer: Answer, truths: list[bool], dice: Dice, fewest: int) -> list[tuple[Fact, bool]]:
+        makers = dice.shuffled(list(self._authored()))
+        if not answer.part.ask.puts_claims:
+            # The author's own come first, but leave room for a claim that needs this part's answer.
+            room = dice.below(2) if len(truths) == 1 else len(truths) // 2
+            makers[room:] = automatic(self.variant, answer, dice, len(truths) == 1)
+        drawn: list[tuple[Fact, bool]] = []
+        for wanted in truths:
+            for truth, maker in ((truth, maker) for truth in (wanted, not wanted) for maker in makers):
+                if (fact := maker(truth)) and all(fact.text != other.text for other, _ in drawn):
+                    makers.remove(maker)
+                    drawn.append((fact, truth))
+                    break
+        if len(drawn) < fewest:
+            cause = "too few claims are left for this part"
+            raise ExgenError(cause, "Add a [[claim]].", self.plan.file, f"ask[{answer.part.place + 1}]")
+        return drawn
+
+    def _authored(self) -> Iterator[Maker]:
+        values = self.variant.values
+        for claim, when, test in self.plan.claims:
+            if claim in self._used or (when and not holds(when, values)):
+                continue
+            try:
+                held = bool(test(values)[test.keys[0]] if test else claim.holds)
+            except ExgenError:  # with no value here, it is neither true nor false
+                continue
+            yield partial(self._worded, claim, held, (owner(test.keys[0]),) if test else ())
+
+    def _worded(self, claim: Claim, held: bool, about: tuple[str, ...], truth: bool) -> Fact | None:
+        says, why = claim.says if held == truth else claim.opposite, (not held and claim.why_not) or claim.why
+        if not (text := wording.sentence(self.variant, self.plan.prose(says))):
+            return None
+        self._used.append(claim)
+        return Fact(text, wording.sentence(self.variant, self.plan.prose(why)), about)
+
+    def _prompt(self, answer: Answer, facts: Sequence[Fact], question: str) -> tuple[Block, ...]:
+        """The author's prompt stays, since it may say what a symbol means."""
+        variant, part = self.variant, answer.part
+        blocks: tuple[Block, ...] = ()
+        if part.ask.assume:
+            values = given_values(variant, [assumed(key, part.place) for key in part.ask.assume], False)
+            blocks = (Paragraph(("For this part only, take ", *values, ".")),)
+        if missing := self._missing([name for fact in facts for name in fact.about]):
+            blocks = run_on(blocks, ("Take ", *missing, "."))
+        blocks += wording.blocks(variant, self.plan.prose(part.ask.text))
+        then = part.ask.text and part.ask.find
+        return run_on(blocks, (f"Then decide: {question}" if then else question.capitalize(),))
+
+    def _missing(self, about: list[str]) -> Text:
+        """The formulas and numbers that these claims need, and the statement does not."""
+        plan, requests = self.plan, self.plan.resolver.backward.requests
+        needed = plan.model.ancestors(
+            about, lambda q: [*q.needs, *([requests[q.name].of] if q.name in requests else [])]
+        )
+        known = {plan.scenario.stem(key) for key in defined(plan)}
+        formulas = {
+            plan.scenario.stem(key): key
+            for key in (plan.model[name].origin for name in needed if not plan.model[name].pinned)
+            if key in plan.scenario.formulas and key in plan.model and plan.scenario.stem(key) not in known
+        }
+        items: list[Text] = [(Math(" = ".join(definition(plan, key))),) for key in formulas.values()]
+        givens = [key for key in plan.scenario.order if key in needed and key not in plan.stated]
+        return listed(items + [given_values(self.variant, [key]) for key in givens if "@" not in key])
+
+
+def verdict(piece: Piece, truth: bool, why: Text) -> Piece:
+    """True comes before False for everyone."""
+    options = [Option((word,), truth == (word == "True"), ()) for word in ("True", "False")]
+    answer: Text = ("True." if truth else "False.", *((" ", *why) if why else ()))
+    done = with_options(piece, options, False, answer)
+    return done._replace(data=done.data | {"options": ["True", "False"]})
+
+
+def in_words(text: Text) -> str:
+    """For the JSON: plain text, with maths between dollar signs."""
+    return "".join(
+        span if isinstance(span, str) else f"${span.tex}$" if isinstance(span, Math) else in_words(span.text)
+        for span in text
+    )

@@ -1,0 +1,189 @@
+"""The wrong options beside a number or an array.
+
+Mistakes alone give the key away, since most of them shrink it. So the key's rank is drawn first, and each side is
+then filled: with mistakes, then with two mistakes at once, then with near values.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exgen.errors import ExgenError
+from exgen.formula.numbers import Number, exact_places
+from exgen.formula.tree import Node, number
+from exgen.plan.plan import Plan
+from exgen.plan.routes import Mistake, Route
+from exgen.traps.near import near_forms, near_values, stepped_values
+from exgen.traps.piece import OPTIONS, Dice, with_lines
+from exgen.variant.answer import Answer
+from exgen.variant.variant import Variant
+from exgen.variant.working import carry
+
+_MOST_PAIRS = 3
+
+
+class Value(NamedTuple):
+    entries: list[Number]  # rounded, if the answer is a decimal
+    mistakes: tuple[Mistake, ...] = ()
+    forms: list[Node] | None = None  # where the answer is irrational and exact
+
+
+def right_value(variant: Variant, answer: Answer) -> Value:
+    if answer.part.kind == "decimal":
+        return Value(answer.key)
+    working, keys = variant.working, answer.part.keys
+    forms = [working.closed.get(key) or number(working.values[key]) for key in keys]
+    irrational = not working.closed.keys().isdisjoint(keys)
+    return Value([working.values[key] for key in keys], (), forms if irrational else None)
+
+
+def wrong_values(variant: Variant, answer: Answer, dice: Dice) -> list[Value]:
+    return _Chooser(variant, answer, dice).choose()
+
+
+def _size(entries: list[Number]) -> Number:
+    return sum(entry * entry for entry in entries)
+
+
+class _Chooser:
+    def __init__(self, variant: Variant, answer: Answer, dice: Dice) -> None:
+        self.variant, self.dice, self.right = variant, dice, right_value(variant, answer)
+        self.answer = answer if answer.part.kind == "decimal" else replace(answer, exact=self.right.entries)
+        self.size = _size(answer.key)
+        self.chosen: list[Value] = []
+        self._printed = [answer.key]
+        self._mistakes = dice.shuffled([m for m in variant.plan.mistakes if m.name in answer.mistakes])
+        self._mistakes.sort(key=lambda mistake: not mistake.authored)
+        # An option of the other sign is below a positive key in value whatever its magnitude, and the key's
+        # mirror image marks out a pair. Each is let in only so often that neither rule of thumb pays.
+        luck = dice.below(8)
+        self._mirror, self._far, self._decoy = luck < 2, luck == 2, 2 < luck < 6
+
+    def choose(self) -> list[Value]:
+        smaller = self.dice.below(OPTIONS) if self.size else 0
+        if self._decoy and smaller > 1 and [-v for v in self.answer.key] in self.answer.mistakes.values():
+            self._fill(1, False)
+            self._take(map(self._mirrored, self.chosen[:]), 2, False)
+        self._fill(smaller, False)
+        self._fill(OPTIONS - 1, True)
+        self._fill(OPTIONS - 1, False)  # there was no room above
+        self._take(map(Value, stepped_values(self.answer, self.dice)), OPTIONS - 1, None)
+        return self.chosen
+
+    def _fill(self, total: int, larger: bool) -> None:
+        self._take(self._mistaken(), total, larger)
+        self._take(self._near(larger), total, larger)
+
+    def _take(self, values: Iterable[Value], total: int, larger: bool | None) -> None:
+        for value in values if len(self.chosen) < total else ():
+            printed = self.answer.round(value.entries)
+            if printed in self._printed or self.answer.accepts(printed):
+                continue
+            if larger is None or (self._side(printed) == larger and self._blends_in(value)):
+                self._printed.append(printed)
+                self.chosen.append(value._replace(entries=printed) if self._is_decimal else value)
+                if len(self.chosen) == total:
+                    return
+
+    @property
+    def _is_decimal(self) -> bool:
+        return self.answer.part.kind == "decimal"
+
+    def _side(self, printed: list[Number]) -> bool | None:
+        """Whether it counts as larger than the key; None if it must stay out."""
+        size, key = _size(printed), self.answer.key
+        if size < self.size or sum(a * b for a, b in zip(printed, key, strict=True)) >= 0:
+            return bool(size > self.size)
+        return False if (self._mirror if size == self.size else self._far) else None
+
+    def _blends_in(self, value: Value) -> bool:
+        """A round key would stand out among long decimals, so only one of them is let in."""
+        if not value.mistakes or self.right.forms or not self.size:
+            return True
+        right = _length(self.right.entries)
+        if self._is_decimal and self.answer.key != self.answer.exact:
+            return True
+        return _length(value.entries) <= right or all(_length(v.entries) <= right for v in self.chosen)
+
+    def _mistaken(self) -> Iterator[Value]:
+        for mistake in self._mistakes:
+            if self._is_decimal:
+                yield Value(self.answer.mistakes[mistake.name], (mistake,))
+            else:
+                yield from self._result(mistake.route, (mistake,))
+        for pair, route in _pairs(self.variant.plan, self.answer.part.place):
+            if all(mistake.name in self.answer.mistakes for mistake in pair):
+                yield from self._result(route, pair)
+
+    def _result(self, route: Route, mistakes: tuple[Mistake, ...]) -> Iterator[Value]:
+        keys = route.parts[self.answer.part.place].keys
+        try:
+            values, closed = route(self.variant.values), {}
+            if not self._is_decimal:
+                model = route.resolver.model
+                working = carry(
+                    with_lines(self.variant.plan, [], model.lines(keys, model.worked)), values, []
+                )
+                values, closed = working.values, working.closed
+        except ExgenError:  # this student would get no answer that can be written down
+            return
+        entries = [values[key] for key in keys]
+        if self._is_decimal:
+            yield Value(self.answer.round(entries), mistakes)
+        elif self.right.forms:
+            yield Value(entries, mistakes, [closed.get(key) or number(values[key]) for key in keys])
+        elif closed.keys().isdisjoint(keys):
+            yield Value(entries, mistakes)
+
+    def _mirrored(self, value: Value) -> Value:
+        forms = value.forms and [Node("neg", (form,)) for form in value.forms]
+        entries = [-entry for entry in value.entries]
+        printed = self.answer.round(entries)
+        known = (v for v in self._mistaken() if self.answer.round(v.entries) == printed)
+        return next(known, Value(entries, (), forms))
+
+    def _near(self, larger: bool) -> Iterator[Value]:
+        if self.right.forms:
+            for entries, forms in near_forms(self.right.forms, self.dice):
+                if all((a > 0) == (b > 0) and type(a) is type(b) for a, b in self._beside(entries)):
+                    yield Value(entries, (), forms)
+            return
+        # Near values may gather round a mistake as well as round the key.
+        starts = [
+            value.entries
+            for value in (self.right, *self.chosen)
+            if value is self.right
+            or (
+                self._side(value.entries) == larger and all(a * b > 0 for a, b in self._beside(value.entries))
+            )
+        ]
+        for start in dict.fromkeys(map(tuple, (self.dice.pick(starts), self.right.entries))):
+            yield from map(Value, near_values(self.answer, start, larger, self.dice) if self.size else ())
+
+    def _beside(self, entries: list[Number]) -> Iterator[tuple[Number, Number]]:
+        return zip(entries, self.right.entries, strict=True)
+
+
+def _length(entries: list[Number]) -> int:
+    """The most decimal places among them, where any other fraction counts as long."""
+    return max(99 if (places := exact_places(mpq(entry))) is None else places for entry in entries)
+
+
+@lru_cache(maxsize=1024)
+def _pairs(plan: Plan, place: int) -> list[tuple[tuple[Mistake, ...], Route]]:
+    """Two mistakes at once, made in different places."""
+    mine = [(m, {*m.route.changes, *m.route.edits}) for m in plan.mistakes if place in m.places]
+    apart = ((a, b) for (a, here), (b, there) in combinations(mine, 2) if here.isdisjoint(there))
+    found: list[tuple[tuple[Mistake, ...], Route]] = []
+    for a, b in islice(apart, _MOST_PAIRS):
+        with suppress(ExgenError):
+            changes, edits = a.route.changes | b.route.changes, a.route.edits | b.route.edits
+            route = Route(plan.scenario, plan.right, changes, edits)
+            if route.reaches(plan.parts[place]):
+                found.append(((a, b), route))
+    return found

@@ -1,0 +1,101 @@
+"""Find the error: a solution with one wrong step, laid out just as the right one is."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from exgen.document import Block, Paragraph, Step, Styled, Text, Working
+from exgen.narrate.definitions import listed
+from exgen.traps.blanks import Blanks, Sheet
+from exgen.traps.flaws import Flaw, flaws
+from exgen.traps.gaps import answer_formula
+from exgen.traps.piece import Dice, Piece, unfit
+from exgen.variant.variant import Variant
+
+
+def find_the_error(
+    variant: Variant, places: Sequence[int], pieces: Sequence[Piece], blanks: Blanks, dice: Dice
+) -> tuple[Piece, list[Step]]:
+    """One part in place of all these, since their working is one story. Its steps are returned too."""
+    right = Sheet(variant, blanks)
+    spots = [(place, section) for place in places for section in right.sections[place]]
+    expected = [step for place in places for step in right.parts[place]]
+    # The step is drawn before the flaw, so that every step that can go wrong does so as often.
+    for index in dice.shuffled(range(len(spots))):
+        place, section = spots[index]
+        for flaw in flaws(variant, place, section, dice) if section else ():
+            wrong = flaw.variant
+            kept = {
+                key: tex for key, tex in blanks.values.items() if wrong.values[key] == variant.values[key]
+            }
+            if not _spoils(variant, wrong, places):
+                continue
+            sheet = Sheet(wrong, Blanks(kept, blanks.formulas))
+            steps = [step for place in places for step in sheet.parts[place]]
+            if [s.title for s in steps] == [s.title for s in expected] and steps[index] != expected[index]:
+                piece = _piece(variant, places, pieces, steps, index, flaw)
+                piece.data["error"]["lines"] = [line._asdict() for line in sheet.calculations]
+                return piece, steps
+    raise unfit(
+        variant.plan, places[-1], "no step of this part's own working can be made to change its answer"
+    )
+
+
+def _spoils(variant: Variant, wrong: Variant, places: Sequence[int]) -> bool:
+    """Whether a marker would count one of the answers as wrong."""
+    for right, mine in ((variant.answers[place], wrong.answers[place]) for place in places):
+        if right.part.numeric and not right.accepts(right.round(mine.exact)):
+            return True
+        if right.part.kind == "formula" and answer_formula(variant, right) != answer_formula(wrong, mine):
+            concluded = wrong.plan.resolver is variant.plan.resolver
+            if concluded or right.key != mine.key or not any(right.key):
+                return True
+    return False
+
+
+def _piece(
+    variant: Variant,
+    places: Sequence[int],
+    pieces: Sequence[Piece],
+    steps: list[Step],
+    index: int,
+    flaw: Flaw,
+) -> Piece:
+    plan, mine = variant.plan, [pieces[place] for place in places]
+    label = "" if len(places) == len(pieces) else ", ".join(piece.part.label for piece in mine)
+    tasks: list[Block] = [block for piece in mine for block in piece.part.prompt]
+    answers = "answers" if len(mine) > 1 else "answer"
+    request = (
+        f"Exactly one step is wrong, and the rest follow from it. Say which, correct it, and give the right {answers}."
+        if len(steps) > 1
+        else f"It holds one mistake. Say what it is, and give the right {answers}."
+    )
+    prompt = (
+        Paragraph(("A student was set this.",)),
+        *tasks,
+        Paragraph((f"Here is their working. {request}",)),
+    )
+    part = structs.replace(
+        mine[-1].part,
+        label=label,
+        prompt=(*prompt, Working(tuple(steps))),
+        points=sum(piece.part.points for piece in mine),
+        response="words",
+    )
+    worked = [s for piece in mine for b in piece.solution.blocks if isinstance(b, Working) for s in b.steps]
+    verdict: Text = (Styled("strong", (f"Step {index + 1}",)), " is wrong.")
+    blocks = (
+        Paragraph((*verdict, " ", *flaw.says, " From there it should read:")),
+        Working(tuple(worked[index:]), index + 1),
+    )
+    solution = structs.replace(
+        mine[-1].solution,
+        label=label,
+        blocks=blocks,
+        answer=(*verdict, " Corrected, ", *listed([piece.solution.answer for piece in mine]), "."),
+        accept=mine[-1].solution.accept if len(mine) == 1 else (),
+        slips=(),
+    )
+    error = {"step": index + 1, "steps": len(steps), "mistake": flaw.mistake}
+    earlier = {"earlier": [piece.data for piece in mine[:-1]]} if len(mine) > 1 else {}
+    return Piece(part, solution, mine[-1].data | earlier | {"error": error})

@@ -1,0 +1,125 @@
+"""The wrong options beside a formula. They are found once for a plan, and told apart by their values."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exgen.document import Text
+from exgen.errors import ExgenError
+from exgen.formula.evaluate import Values, calculator, run
+from exgen.formula.lower import lower
+from exgen.formula.numbers import Number, precisely, rounded
+from exgen.formula.shapes import minus
+from exgen.formula.tree import Node, indices, names, owner, size
+from exgen.plan import calculus
+from exgen.plan.model import widened
+from exgen.plan.parts import symbolic_answer
+from exgen.plan.plan import Plan
+from exgen.plan.routes import Mistake
+from exgen.traps.piece import OPTIONS, Dice
+from exgen.traps.variations import rescalings, variations
+from exgen.variant.draws import below, draws
+
+_POINTS, _MOST_TRIES, _MOST_VARIATIONS = 12, 60, 10
+Signature = tuple[Number, ...]
+
+
+class Formula(NamedTuple):
+    node: Node
+    signature: Signature  # its values at a few points
+    mistake: Mistake | None = None
+    says: Text = ()
+
+
+def wrong_formulas(plan: Plan, place: int, dice: Dice) -> list[Formula]:
+    """Either two formulas with both signs each, or so many shorter than the key as a draw decides."""
+    right, *pool = candidates(plan, place)
+    pool = sorted(dice.shuffled(pool), key=lambda formula: (not formula.mistake, not formula.says))
+    by_signature = {formula.signature: formula for formula in pool}
+
+    def mirror(formula: Formula) -> Formula | None:
+        return by_signature.get(tuple(-value for value in formula.signature))
+
+    flipped = mirror(right)
+    others = [formula for formula in pool if formula is not flipped]
+    shorter = [formula for formula in others if size(formula.node) < size(right.node)]
+    longer = [formula for formula in others if formula not in shorter]
+    if flipped and dice.flip():
+        for formula in (shorter if dice.flip() else longer) or others:
+            if (partner := mirror(formula)) and partner is not formula:
+                return [flipped, formula, partner]
+    count = dice.below(OPTIONS)
+    return [*shorter[:count], *longer, *shorter[count:]][: OPTIONS - 1]
+
+
+@lru_cache(maxsize=1024)
+def candidates(plan: Plan, place: int) -> list[Formula]:
+    """The right formula, then wrong ones, no two of them equal."""
+    right = plan.symbolic[place].formula
+    points = list(islice(_points(plan, right), _POINTS))
+    found: dict[Signature, Formula] = {}
+
+    def add(node: Node, mistake: Mistake | None = None, says: Text = ()) -> None:
+        with suppress(ExgenError):
+            signature = tuple(value for point in points for value in _values(plan, node, point))
+            if signature not in found:
+                tidy = widened(calculus.tidy(node), node.shape) if found and not mistake else node
+                found[signature] = Formula(tidy, signature, mistake, says)
+
+    add(right)
+    for mistake in plan.mistakes:
+        with suppress(ExgenError):
+            route = mistake.route
+            node = (
+                symbolic_answer(route.resolver, route.parts[place]).formula
+                if place in mistake.places
+                else right
+            )
+            if all(owner(key) in plan.model and "#" not in key for key in names(node)):
+                add(node, mistake)
+    for node, says in (*islice(variations(right, plan.printer), _MOST_VARIATIONS), *rescalings(right)):
+        add(node, None, says)
+    for formula in list(found.values())[1:]:
+        add(minus(formula.node))
+    # A formula that is just 0 has no variations of its own.
+    for key in plan.involved()[:OPTIONS] if len(found) < OPTIONS else ():
+        if "#" not in key and plan.model[key].shape in ((), right.shape):
+            add(widened(plan.model[key].node, right.shape))
+            add(widened(minus(plan.model[key].node), right.shape))
+    return list(found.values())
+
+
+def _values(plan: Plan, formula: Node, point: Values) -> Iterator[Number]:
+    for index in indices(formula.shape):
+        entry = lower(formula, index)
+        values = precisely(run, plan.model.lines(names(entry), plan.model.worked), point)
+        yield rounded(precisely(calculator(entry), values), 12)
+
+
+def _points(plan: Plan, formula: Node) -> Iterator[Values]:
+    """A formula is asked for in general, so these are nudged off the cell and off any fixed numbers.
+
+    Labels, classes and shares of 1 are left as they are, since a formula may rely on what they are.
+    """
+    givens = plan.scenario.givens
+    free = [
+        key
+        for key, quantity in plan.model.items()
+        if quantity.role == "given"
+        and not (key in givens and (givens[key].rows_sum_to_one() or len(givens[key].choices) == 2))
+    ]
+    for drawn in islice(draws(givens, set(givens), "formulas"), _MOST_TRIES):
+        with suppress(ExgenError):
+            keys = [key for name, quantity in plan.model.items() if name in free for key in quantity.keys]
+            point = precisely(run, plan.model.lines(keys), drawn)
+            list(_values(plan, formula, point))
+            for name in free:
+                moved = point | {k: point[k] + mpq(1 + below(50, k), 997) for k in plan.model[name].keys}
+                with suppress(ExgenError):
+                    list(_values(plan, formula, moved))
+                    point = moved
+            yield point

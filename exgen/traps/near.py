@@ -1,0 +1,110 @@
+"""Plausible wrong values, which look as the key does: as round, of the same sign, and in the same bounds."""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import gcd
+
+from gmpy2 import mpq
+
+from exgen.errors import ExgenError
+from exgen.formula.evaluate import calculator
+from exgen.formula.numbers import Number, exact_places, precisely, rounded, ten
+from exgen.formula.shapes import times
+from exgen.formula.tree import Node, number, replace, walk
+from exgen.traps.piece import Dice
+from exgen.variant.answer import Answer
+
+_RUNGS = 8
+_NARROWEST, _USUAL, _WIDEST = mpq(1, 50), mpq(2, 5), mpq(4, 5)
+_SCALES = [mpq(2), mpq(1, 2), mpq(3), mpq(1, 3), mpq(3, 2), mpq(2, 3), mpq(4), mpq(1, 4)]
+
+
+def spacing(answer: Answer) -> Number:
+    """As far apart as the nearest mistake is from the key, so that the gaps between options tell nothing."""
+    largest = max(map(abs, answer.key))
+    gaps = [
+        max(abs(wrong - right) for wrong, right in zip(values, answer.key, strict=True)) / largest
+        for values in (answer.mistakes.values() if largest else ())
+    ]
+    return min(max(min(gaps, default=_USUAL), _NARROWEST), _WIDEST)
+
+
+def near_values(
+    answer: Answer, start: Sequence[Number], outwards: bool, dice: Dice
+) -> Iterator[list[Number]]:
+    """Values that move away from `start` in size, on the key's own grid first and then on finer ones."""
+    move, spread = _mover(answer, start), spacing(answer)
+    scale = mpq(1)
+    rungs: list[list[Number]] = []
+    for fineness in range(4):
+        for rung in range(_RUNGS):
+            if rung == len(rungs):
+                ratio = 1 + spread * (1 + mpq(rung, 4)) * mpq(4000 + dice.below(12_000), 10_000)
+                scale = scale * ratio if outwards else scale / ratio
+                rungs.append(move(scale))
+            yield [_snapped(answer, entry, value, fineness) for entry, value in enumerate(rungs[rung])]
+
+
+def stepped_values(answer: Answer, dice: Dice) -> Iterator[list[Number]]:
+    """The last resort, for a key of zero or one with no room beside it: whole steps to either side."""
+    sizes = [abs(value) for values in (answer.key, *answer.mistakes.values()) for value in values if value]
+    step = mpq(1) if not sizes or not answer.part.decimals or min(sizes) >= 1 else min(sizes)
+    step = max(step, 2 * max(answer.tolerance, default=0))
+    signed = min(answer.key) < 0 or "grad" in answer.part.ask.find
+    for count in range(1, _RUNGS):
+        for sign in dice.shuffled([1, -1]):
+            values = [value + sign * count * step for value in answer.key]
+            if signed or min(values) >= 0:
+                yield values
+
+
+def _mover(answer: Answer, start: Sequence[Number]) -> Callable[[Number], list[Number]]:
+    """Shares of 1 stay so, and anything else between 0 and 1 stays between them."""
+    width = answer.part.shape[-1] if answer.part.shape else 1
+    rows = [start[at : at + width] for at in range(0, len(start), width)]
+    if not all(0 <= value <= 1 for value in (*start, *answer.key)) or {*start} <= {0, 1}:
+        return lambda scale: [value * scale for value in start]
+    if width == 1 or any(abs(sum(row) - 1) > mpq(1, 50) for row in rows):
+        return lambda scale: [value * scale / (1 - value + value * scale) for value in start]
+
+    def sharpened(scale: Number) -> list[Number]:
+        weighted = [[v * scale if i == row.index(max(row)) else v for i, v in enumerate(row)] for row in rows]
+        return [value / sum(row) for row in weighted for value in row]
+
+    return sharpened
+
+
+def _snapped(answer: Answer, entry: int, value: Number, fineness: int) -> Number:
+    """Beside 5/12 stand twelfths, and beside 0.36 (9/25) stand 0.28 and 0.44."""
+    exact = answer.exact[entry]
+    if answer.part.kind == "decimal" and exact != answer.key[entry]:
+        return value
+    places = exact_places(exact)
+    parts = int(exact.denominator)
+    if fineness and places is not None and (answer.part.kind == "decimal" or parts == 1):
+        parts = 10 ** (places + max(fineness - 2, 0)) * (2 if fineness == 2 else 1)
+    elif fineness:
+        parts *= (2, 6, 12)[fineness - 1]
+    if parts == 1 and not fineness and abs(exact) >= 100:
+        return rounded(value, -(len(str(exact)) - len(str(exact).rstrip("0"))))
+    count = int(rounded(value * parts, 0))
+    while not fineness and value and (gcd(count, parts) > 1 or not count):
+        count += 1 if value > 0 else -1
+    snapped = mpq(count, parts)
+    return snapped if answer.part.kind == "exact" or not snapped % ten(-answer.places[entry]) else value
+
+
+def near_forms(forms: Sequence[Node], dice: Dice) -> Iterator[tuple[list[Number], list[Node]]]:
+    """Closed forms with one of their numbers changed, ln 3 for ln 2, and then with a factor put in."""
+    leaves = list(dict.fromkeys(node for form in forms for node in walk(form) if node.op == "num"))
+    changes = [(leaf, leaf.value + step) for leaf in leaves[:6] for step in (-3, -2, -1, 1, 2, 3)]
+    changed = [
+        [replace(form, {leaf: number(value)}) for form in forms]
+        for leaf, value in dice.shuffled(changes)
+        if value > 0
+    ]
+    for mine in (*changed, *([times(number(scale), form) for form in forms] for scale in _SCALES)):
+        try:
+            values = [precisely(calculator(form), {}) for form in mine]
+        except ExgenError:
+            continue
+        yield values, mine
