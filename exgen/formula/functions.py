@@ -117,7 +117,7 @@ FUNCTIONS = {
         "relu_slope(x)",
         inverse="x",
     ),
-    "abs": Function(abs, "|#|", lambda x, f: 1, "sign(x)"),
+    "abs": Function(abs, r"\lvert#\rvert", lambda x, f: 1, "sign(x)"),
     "floor": Function(_whole(gmpy2.f_div), r"\lfloor#\rfloor", lambda x, f: 0, "0"),
     "ceil": Function(_whole(gmpy2.c_div), r"\lceil#\rceil", lambda x, f: 0, "0"),
 }

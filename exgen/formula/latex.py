@@ -152,7 +152,12 @@ class Printer:
             for arg in node.args
         ]
         for i, arg in enumerate(node.args):
-            if i and arg.op in ("slot", "num") and texs[i - 1].startswith("(-") and not _opens(texs[i]):
+            if (
+                i
+                and arg.op in ("slot", "num")
+                and re.match(r"\((-|[\d.\x00\x01]+\)$)", texs[i - 1])
+                and not _opens(texs[i])
+            ):
                 texs[i] = fence(texs[i])  # (-2)(3)
             elif i < len(texs) - 1 and (_trails(arg) or arg.op in REDUCTIONS or arg.op == "over"):
                 texs[i] = fence(texs[i])  # (ln x)y
@@ -216,7 +221,14 @@ class Printer:
         return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", SUM
 
     def _and(self, node: Node) -> Piece:
-        pieces = [self.piece(arg) for arg in node.args]
+        tests = node.args
+        if node.op == "and" and all(
+            a.op in COMPARISONS and a.args[1:] == b.args[:1] for a, b in pairwise(tests)
+        ):
+            rest = (f"{_RELATIONS[test.op]} {self.operand(test.args[1], SUM)}" for test in tests[1:])
+            if tests[-1].op in COMPARISONS:
+                return " ".join([self(tests[0]), *rest]), TEST  # 0 < w < 1
+        pieces = [self.piece(arg) for arg in tests]
         return rf"\text{{ {node.op} }}".join(fence(t) if binds == LOGIC else t for t, binds in pieces), LOGIC
 
     _or = _and
@@ -288,6 +300,10 @@ class Printer:
 
     def _reduction(self, node: Node) -> Piece:
         array = node.args[0]
+        if node.op in ("all", "any") and array.op in TESTS and not node.shape:
+            letters = "ij"[: len(array.shape)]
+            every = "every" if node.op == "all" else "some"
+            return rf"{self(entrywise(array, letters))}\text{{ for {every} }}{','.join(letters)}", LOGIC
         if node.op not in _BIG or not array.shape:
             return self._named(node)
         letter = "j" if node.value[0] == 0 else "i"
@@ -326,7 +342,9 @@ def entrywise(node: Node, letters: str) -> Node:
 
 
 def _is_along_an_axis(node: Node) -> bool:
-    return bool(node.shape) and (node.op in _BIG or (node.op == "name" and node.shape[1:] == (1,)))
+    return bool(node.shape) and (
+        node.op in _BIG or node.op == "spread" or (node.op == "name" and node.shape[1:] == (1,))
+    )
 
 
 def _summation(node: Node, free: str) -> Node:
@@ -346,7 +364,9 @@ def _trails(node: Node) -> bool:
     if node.op not in ("ln", "log2", "log10"):
         return False
     argument = node.args[0]
-    return argument.op in ("name", "entry", "index", "num") or (
+    if argument.op == "num":
+        return literal(argument.value).form == "digits"
+    return argument.op in ("name", "entry", "index") or (
         argument.op == "slot" and argument.value[1] == "digits"
     )
 

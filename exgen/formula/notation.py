@@ -41,6 +41,11 @@ def derivative(of: str, by: Symbol) -> Symbol:
     return Symbol(f"{start}{by.whole}}}", start + by.before, by.after + "}")
 
 
+def second_derivative(of: str, first: str, second: str) -> Symbol:
+    below = rf"{{{first}}}^{{2}}" if first == second else rf"{second} \, \partial {first}"
+    return custom(rf"\frac{{\partial^{{2}} {of}}}{{\partial {below}}}")
+
+
 def marked(symbol: Symbol, mark: str) -> Symbol:
     """The symbol with one more superscript."""
 

@@ -54,6 +54,10 @@ def _piece(node: Node) -> tuple[str, int]:
         case "index":
             subscripts = ", ".join(":" if arg.op == "every" else plain(arg) for arg in args[1:])
             return f"{plain(args[0], _ATOM)}[{subscripts}]", _ATOM
+        case "which":
+            return f"arg{args[0].op}([{', '.join(map(plain, args[1:]))}])", _ATOM
+        case "pick":
+            return f"[{', '.join(map(plain, args[1:]))}][{plain(args[0])}]", _ATOM
         case "spread":
             return _piece(args[0])
     if node.op in _INFIX:

@@ -17,7 +17,7 @@ from exgen.formula.lower import QUIET
 from exgen.formula.numbers import precisely
 from exgen.formula.parse import instantiate
 from exgen.formula.plain import plain
-from exgen.formula.printed import Printed, literal
+from exgen.formula.printed import Printed, as_fraction, literal
 from exgen.formula.tree import ONE, ZERO, Node, contains, name, names, rewrite, walk
 from exgen.variant.working import Working
 
@@ -53,7 +53,9 @@ def substitute(formula: Node, working: Working, printer: Printer) -> Sum:
         _, inputs, brackets = _outline(formula)
     closed = working.closed
     numbers: list[Printed | None] = [None if key in closed else working.printed(key) for key in inputs]
-    numbers += [_bracket(compute, working.values) for _, compute in brackets]
+    if brackets:
+        fractions = any(number and number.form == "fraction" for number in numbers)
+        numbers += [_bracket(compute, working.values, fractions) for _, compute in brackets]
     kinds: list[Kind] = [_kind(number) for number in numbers]
     if closed:
         kinds[: len(inputs)] = [closed.get(key, kind) for key, kind in zip(inputs, kinds, strict=False)]
@@ -76,9 +78,12 @@ def _kind(number: Printed | None) -> Kind:
     return number.text[0] == "-", number.form, _SPECIAL.get(number.text)
 
 
-def _bracket(compute: Calculator, values: Values) -> Printed | None:
-    value = compute(values)
-    return shown if type(value) is mpq and len((shown := literal(value)).unsigned) <= 24 else None
+def _bracket(compute: Calculator, values: Values, fractions: bool) -> Printed | None:
+    value = precisely(compute, values)
+    if type(value) is not mpq:
+        return None
+    shown = as_fraction(value) if fractions and value.denominator < 100 else literal(value)
+    return shown if len(shown.unsigned) <= 24 else None
 
 
 def _taken(node: Node, values: Values, tests: list[tuple[Node, bool]]) -> Node:
@@ -99,14 +104,24 @@ def _outline(formula: Node) -> tuple[bool, list[str], list[tuple[Node, Calculato
     """Whether it branches, its inputs, and the inner sums that a person would work out first."""
     brackets: dict[Node, None] = {}
 
+    def exact(node: Node) -> bool:
+        return all(part.op in _EXACT for part in walk(node))
+
     def search(node: Node) -> None:
         for arg in node.args:
-            if arg.op == "add" and all(part.op in _EXACT for part in walk(arg)):
+            if arg.op in ("floor", "ceil") or (arg.op == "add" and exact(arg)):
                 brackets[arg] = None
             else:
                 search(arg)
 
-    search(formula)
+    products = (
+        [term.args[0] if term.op == "neg" else term for term in formula.args] if formula.op == "add" else []
+    )
+    products = [term for term in products if term.op == "mul"]
+    if len(products) > 1 and exact(formula):  # each path's share of the sum
+        brackets = dict.fromkeys(products)
+    else:
+        search(formula)
     return contains(formula, ["if", "pick"]), names(formula), [(node, calculator(node)) for node in brackets]
 
 
@@ -161,9 +176,11 @@ def _layout(formula: Node, kinds: tuple[Kind, ...], printer: Printer) -> _Layout
     spelt = stage.op in FUNCTIONS and FUNCTIONS[stage.op].spelt_out and stage.op != "log10"
     if spelt:
         stage = instantiate(FUNCTIONS[stage.op].spelt_out, x=stage.args[0])
+    signed = stage
     stage = rewrite(stage, lambda n: n.args[0].args[0] if n.op == "neg" and n.args[0].op == "neg" else n)
     bare = all(node.op in ("slot", "num", "neg") for node in walk(stage))
-    helps = (gone or spelt or any(node in slots for node, _ in brackets)) and not bare
+    signs = stage != signed and contains(stage, FUNCTIONS)  # e^{−(−3)} is e³
+    helps = (gone or spelt or signs or any(node in slots for node, _ in brackets)) and not bare
     return _Layout(
         _template(printer.piece(substitution)[0]),
         _template(printer.piece(stage)[0]) if helps else "",

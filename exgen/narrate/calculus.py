@@ -1,11 +1,13 @@
 """The symbolic lines of a solution: the chain rule, local derivatives, cancelling, and why."""
 
+from collections.abc import Collection
+
 from exgen.document import Block, Equation, Math, Paragraph, Text
 from exgen.formula import notation
 from exgen.formula.latex import entrywise
 from exgen.formula.lower import QUIET
 from exgen.formula.shapes import total
-from exgen.formula.tree import ONE, WINDOWS, Node, constant, contains, size
+from exgen.formula.tree import ONE, WINDOWS, Node, constant, contains, replace, size
 from exgen.narrate.definitions import listed
 from exgen.narrate.numbers import EQUAL
 from exgen.plan import calculus
@@ -18,12 +20,16 @@ _MOST_PATHS, _MOST_FACTORS = 4, 16
 _LONGEST_ARRAY = 40  # nodes in a matrix of formulas that is still worth printing
 
 
-def sides(plan: Plan, quantity: Quantity, brief: bool, numeric: bool) -> tuple[str, ...]:
+def sides(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: bool) -> tuple[str, ...]:
     """A quantity's symbol, then the forms that its line goes through before any numbers."""
     formula, printer = quantity.formula, plan.printer
     assert formula
     gradient = plan.resolver.backward.gradients.get(quantity.name)
-    if formula.value == QUIET or (formula.op == "if" and numeric and not gradient and not quantity.shape):
+    if (
+        (brief and gradient and quantity.shape and not whole)
+        or formula.value == QUIET
+        or (formula.op == "if" and numeric and not gradient and not quantity.shape)
+    ):
         return (printer(quantity.node),)  # the line shows the branch taken
     if not gradient:
         return tuple(printer.equation(quantity.node, formula))
@@ -38,9 +44,23 @@ def sides(plan: Plan, quantity: Quantity, brief: bool, numeric: bool) -> tuple[s
                 total(link.stages[place] if place < len(link.stages) else link.term for link in links)
             )
     forms.append(formula)
-    if not numeric and not links:
-        forms.append(calculus.tidy(formula))  # over one denominator, ready to cancel
+    if len(links) == 1 and links[0].upstream.shape and not brief and not links[0].slope:
+        upstream = links[0].upstream  # show δxᵀ as (p − y)xᵀ too, where δ has such a short form
+        if any(link.cancelled for link in plan.resolver.backward.gradients[upstream.value].links):
+            forms.append(replace(formula, {upstream: plan.model[upstream.value].formula or upstream}))
+    if not numeric and not quantity.shape:
+        forms.append(
+            calculus.tidy(plan.resolver.backward.written_out(quantity.node))
+        )  # over one denominator, ready to cancel
     return tuple(dict.fromkeys(printer.equation(quantity.node, *forms)))
+
+
+def general_definition(plan: Plan, quantity: Quantity) -> str:
+    assert quantity.rule
+    sides = [quantity.node, plan.resolver.as_written(quantity.rule)]
+    if quantity.entrywise and not quantity.law:
+        sides = [entrywise(side, "ij"[: len(quantity.shape)]) for side in sides]
+    return " = ".join(plan.printer.equation(*sides))
 
 
 def _product(plan: Plan, link: Link) -> Node:
@@ -52,41 +72,42 @@ def _symbols(plan: Plan, keys: list[str]) -> list[Text]:
     return [(Math(plan.resolver.symbol(key).whole),) for key in keys]
 
 
-def chain_rule(plan: Plan, request: Gradient) -> list[Block]:
+def chain_rule(plan: Plan, request: Gradient, known: Collection[str]) -> list[Block]:
+    """The routes from the input to the output, or as far as the gradients that are already `known`."""
     model, gradients = plan.model, plan.resolver.backward.gradients
     between = model.between(request.by, request.of)
-    (by,), (of,) = _symbols(plan, [request.by, request.of])
     paths: dict[str, list[list[str]]] = {request.of: [[]]}
-    counts = {request.of: 1}
+    counts, reached = {request.of: 1}, {}
     for value in reversed(between[:-1]):
         key = gradient_name(request.of, value)
         edges = [(link.consumer, link.local or "") for link in gradients[key].links] or [(request.of, key)]
+        if key in known:
+            edges = [(request.of, key)]
+        else:
+            reached |= dict.fromkeys(gradient_name(request.of, consumer) for consumer, _ in edges)
         counts[value] = sum(counts[consumer] for consumer, _ in edges)
         paths[value] = [[*path, local] for consumer, local in edges for path in paths[consumer]][
             : _MOST_PATHS + 1
         ]
-    count, through = counts[request.by], listed(_symbols(plan, between[1:-1]))
+    (by,), (of,) = _symbols(plan, [request.by, request.of])
+    count, products = counts[request.by], paths[request.by]
+    through = listed(_symbols(plan, between[1:-1]))
     route: Text = (
         by,
         " reaches ",
         of,
         *((" only through ", *through) if count == 1 else (f" along {count} paths",)),
     )
-    products = paths[request.by]
-    if (
-        any(model[key].shape for key in between)
-        or not all(map(all, products))
-        or count > _MOST_PATHS
-        or sum(map(len, products)) > _MOST_FACTORS
-    ):
-        return [
-            Paragraph(
-                (*route, *((", through ", *through) if count > 1 else ()), ". Work back from ", of, ".")
-            )
-        ]
+    starts = [key for key in reached if key in known]
+    if starts:
+        route = ("Carry on from ", *listed(_symbols(plan, starts)), *[f" along {count} paths"] * (count > 1))
+    too_long = count > _MOST_PATHS or sum(map(len, products)) > _MOST_FACTORS
+    if too_long or any(model[key].shape for key in between) or not all(map(all, products)):
+        rest: Text = (*((", through ", *through) if count > 1 else ()), ". Work back from ", of)
+        return [Paragraph((*route, *(() if starts else rest), "."))]
     terms = [Node("mul", tuple(model[local].node for local in path)) for path in products]
     left = plan.printer(model[gradient_name(request.of, request.by)].node)
-    ending = ", so" if count == 1 else ", and each adds a product:"
+    ending = ", and each adds a product:" if count > 1 else ":" if starts else ", so"
     return [Paragraph((*route, ending)), Equation(left, ((EQUAL, plan.printer(total(terms))),))]
 
 
@@ -95,8 +116,8 @@ def entrywise_slopes(plan: Plan, gradient: Gradient) -> list[Block]:
     blocks: list[Block] = []
     for link in gradient.links:
         consumer, value = plan.model[link.consumer], plan.model[gradient.by]
-        if consumer.rule and consumer.rule.op == "softmax" and link.stages:
-            blocks += _softmax_slopes(plan, gradient, consumer)
+        if consumer.rule and consumer.rule.op == "softmax":
+            blocks += _softmax_slopes(plan, gradient, consumer)[: 2 if link.stages else 1]
         elif link.slope and not link.local and constant(link.slope) is None and consumer.shape == value.shape:
             letters = "ij"[: len(value.shape)]
             of, by = (plan.resolver.symbol(quantity.name).entry(letters) for quantity in (consumer, value))
@@ -130,6 +151,8 @@ def _softmax_slopes(plan: Plan, gradient: Gradient, softmax: Quantity) -> list[B
 def remark(plan: Plan, quantity: Quantity) -> Text:
     """What a gradient's last form rests on."""
     gradient = plan.resolver.backward.gradients.get(quantity.name)
+    if quantity.name.startswith("direct "):
+        return ("(with the formula’s other inputs held still)",)
     for labels in (link.distribution for link in (gradient.links if gradient else ())):
         if labels:
             row = Node("sum", (labels,), (1, False), labels.shape[:1]) if len(labels.shape) == 2 else None
@@ -147,7 +170,7 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
     for link in links:
         consumer = Math(plan.resolver.symbol(link.consumer).whole)
         rule = model[link.consumer].rule
-        if rule and rule.op == "softmax":
+        if rule and rule.op == "softmax" and link.stages:
             shared: Text = (
                 "All entries of ",
                 consumer,
@@ -189,12 +212,8 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
     return ()
 
 
-def conclusion(plan: Plan, part: Part) -> list[Block]:
-    """A formula answer, if the derivation has not already ended with it."""
-    answer = plan.printer(plan.symbolic[part.place].formula)
+def conclusion(plan: Plan, part: Part) -> list[str]:
+    """The sides that lead from a part's symbol to its formula answer."""
     formula = plan.model[part.node.value].formula if part.node.op == "name" else None
-    last = plan.printer(formula) if formula and not contains(formula, ["array"]) else answer
-    if last == answer and part.node.value in plan.resolver.backward.gradients:
-        return []
-    left = plan.printer(part.node)
-    return [Equation(left, tuple((EQUAL, side) for side in dict.fromkeys([last, answer]) if side != left))]
+    last = [formula] if formula and not contains(formula, ["array"]) else []
+    return list(dict.fromkeys(plan.printer.equation(part.node, *last, plan.symbolic[part.place].formula)))

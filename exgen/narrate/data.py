@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from exgen.formula.plain import plain
+from exgen.formula.plain import plain, plain_name
 from exgen.formula.printed import Printed, literal
 from exgen.formula.tree import Node, Shape, nest, rewrite
 from exgen.narrate.steps import Calculation
@@ -19,7 +19,7 @@ def variant_data(variant: Variant, calculations: Sequence[Calculation]) -> Data:
         "question": plan.scenario.question.id,
         "cell": plan.scenario.options.cell,
         "given": {
-            key: texts(list(map(literal, values)), plan.model[key].shape)
+            plain_name(key): texts(list(map(literal, values)), plan.model[key].shape)
             for key, values in variant.givens.items()
         },
         "answers": [_answer(variant, answer) for answer in variant.answers],

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from exgen.document import Block, Text
+from exgen.document import Block, Equation, Math, Paragraph, Text
 from exgen.formula.lower import QUIET
 from exgen.formula.tree import names, owner, walk
 from exgen.narrate import calculus
-from exgen.narrate.definitions import called
+from exgen.narrate.definitions import called, listed
+from exgen.narrate.numbers import EQUAL
 from exgen.plan.gradient import Gradient, gradient_name
 from exgen.plan.model import Quantity
 from exgen.plan.parts import Part
@@ -49,6 +50,7 @@ class _Outliner:
         self.derived: set[str] = set()  # gradients whose formula has been shown
         self.explained: set[str] = set()  # the same, by origin: a repeat need not be explained again
         self.live: dict[str, list[str]] = {}
+        self.numeric = {owner(line.key) for line in plan.working}
         self.involved = plan.involved()
         self.inputs = set(
             self.model.ancestors((g.of for g in self.backward.requests.values()), lambda q: q.needs)
@@ -69,18 +71,37 @@ class _Outliner:
         requests = [self.backward.requests[key] for key in needed if key in self.backward.requests]
         sections: list[Section] = []
         for key in needed:
-            for request in [r for r in requests if self._belongs(key, r)][:1]:
-                requests.remove(request)
+            if mine := [request for request in requests if self._belongs(key, request)]:
+                request = max(mine, key=lambda r: len(self._path(r)))
+                requests = [r for r in requests if gradient_name(r.of, r.by) not in self._path(request)]
                 sections += self._backward(request)
             if key in self.live:
                 sections.append(self._forward(self.model[key]))
         if part.kind == "formula":
-            sections += [Section("Put it together", [line]) for line in calculus.conclusion(self.plan, part)]
+            self._conclude(sections, calculus.conclusion(self.plan, part))
         return _merged(sections)
+
+    def _conclude(self, sections: list[Section], sides: list[str]) -> None:
+        """End on the formula answer: in the same line, if the last one is about the same value."""
+        last = sections[-1].items[-1] if sections and sections[-1].items else None
+        if isinstance(last, Work) and not last.keys and last.sides[0] == sides[0]:
+            sections[-1].items[-1] = last._replace(sides=tuple(dict.fromkeys([*last.sides, sides[-1]])))
+        else:
+            sections.append(
+                Section("Put it together", [Equation(sides[0], tuple((EQUAL, s) for s in sides[1:]))])
+            )
 
     def _path(self, request: Gradient) -> list[str]:
         """Its gradients, from the output back."""
         path = self.model.between(request.by, request.of)[-2::-1] or [request.by]
+        formula = self.model[request.of].formula
+        if (
+            len(path) > 1
+            and formula
+            and formula.op == "index"
+            and gradient_name(request.of, path[0]) not in self.numeric
+        ):
+            path = path[1:]  # that p₁ picks the first entry of p goes without saying
         return [gradient_name(request.of, value) for value in path]
 
     def _locals(self, gradient: str) -> list[str]:
@@ -110,7 +131,9 @@ class _Outliner:
         ]
         works = [work for used in inner if used in self.live for work in self._work(used)]
         note = () if known or again else calculus.remark(self.plan, quantity)
-        sides = calculus.sides(self.plan, quantity, brief=known or again, numeric=bool(keys))
+        sides = calculus.sides(
+            self.plan, quantity, brief=known or again, numeric=bool(keys), whole=keys == quantity.keys
+        )
         return [
             *works,
             Work(quantity, tuple(keys), sides, note, self._is_batch(quantity) and keys == quantity.keys),
@@ -126,7 +149,8 @@ class _Outliner:
     def _stem(self, quantity: Quantity) -> str:
         stem = self.plan.scenario.stem
         if gradient := self.backward.gradients.get(quantity.name):
-            return gradient_name(*(stem(self.model[key].origin) for key in gradient[:2]))
+            direct = "direct " * quantity.name.startswith("direct ")
+            return direct + gradient_name(*(stem(self.model[key].origin) for key in gradient[:2]))
         return stem(quantity.origin)
 
     def _titled(self, title: str, origin: str) -> str:
@@ -174,12 +198,14 @@ class _Outliner:
             return
         fresh = [step for step in path if step not in self.derived]
         scalar = not any(model[step].shape for step in path)
-        if len(fresh) > 1:
+        forks = len(self.backward.gradients[path[-1]].links) > 1
+        if len(fresh) > 1 or (fresh and forks and scalar):
+            chain = [*self._unnamed(request), *calculus.chain_rule(self.plan, request, self.derived)]
             # Between arrays the chain is only a sentence, so the first derivative follows in the same step.
-            first = None if scalar or fresh[0] != path[0] else self._step(path[0], False, origin)
+            first = None if len(chain) > 1 and scalar else self._step(fresh[0], False, origin)
             section = first or Section("")
             section.title, section.group = self._titled("Chain rule", origin), ""
-            section.items[:0] = calculus.chain_rule(self.plan, request)
+            section.items[:0] = chain
             yield section
         if len(fresh) > 1 and scalar:
             keys = [
@@ -193,6 +219,14 @@ class _Outliner:
         for step in path:
             if later := self._step(step, step == path[-1], origin):
                 yield later
+
+    def _unnamed(self, request: Gradient) -> list[Block]:
+        """Define the inner values on the path that the solution has not had to compute."""
+        inner = [key for key in self.model.between(request.by, request.of) if self.model[key].role == "inner"]
+        fresh = [key for key in inner if key not in self.derived and key not in self.live]
+        self.derived.update(fresh)
+        definitions = [(Math(calculus.general_definition(self.plan, self.model[key])),) for key in fresh]
+        return [Paragraph(("Write ", *listed(definitions), "."))] if fresh else []
 
     def _step(self, step: str, last: bool, origin: str) -> Section | None:
         gradient, first_time = self.backward.gradients[step], step not in self.derived
@@ -211,7 +245,8 @@ class _Outliner:
         elif not gradient.links and last:
             title = "Differentiate"
         elif last and not words and not self.model[step].shape:
-            title = "Multiply"
+            symbol = self.plan.resolver.symbol(gradient.by).whole
+            title = f"Reach {symbol}" if len(symbol) == 1 else "Multiply"
         why = " ".join(filter(None, (self._why(work.quantity) for work in works)))
         reason = calculus.reason(self.plan, gradient) if first_time and not why else ()
         group = title if not why and not reason and title != "Cancel" else ""

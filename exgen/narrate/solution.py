@@ -101,7 +101,7 @@ def answer_text(variant: Variant, answer: Answer) -> Text:
     elif part.kind == "formula":
         value = f"= {plan.printer(plan.symbolic[part.place].formula)}"
     elif part.kind == "exact":
-        value = f"= {plan.printer.array([worked_tex(variant, key) for key in part.keys], part.shape)}"
+        value = f"= {plan.printer.array([worked_tex(variant, key) for key in part.keys], part.shape, inline=True)}"
         if not part.shape and part.keys[0] in variant.working.closed:
             value += f" {ABOUT} {decimal_tex(variant, answer)}"
     else:
@@ -120,7 +120,7 @@ def _accepted(variant: Variant, answer: Answer) -> Text:
             return ("Accept each entry within ", Math(rf"\pm {rooms[0]}"), ".")
         return (
             "Accept the entries within ",
-            Math(rf"\pm {variant.plan.printer.array(rooms, answer.part.shape)}"),
+            Math(rf"\pm {variant.plan.printer.array(rooms, answer.part.shape, inline=True)}"),
             ".",
         )
     (low,), (high,) = answer.accepted()

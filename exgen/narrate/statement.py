@@ -1,46 +1,45 @@
 """What the student is given and asked. With no prose from the author, it is written from the model."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
 from exgen.document import Block, Math, Paragraph, Part, Problem, Text
-from exgen.formula.tree import constant, names, owner, walk
 from exgen.narrate import wording
 from exgen.narrate.definitions import called, given_values, listed, model_blocks
 from exgen.narrate.numbers import part_symbol, part_unit
 from exgen.narrate.pictures import statement_figures
-from exgen.plan import parts
+from exgen.narrate.rules import conventions_in_force, definitions_in_force
 from exgen.plan.plan import Plan
-from exgen.question import conventions
-from exgen.question.prose import read_prose
 from exgen.question.scenario import assumed
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
 
 def problem(variant: Variant) -> Problem:
-    plan = variant.plan
-    precisions = [_precision(answer) for answer in variant.answers]
-    closing = [shared] if (shared := shared_precision(variant)) else []
+    plan, shared = variant.plan, _usual_precision(variant)
+    closing = [shared_precision(variant)] if shared else []
     if variant.figures and any(part.kind == "decimal" for part in plan.parts):
         closing.append(f"Keep at least {variant.figures} significant figures in your working.")
-    sentences: list[Text] = [*((text,) for text in closing), *conventions_in_force(plan)]
-    asked = (
-        _part(variant, part, "" if shared else how) for part, how in zip(plan.parts, precisions, strict=True)
-    )
+    sentences = [*((text,) for text in closing), *conventions_in_force(plan), *definitions_in_force(plan)]
     return Problem(
         plan.scenario.question.title,  # a cell's title would give the game away
         (*_setting(variant), *statement_figures(variant)),
-        tuple(asked),
+        tuple(_part(variant, answer, _precision(answer) != shared) for answer in variant.answers),
         tuple(span for sentence in sentences for span in (" ", *sentence))[1:],
     )
 
 
-def shared_precision(variant: Variant) -> str:
+def _usual_precision(variant: Variant) -> str:
     """A precision that several parts share is said once."""
-    first, *rest = [_precision(a) for a in variant.answers if a.part.kind != "concept"] or [""]
-    return f"Give each answer {first}." if first and set(rest) == {first} else ""
+    precisions = [precision for answer in variant.answers if (precision := _precision(answer))]
+    usual = max(precisions, key=precisions.count, default="")
+    return usual if precisions.count(usual) > 1 else ""
+
+
+def shared_precision(variant: Variant) -> str:
+    usual, all_ = _usual_precision(variant), set(map(_precision, variant.answers))
+    each = "each numerical answer" if "" in all_ else "each answer"
+    return usual and f"Give {each} {usual}{', unless its part says otherwise' * bool(all_ - {usual, ''})}."
 
 
 def _setting(variant: Variant) -> list[Block]:
@@ -83,108 +82,36 @@ def _precision(answer: Answer) -> str:
     if figures := answer.part.ask.figures:
         return f"to {figures} significant figure{'s' * (figures > 1)}"
     places = answer.places[0]
-    return f"to {places} decimal place{'s' * (places > 1)}" if places else "as a whole number"
+    return f"to {places} decimal place{'s' * (places > 1)}" if places else "in whole numbers"
 
 
-def _part(variant: Variant, part: parts.Part, precision: str) -> Part:
-    plan = variant.plan
+def _part(variant: Variant, answer: Answer, says_precision: bool) -> Part:
+    plan, part = variant.plan, answer.part
+    written = list(wording.blocks(variant, plan.prose(part.ask.text)))
     if part.kind == "concept":  # exgen.traps adds any options
-        text = wording.blocks(variant, plan.prose(part.ask.text))
-        return Part(part.label, text, float(part.ask.points), "words")
+        return Part(part.label, tuple(written), float(part.ask.points), "words")
     symbol, unit = part_symbol(plan, part, variant), part_unit(plan, part)
-    lead: Text = ()
+    how: Text = (_precision(answer),) if says_precision and part.numeric else ()
+    if part.kind == "formula" and (terms := plan.symbolic[part.place].terms):
+        how = ("in terms of ", *listed([(Math(plan.resolver.symbol(key).whole),) for key in terms]))
+    if written:
+        prompt = _joined(written, [Paragraph(("Give your answer ", *how, "."))] if how else [])
+    else:
+        words = called(plan, part.node.value) if part.node.op == "name" and not part.limit else ""
+        start = ("Derive " if part.kind == "formula" else "Find ") + (f"the {words} " if words else "")
+        end = (f", in {unit}" + "," * bool(how) if unit and part.numeric else "") + " " * bool(how)
+        prompt = [Paragraph(tuple(filter(None, (start, Math(symbol), end, *how, "."))))]
     if part.ask.assume:
         values = given_values(
             variant, [assumed(key, part.place) for key in part.ask.assume], with_names=False
         )
-        lead = ("For this part only, take ", *values, ". ")
-    terms: Text = ()
-    if part.kind == "formula":
-        terms = listed([(Math(plan.resolver.symbol(key).whole),) for key in plan.symbolic[part.place].terms])
-    if part.ask.text:
-        prompt = list(wording.blocks(variant, plan.prose(part.ask.text)))
-        how = (
-            ("Write it in terms of ", *terms, ".")
-            if terms
-            else (f"Give your answer {precision}.",)
-            if precision
-            else ()
-        )
-        if lead:
-            prompt[:1] = (
-                [Paragraph(lead + prompt[0].text)]
-                if isinstance(prompt[0], Paragraph)
-                else [Paragraph(lead), prompt[0]]
-            )
-        if how:
-            prompt[-1:] = (
-                [Paragraph((*prompt[-1].text, " ", *how))]
-                if isinstance(prompt[-1], Paragraph)
-                else [prompt[-1], Paragraph(how)]
-            )
-    else:
-        words = called(plan, part.node.value) if part.node.op == "name" and not part.limit else ""
-        verb = "Derive " if part.kind == "formula" else "Find "
-        how = (
-            (" in terms of ", *terms)
-            if terms
-            else (
-                f", in {unit}," if unit and precision else f", in {unit}" if unit else "",
-                f" {precision}".rstrip(),
-            )
-        )
-        prompt = [
-            Paragraph(
-                (*lead, verb + (f"the {words} " if words else ""), Math(symbol), *filter(None, how), ".")
-            )
-        ]
+        prompt = _joined([Paragraph(("For this part only, take ", *values, "."))], prompt)
     response: Literal["number", "formula"] = "number" if part.numeric else "formula"
     return Part(part.label, tuple(prompt), float(part.ask.points), response, (), symbol, part.shape, unit)
 
 
-@lru_cache(maxsize=1024)
-def conventions_in_force(plan: Plan) -> list[Text]:
-    """A sentence for each convention that can change this question's answers."""
-    scenario, catalogue = plan.scenario, conventions.catalogue()
-    used = [convention for convention in catalogue if convention in scenario.used]
-    sentences = [catalogue[convention][scenario.conventions[convention]].says for convention in used]
-    paragraphs = [
-        block
-        for says in dict.fromkeys([*sentences, *_of_functions(plan)])
-        for block in read_prose(says).blocks
-    ]
-    return [block.text for block in paragraphs if isinstance(block, Paragraph)]
-
-
-def _of_functions(plan: Plan) -> Iterator[str]:
-    model, requests = plan.model, plan.resolver.backward.requests
-    involved = plan.involved()
-    crossed = {
-        key for g in involved if g in requests for key in model.between(requests[g].by, requests[g].of)
-    }
-    kink = plan.scenario.conventions["relu_at_zero"]
-    for key in dict.fromkeys([*involved, *(key for key in model if key in crossed)]):
-        rule = model[key].rule
-        for node in walk(rule) if rule and model[key].role not in ("shift", "gradient", "local") else ():
-            if node.op == "conv":
-                yield f"The convolution has stride {node.value[0]} and padding {node.value[1]}, and does not flip its kernel."
-            elif node.op in ("maxpool", "avgpool"):
-                yield f"Pooling windows are {node.value[2]} wide, with stride {node.value[0]}."
-            elif node.op == "softmax" and len(node.shape) == 2:
-                yield "Softmax acts on each row."
-            elif node.op in ("argmax", "argmin"):
-                yield "A tie goes to the first of the equal entries."
-            if key not in crossed or crossed.isdisjoint(map(owner, names(node))):
-                continue
-            if node.op == "relu":
-                yield conventions.catalogue()["relu_at_zero"][kink].says
-            elif node.op == "abs":
-                yield "At its kink, the absolute value has slope $0$."
-            elif (
-                node.op in ("max", "min")
-                and len(node.args) == 2
-                and any(constant(a) is not None for a in node.args)
-            ):
-                yield rf"At the kink of $\{node.op}$, take the slope of the {'sloping' if kink == '1' else 'flat'} side."
-            elif node.op in ("max", "min", "largest", "smallest", "maxpool"):
-                yield "At a tie, the gradient goes to the first of the equal values."
+def _joined(first: list[Block], second: list[Block]) -> list[Block]:
+    """One run of blocks after another, in the same paragraph where they meet."""
+    if second and isinstance(end := first[-1], Paragraph) and isinstance(start := second[0], Paragraph):
+        return [*first[:-1], Paragraph((*end.text, " ", *start.text)), *second[1:]]
+    return first + second

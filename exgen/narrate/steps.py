@@ -7,7 +7,7 @@ from exgen.document import Block, Equation, Math, Step, Table, Text
 from exgen.formula.latex import entrywise
 from exgen.formula.notation import upright
 from exgen.formula.plain import plain
-from exgen.formula.tree import COMPARISONS, Node, contains, names, position
+from exgen.formula.tree import COMPARISONS, ZERO, Node, contains, names, position
 from exgen.narrate import wording
 from exgen.narrate.arithmetic import Sum, substitute
 from exgen.narrate.numbers import ABOUT, EQUAL, quoted, unit_of, worked_tex
@@ -16,7 +16,7 @@ from exgen.plan.model import Quantity
 from exgen.variant.variant import Variant
 
 Chain = list[tuple[str, str]]
-_IN_FULL = 3  # a vector of up to this many entries has each one worked
+_IN_FULL = 4  # a vector of up to this many entries has each one worked
 _SHIFTED: Text = (
     "Subtracting the largest logit from all of them changes no probability, and keeps the exponentials small.",
 )
@@ -42,6 +42,7 @@ class StepWriter:
             for key, shown in zip(answer.part.keys, answer.printed(), strict=True)
         }
         self._remark: Text = ()
+        self._sums: dict[str, Sum] = {}
 
     def step(self, section: Section) -> Step:
         self._remark = ()
@@ -83,7 +84,7 @@ class StepWriter:
         if sides and sides[-1][1].endswith(r"\end{cases}"):  # the branch taken gets a line of its own
             yield _equation(left, sides)
             sides = []
-        if (equation := _equation(left, sides + chain, note)).chain:
+        if (equation := _equation(left, sides + chain, note or work.note)).chain:
             yield equation
 
     def _array(self, work: Work, general: str, sides: Chain) -> Iterator[Block]:
@@ -99,28 +100,43 @@ class StepWriter:
         ):
             yield _equation(left, sides + result, self._shape(work))
             return
-        shown = keys
         is_matrix = quantity.shape[1:] > (1,) or (quantity.role == "gradient" and not self.printer.lists)
-        if len(keys) > (_IN_FULL if whole else 2 * _IN_FULL) or (whole and is_matrix and len(keys) > 1):
-            shown = (next((key for key in keys if self.working.values[key]), keys[0]),)
+        all_shown = len(keys) <= (_IN_FULL if whole else 2 * _IN_FULL) and not (
+            whole and is_matrix and keys[1:]
+        )
+        first = keys[0] if all_shown else next((key for key in keys if self.working.values[key]), keys[0])
         # Where the first entry's formula says it all, the vector's would only repeat it.
-        if len(sides) > 1 or (sides and not (self.printer.lists and quantity.entrywise and shown is keys)):
+        if len(sides) > 1 or (sides and not (self.printer.lists and quantity.entrywise and all_shown)):
             yield _equation(general, sides, self._shape(work))
+        branches = {self._branches(first)}
+        shown = 0
         for key in keys:
-            chain, note = self._line(
-                key, key == shown[0] or not _same_pattern(quantity), brief=key != shown[0]
-            )
-            if key in shown:
+            chain, note = self._line(key, key == first or not _same_pattern(quantity), brief=key != first)
+            if (
+                all_shown
+                or key == first
+                or (self._branches(key) not in branches and len(branches) < _IN_FULL)
+            ):
+                branches.add(self._branches(key))  # an entry on another branch is not "likewise"
+                shown += 1
                 yield _equation(self.printer.key(key), chain, note)
-        if shown is not keys and whole:
+        if shown < len(keys) and whole:
             yield _equation(left, result, ("(the rest likewise)",))
-        elif shown is not keys:
+        elif shown < len(keys):
             rest = [
                 f"{self.printer.key(key)} {relation} {cell}" for key, cell in zip(keys, cells, strict=True)
             ]
             yield from (
                 Equation(r",\quad ".join(rest[i : i + _IN_FULL])) for i in range(0, len(rest), _IN_FULL)
             )
+
+    def _branches(self, key: str) -> tuple[bool, ...]:
+        return tuple(holds for _, holds in self._sum(key).tests)
+
+    def _sum(self, key: str) -> Sum:
+        if key not in self._sums:
+            self._sums[key] = substitute(self.plan.right[key].formula, self.working, self.printer)
+        return self._sums[key]
 
     def _table(self, work: Work) -> Table:
         quantity = work.quantity
@@ -151,7 +167,7 @@ class StepWriter:
 
     def _line(self, key: str, with_formula: bool, brief: bool = False) -> tuple[Chain, Text]:
         working, line = self.working, self.plan.right[key]
-        done, result = substitute(line.formula, working, self.printer), working.results[key]
+        done, result = self._sum(key), working.results[key]
         inherited = any(map(working.is_rounded, line.inputs))
         symbolic = (with_formula or done.formula != line.formula) and names(done.formula)
         chain: Chain = [(EQUAL, self.printer(done.formula))] if symbolic else []
@@ -193,15 +209,23 @@ class StepWriter:
         return ("(since ", Math(r"\text{ and }".join(reasons)), ")")
 
     def _fact(self, test: Node, holds: bool) -> str:
-        if test.op in COMPARISONS:
-            test = test if holds else test._replace(op=COMPARISONS[test.op])
-            left, right = test.args
-            if left.op == "name" and not names(right):
-                relation = ABOUT if self.working.is_rounded(left.value) else EQUAL
-                return f"{self.printer(left)} {relation} {substitute(test, self.working, self.printer).substitution}"
-        elif not holds:
-            test = Node("not", (test,))
-        return self.printer(test)
+        if test.op not in COMPARISONS:
+            return self.printer(test if holds else Node("not", (test,)))
+        test = test if holds else test._replace(op=COMPARISONS[test.op])
+        left, right = test.args
+        if (test.op == "eq" and not names(right)) or contains(test, ["which", "pick", "if"]):
+            return self.printer(test)
+        numbers = substitute(test, self.working, self.printer).substitution
+        if (
+            left.op == "name"
+            and test.op in ("le", "ge")
+            and right == ZERO
+            and not self.working.values[left.value]
+        ):
+            return f"{self.printer(left)} = 0"
+        if left.op == "name" and not names(right):
+            return f"{self.printer(left)} {ABOUT if self.working.is_rounded(left.value) else EQUAL} {numbers}"
+        return rf"{self.printer(test)}\text{{, as }}{numbers}"
 
 
 def _same_pattern(quantity: Quantity) -> bool:

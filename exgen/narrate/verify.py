@@ -25,22 +25,26 @@ def verifications(variant: Variant) -> tuple[Text, ...]:
         for check, held in variant.checks
         if held
     ]
-    lines += [_finite_difference(variant, probe) for probe in _worth_verifying(plan)]
+    lines += [_finite_difference(variant, probe) for probe in _worth_verifying(variant)]
     return tuple(filter(None, lines))
 
 
+def _worth_verifying(variant: Variant) -> list[Probe]:
+    """For each loss, its deepest gradient that is not zero, since that rests on the ones before it."""
+    best: dict[str, tuple[tuple[bool, int], Probe]] = {}
+    for loss, probe in _probes(variant.plan):
+        rank = any(variant.values[key] for key, _, _ in probe.entries), len(probe.lines)
+        if loss not in best or rank >= best[loss][0]:
+            best[loss] = rank, probe
+    return [probe for _, probe in sorted(best.values(), key=lambda item: item[0], reverse=True)[:_MOST]]
+
+
 @lru_cache(maxsize=1024)
-def _worth_verifying(plan: Plan) -> list[Probe]:
-    """The last gradient of each loss, which rests on those before it."""
-    worked = {owner(line.key) for line in plan.working}
+def _probes(plan: Plan) -> list[tuple[str, Probe]]:
+    worked, order = {owner(line.key) for line in plan.working}, list(plan.model)
     probes = [probe for probe in (*plan.gate.probes, *plan.program.probes) if probe.gradient in worked]
-    order = list(plan.model)
-    last = {
-        plan.scenario.stem(plan.model[p.of].origin): p
-        for p in sorted(probes, key=lambda p: order.index(p.gradient))
-    }
-    deepest = sorted(last.values(), key=lambda probe: -len(probe.lines))[:_MOST]
-    return [probe for probe in last.values() if probe in deepest]
+    probes.sort(key=lambda probe: order.index(probe.gradient))
+    return [(plan.scenario.stem(plan.model[probe.of].origin), probe) for probe in probes]
 
 
 def _finite_difference(variant: Variant, probe: Probe) -> Text:

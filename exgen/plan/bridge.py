@@ -95,6 +95,11 @@ class Bridge:
         if FUNCTIONS[op].spelt_out:
             return self.to_sympy(instantiate(FUNCTIONS[op].spelt_out, x=argument))
         x = self.to_sympy(argument)
+        if op == "log2" and x.is_Rational and x > 0 and max(x.p, x.q) < 10**9:  # log₂ 6 is 1 + log₂ 3
+            return (
+                sum(k * (1 if p == 2 else _registered(op)(p)) for p, k in sympy.factorrat(x).items())
+                + sympy.S.Zero
+            )
         return sympy.sqrt(x) if op == "sqrt" else sympy.log(x, 2)
 
     def to_node(self, expr: Expr) -> Node:

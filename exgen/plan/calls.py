@@ -1,5 +1,7 @@
 """The array and scalar functions that a formula may call, and when part of a formula gets a line of its own."""
 
+import re
+
 from exgen.errors import ExgenError, suggest
 from exgen.formula.evaluate import calculator
 from exgen.formula.functions import FUNCTIONS
@@ -93,7 +95,8 @@ def _separately(model: Model, parent: Node, arg: Node, first: bool) -> Node:
     if arg.op in _ACTIVATIONS and arg.args[0].args and op != "if":
         return model.named(arg, "ahuvs")
     if op == "mean" or (op == "sum" and _has_long_terms(model, arg)):
-        return model.named(arg, "ℓquvs" if op == "mean" else "uvqs")
+        is_loss = re.match(r"[LJ](\b|_|\d)|.*loss", model.origin)
+        return model.named(arg, "ℓquvs" if op == "mean" and is_loss else "quvs")
     if op == "softmax" or op in WINDOWS or (op == "index" and first):
         return model.named(arg, "zsuv")
     if op in ("matmul", "outer") and contains(arg, FUNCTIONS):

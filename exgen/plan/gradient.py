@@ -10,12 +10,10 @@ from typing import NamedTuple
 
 from exgen.formula import notation
 from exgen.formula.shapes import build, minus, times, total
-from exgen.formula.tree import ONE, ZERO, Node, names, owner, replace, size
+from exgen.formula.tree import ONE, ZERO, Node, names, owner, replace
 from exgen.plan import calculus
 from exgen.plan.model import Model, Quantity, Role, widened
 from exgen.plan.pullback import Pullback, scaled, summed_to
-
-_SHORT = 2  # a local derivative of this many nodes, such as x or −1, needs no line of its own
 
 
 class Link(NamedTuple):
@@ -67,13 +65,17 @@ class Backward:
         of, by = self.model[gradient.of], self.model[gradient.by]
         key = gradient_name(of.name, by.name)
         symbol = notation.derivative(self.symbol(of.name).whole, self.symbol(by.name))
+        if (first := self.gradients.get(of.name)) and not by.shape and not self.model[first.by].shape:
+            symbol = notation.second_derivative(
+                *(self.symbol(key).whole for key in (first.of, first.by, by.name))
+            )
         if direct:
             key, symbol = (
                 f"direct {key}",
                 notation.custom(rf"\left({symbol.whole}\right)_{{\text{{direct}}}}"),
             )
         self.gradients[key] = gradient
-        origin = gradient_name(of.origin, by.origin)
+        origin = "direct " * direct + gradient_name(of.origin, by.origin)
         return self.model.add(
             Quantity(key, by.shape, role, symbol, widened(formula, by.shape), origin=origin)
         )
@@ -108,7 +110,7 @@ class Backward:
             self._add(Gradient(consumer, value), slope, "local", direct)
         return self.model[key]
 
-    def _written_out(self, gradient: Node) -> Node:
+    def written_out(self, gradient: Node) -> Node:
         """A gradient's formula with its local derivatives in full, which is where a shared factor can be seen."""
         if gradient.op != "name":
             return gradient
@@ -122,7 +124,7 @@ class Backward:
     def _link(self, of: str, consumer: Quantity, value: Quantity) -> Link:
         assert consumer.rule
         upstream = ONE if consumer.name == of else self.model[gradient_name(of, consumer.name)].node
-        closed = self._written_out(upstream)
+        closed = self.written_out(upstream)
         # A constant such as the 1/3 of a mean is worked in, rather than rounded and carried.
         g = (
             upstream
@@ -153,8 +155,11 @@ class Backward:
         if self.cancels and (found := calculus.cancel(closed, slope)):
             stage = fitted(build("mul", found.left, found.right))
             return link._replace(term=fitted(found.product), stages=(stage,), cancelled=found.factor)
-        factor = local.node if local and size(slope) > _SHORT else slope
-        return link._replace(term=fitted(times(g, factor) if local else scaled(g, factor)))
+        if local:  # a derivative as short as x or −1 needs no line of arithmetic
+            short = not (slope.args[0] if slope.op == "neg" else slope).args
+            return link._replace(term=fitted(times(g, slope if short else local.node)))
+        term = scaled(g, slope)
+        return link._replace(term=fitted(term), stages=(fitted(times(g, slope)),) * (term != times(g, slope)))
 
     def _is_softmax(self, value: str) -> bool:
         rule = self.model[value].rule
@@ -176,6 +181,9 @@ class Backward:
         def through(weighted: Node, sum_: Node) -> Node:
             return total([weighted, minus(times(p, sum_))])
 
+        if closed.op == "onehot":  # the gradient of one probability is a row of the Jacobian
+            chosen = build("index", p, closed.args[0], value=self.first_class)
+            return Link(consumer.name, times(chosen, total([closed, minus(p)])), upstream)
         general = through(times(upstream, p), summed(times(upstream, p)))
         found = calculus.cancel(closed, p) if self.cancels else None
         if not found:

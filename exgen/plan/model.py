@@ -80,6 +80,10 @@ class Model(dict[str, Quantity]):
         if quantity.formula and quantity.name in self.patch:
             changed = widened(self.patch[quantity.name](quantity.formula), quantity.shape)
             quantity = replace(quantity, formula=changed, law=None)
+            if lost := [used for used in quantity.needs if used not in self]:
+                raise ExgenError(
+                    f"the change needs {lost[0]}, which it has itself removed", "Make it in one place."
+                )
         if quantity.formula and quantity.formula.op == "softmax":
             quantity = replace(
                 quantity, formula=self._softmax(quantity.formula.args[0]), law=quantity.formula

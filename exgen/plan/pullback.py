@@ -7,7 +7,7 @@ from typing import Any
 
 from exgen.formula.functions import STEPS
 from exgen.formula.lower import lower
-from exgen.formula.shapes import build, minus, times, total
+from exgen.formula.shapes import ARITHMETIC, build, minus, times, total
 from exgen.formula.tree import (
     ONE,
     TESTS,
@@ -22,7 +22,6 @@ from exgen.formula.tree import (
     nest,
     number,
     owner,
-    replace,
 )
 from exgen.plan import calculus
 from exgen.plan.model import widened
@@ -93,7 +92,7 @@ class Pullback:
         if node.op == "index" and first.op == "name" and len(first.shape) == 1 and not node.shape:
             chosen = build("onehot", node.args[1], value=(first.shape[0], self.first_class))
             if self.is_softmax(first.value):  # only the chosen entry counts, so p may stand for it
-                return [(first, calculus.tidy(times(chosen, replace(g, {node: first}))))]
+                return [(first, calculus.tidy(times(chosen, _widened_at(g, node, first))))]
             if constant(node.args[1]) is None:
                 return [(first, times(g, chosen))]
         raise _NoMatrixForm
@@ -117,6 +116,13 @@ def _array(entries: Node | list[Any]) -> Node:
     return build("array", *map(_array, entries)) if isinstance(entries, list) else entries
 
 
+def _widened_at(formula: Node, entry: Node, array: Node) -> Node:
+    """The formula with the whole array wherever it uses the entry directly, which is not inside a sum."""
+    if formula.op not in ARITHMETIC:
+        return array if formula == entry else formula
+    return build(formula.op, *(_widened_at(arg, entry, array) for arg in formula.args), value=formula.value)
+
+
 def transposed(node: Node) -> Node:
     return node.args[0] if node.op == "transpose" else build("transpose", node)
 
@@ -135,7 +141,7 @@ def _product_rule(a: Node, b: Node, g: Node) -> tuple[Node, Node]:
 def scaled(g: Node, slope: Node) -> Node:
     """Their product, with a constant such as 1/3 worked into it."""
     product = times(g, slope)
-    return product if names(g) and names(slope) else calculus.tidy(product)
+    return product if g.op == "name" or g == ONE else calculus.tidy(product)
 
 
 def summed_to(share: Node, shape: Shape, target: Shape) -> Node:

@@ -40,6 +40,7 @@ class Resolver:
         cancels: bool = True,
     ) -> None:
         self.scenario = scenario
+        self.strict = not changes and not patch  # a mistake may cut a path that the question needs
         self.formulas = scenario.formulas_with(changes) if changes else scenario.formulas
         self.known = list(dict.fromkeys([*(key for key in scenario.order if "@" not in key), *self.formulas]))
         self.model = Model(
@@ -166,6 +167,15 @@ class Resolver:
     def _scalar_gradient(self, of: Node, by: Node) -> Node:
         origin = self.model.origin
         named = self.model.named(of, "fFgG", "aside" if of.op == "index" else "inner")
+        if (
+            self.scenario.stem(origin) != origin
+            and self.strict
+            and not self.model.between(by.value, named.value)
+        ):
+            raise ExgenError(
+                f"in {origin}, {self.model[named.value].origin} does not depend on {self.model[by.value].origin}",
+                "Under [repeat.each], compute the loss again after each update that comes before its gradient.",
+            )
         gradient = self.backward.gradient(named.value, by.value)
         self.model.origin = origin
         return gradient
@@ -209,6 +219,8 @@ class Resolver:
         pinned = law is not None
         if full in scenario.givens or full in scenario.computed:
             formula = self.whole(scenario.computed[full]) if full in scenario.computed else None
+            if formula and scenario.rows and _is_matrix(scenario.computed[full]):
+                formula = build("transpose", formula)
             shape = formula.shape if formula else scenario.givens[full].shape
             if (other := self._lookup(key, None) if scope else law) and other.shape != shape:
                 raise ExgenError(
@@ -275,7 +287,8 @@ class Resolver:
             rows=scenario.rows,
             first=scenario.first_class,
             e_is_taken="e" in letters,
-            lists=all(len(given.shape) < 2 for given in scenario.givens.values()),
+            lists=all(len(given.shape) < 2 for given in scenario.givens.values())
+            and not any(map(_is_matrix, scenario.computed.values())),
         )
 
     def _sums_to_one(self, node: Node) -> bool:
@@ -301,6 +314,10 @@ class Resolver:
             return [entry.value for entry in picked]
         named = self.model.named(node, role="aside")
         return entry_keys(named.value, named.shape)
+
+
+def _is_matrix(written: Node) -> bool:
+    return written.op == "array" and written.args[0].op == "array"
 
 
 def _as_sigmoid(formula: Node | None) -> Node | None:

@@ -1,6 +1,7 @@
 """Other routes to the answers: with a mistake, or without cancelling. Each is the model built again, patched."""
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from exgen.document import Paragraph
@@ -125,7 +126,9 @@ def common_mistakes(
     mistakes = []
     for name, slips in by_name.items():
         open_to = [part for part in parts if not (slips[0].forward_only and derived(part))]
-        if open_to:
+        if not open_to:
+            continue
+        with suppress(ExgenError):  # a slip that leaves no model is one that nobody could carry through
             route = Route(resolver.scenario, right, edits={slip.target: slip.change for slip in slips})
             places = tuple(part.place for part in open_to if route.reaches(part))
             says = Prose((Paragraph(slips[0].says),), ())

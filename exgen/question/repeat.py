@@ -1,20 +1,47 @@
-"""Unrolling `[repeat]`: its formulas run top to bottom like assignments, and step k's results get the suffix _k."""
+"""Unrolling `[repeat]`: its formulas run top to bottom like assignments, and step k's results end in _k."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from exgen.errors import ExgenError
-from exgen.formula.tree import Node, name, names, number, replace
+from exgen.formula.parse import parse
+from exgen.formula.tree import Node, name, names, number, rewrite
+
+
+def with_model_formulas(each: Mapping[str, str], model: Mapping[str, str]) -> dict[str, str]:
+    """Draw in the formulas of [model] that the repeat uses and changes: a loss there, with its update here."""
+    repeated: dict[str, str] = {}
+    changes: dict[str, bool] = dict.fromkeys(each, True)
+
+    def visit(key: str) -> bool:
+        if key not in changes:
+            changes[key] = False
+            if key in model and sum(visit(used) for used in names(parse(model[key]))):
+                changes[key], repeated[key] = True, model[key]
+        return changes[key]
+
+    for key, text in each.items():
+        for used in names(parse(text)):
+            visit(used)
+        repeated[key] = text
+    return repeated
 
 
 def unroll(each: dict[str, Node], times: int, outside: Collection[str]) -> dict[str, Node]:
-    current: dict[Node, Node] = {}
+    current: dict[str, Node] = {}
     unrolled = {}
+
+    def renamed(node: Node) -> Node:
+        if node.op == "call" and node.value[0] == "at":  # at(L, w=…) moves this step's w
+            labels = tuple(str(current[key].value) if key in current else key for key in node.value[1])
+            return node._replace(value=("at", labels))
+        return current.get(node.value, node) if node.op == "name" else node
+
     for step in range(1, times + 1):
         if "t" not in outside and "t" not in each:
-            current[name("t")] = number(step)
+            current["t"] = number(step)
         for target, formula in each.items():
             for used in names(formula):
-                if used in each and used not in outside and name(used) not in current:
+                if used in each and used not in outside and used not in current:
                     raise ExgenError(
                         f"'{used}' is used before it has a value",
                         f"Give its starting value under [given], or move {used} further up.",
@@ -22,6 +49,6 @@ def unroll(each: dict[str, Node], times: int, outside: Collection[str]) -> dict[
                     )
             if (fresh := f"{target}_{step}") in outside:
                 raise ExgenError(f"'{fresh}' is already a name", "Rename it.", field=f"repeat.each.{target}")
-            unrolled[fresh] = replace(formula, current)
-            current[name(target)] = name(fresh)
+            unrolled[fresh] = rewrite(formula, renamed)
+            current[target] = name(fresh)
     return unrolled

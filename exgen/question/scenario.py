@@ -14,7 +14,7 @@ from exgen.formula.tree import Node, constant, name, replace, walk
 from exgen.question import conventions
 from exgen.question.givens import Given, read_given
 from exgen.question.load import Question
-from exgen.question.repeat import unroll
+from exgen.question.repeat import unroll, with_model_formulas
 from exgen.question.schema import AnswerKind, Ask, Overlay
 
 MAX_NAMES = 200
@@ -106,7 +106,14 @@ class Scenario:
             )
 
     def _read_formulas(self) -> None:
-        repeat = self.content.repeat
+        if repeat := self.content.repeat:
+            for key, text in (self._texts | repeat.each).items():
+                with located(
+                    self.question.file, f"repeat.each.{key}" if key in repeat.each else self.fields[key]
+                ):
+                    parse(text)
+            repeat = structs.replace(repeat, each=with_model_formulas(repeat.each, self._texts))
+            self.content = structs.replace(self.content, repeat=repeat)
         each = repeat.each if repeat else {}
         self.aliases: dict[Node, Node] = {}
         if repeat:
@@ -126,23 +133,26 @@ class Scenario:
     def formulas_with(self, changes: Mapping[str, str]) -> dict[str, Node]:
         """The named formulas, repeats unrolled, with some of them written differently."""
 
+        def read(text: str) -> Node:
+            return conventions.expand(parse(text), self.conventions)
+
         def read_all(texts: Mapping[str, str], table: str) -> dict[str, Node]:
             formulas = {}
             for key, text in texts.items():
                 with located(
                     self.question.file, self.fields.get(key, "") if table == "model" else f"{table}.{key}"
                 ):
-                    formulas[key] = self.read(text)
+                    formulas[key] = read(text)
                 if key in changes:  # outside a repeat, a change may build on the right value: L = "2*L"
                     right = {name(key): formulas[key]} if table == "model" else {}
-                    formulas[key] = replace(self.read(changes[key]), right)
+                    formulas[key] = replace(read(changes[key]), right)
             return formulas
 
         formulas = read_all(self._texts, "model")
         if repeat := self.content.repeat:
             starts = {key for key in self._specs if self.stem(key) == key}
             formulas |= unroll(read_all(repeat.each, "repeat.each"), repeat.times, {*formulas, *starts})
-        return formulas
+        return {key: replace(formula, self.aliases) for key, formula in formulas.items()}
 
     def stem(self, key: str) -> str:
         """`w` for the repeated `w_2`."""

@@ -32,6 +32,8 @@ def closed_form(formula: Node, fractions: bool) -> Node:
         if expr.has(sympy.log):
             split = sympy.expand_log(expr, force=False)
             forms += [split, sympy.expand_mul(split), sympy.expand_log(expr, factor=True)]
+            if all(abs(k) < 10 for k in expr.atoms(sympy.Rational) if not expr.has(sympy.log(k))):
+                forms.append(sympy.logcombine(expr))
         if size(formula) <= _MOST_NODES:
             top, bottom = sympy.fraction(forms[1])
             forms.append(sympy.expand_mul(top) / bottom)
@@ -45,10 +47,6 @@ def closed_form(formula: Node, fractions: bool) -> Node:
 
 
 def _as_fraction(node: Node) -> Node:
-    if node.op == "neg" and node.args[0].op in ("ln", "log2") and (ratio := node.args[0].args[0]).op == "div":
-        top, bottom = map(constant, ratio.args)
-        if top and bottom and top < bottom:  # ln(5/3) for −ln(3/5)
-            return node.args[0]._replace(args=(_as_fraction(number(bottom / top)),))
     if node.op == "num" and node.value.denominator > 1:
         return Node("div", tuple(map(number, node.value.as_integer_ratio())))
     return node
@@ -65,7 +63,14 @@ def _folded(node: Node) -> Node:
     if node.op == "add":
         return total(node.args if len(rational) < 2 else [*rest, number(sum(rational))])
     if node.op == "neg":
-        return minus(node.args[0])
+        inner = node.args[0]
+        if (
+            inner.op in ("ln", "log2")
+            and 0 < (ratio := constant(inner.args[0]) or 0) < 1
+            and ratio.denominator < 50
+        ):
+            return inner._replace(args=(number(1 / ratio),))  # ln(5/3) for −ln(3/5)
+        return minus(inner)
     if node.args and not rest:
         with suppress(Pole):  # the factor of zero beside it will remove it
             return number(value) if type(value := calculator(node)({})) is mpq else node

@@ -13,7 +13,7 @@ from exgen.formula.numbers import DomainError, exact_places, ten
 from exgen.formula.tree import owner
 from exgen.plan.plan import Plan
 from exgen.question.load import Question
-from exgen.question.scenario import Options, Scenario
+from exgen.question.scenario import Options, Scenario, assumed
 from exgen.variant.draws import below, draws
 from exgen.variant.variant import Unmet, Variant, solve
 
@@ -105,6 +105,12 @@ class Source:
         self.tries += 1
         try:
             variant = solve(self.plan, drawn)
+            if not self.fixed and (leak := _assumed_answer(variant)):
+                raise Unmet(
+                    f"the value assumed for {leak} is an earlier answer",
+                    "Assume other values.",
+                    self.plan.file,
+                )
             for check, held in variant.checks:
                 if not held and not self.fixed:
                     raise CheckFailed(
@@ -161,6 +167,16 @@ class Source:
             self.plan.file,
             f"cells.{cell}.where" if cell and isinstance(error, Unmet) else error.field,
         )
+
+
+def _assumed_answer(variant: Variant) -> str | None:
+    """A name whose assumed value would tell the student what another part asks for."""
+    for part in variant.plan.parts:
+        for name in part.ask.assume:
+            keys, told = variant.plan.model[name].keys, variant.givens[assumed(name, part.place)]
+            if any(answer.part.keys == keys and answer.accepts(told) for answer in variant.answers):
+                return name
+    return None
 
 
 def _stated(plan: Plan) -> list[str]:

@@ -6,6 +6,7 @@ student rounds and however many more figures they keep.
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import lru_cache
 
 import gmpy2
@@ -13,34 +14,38 @@ from gmpy2 import mpq
 
 from exgen.formula.evaluate import Line, Values, calculator
 from exgen.formula.functions import FUNCTIONS, power
-from exgen.formula.numbers import NOUGHT, DomainError, Number, Pole, precisely, ten
-from exgen.formula.tree import Node
+from exgen.formula.numbers import NOUGHT, DomainError, Number, Pole, difference, precisely, ten
+from exgen.formula.tree import COMPARISONS, Node, walk
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer
 from exgen.variant.working import irrational_givens
 
 Follower = Callable[[Values, Values], tuple[Number, Number]]  # values and errors → a value and its error
 _SHORT = 10**6  # nobody rounds an exact value of up to six digits
+_CLOSEST = "closest call"
 _MOST_FIGURES = 1200
 
 
-def rounding_errors(plan: Plan, values: Values) -> list[list[Number]]:
-    """For each part and entry, the bound over both routes: with factors cancelled and without."""
-    errors = precisely(_follow, [*irrational_givens(plan, values), *plan.working], values, {})
+def rounding_errors(plan: Plan, values: Values) -> tuple[list[list[Number]], Number]:
+    """For each part and entry, the bound over both routes: with factors cancelled and without.
+
+    Then the largest ratio of an error to the gap that a comparison turns on, since a flipped branch is a jump.
+    """
+    errors = precisely(_follow, [*irrational_givens(plan, values), *plan.working], values, {_CLOSEST: 0})
     bounds = [[errors.get(key, 0) for key in part.keys] for part in plan.parts]
     if route := plan.uncancelled:
-        try:
+        with suppress(DomainError):  # 0/0, which only cancelling gets round
             errors = precisely(_follow, route.changed.values(), dict(values), errors, True)
-        except DomainError:  # 0/0, which only cancelling gets round
-            return bounds
-        for mine, part in zip(bounds, route.parts, strict=True):
-            mine[:] = [max(bound, errors.get(key, 0)) for bound, key in zip(mine, part.keys, strict=True)]
-    return bounds
+            for mine, part in zip(bounds, route.parts, strict=True):
+                mine[:] = [max(bound, errors.get(key, 0)) for bound, key in zip(mine, part.keys, strict=True)]
+    return bounds, errors[_CLOSEST]
 
 
 def _follow(lines: Iterable[Line], values: Values, known: Values, anew: bool = False) -> Values:
     errors = dict(known)
     for key, formula, inputs, compute in lines:
+        for left, right in _comparisons(formula):
+            _note_margin(left, right, values, errors)
         if not any(map(errors.get, inputs)) and _is_short(value := compute(values) if anew else values[key]):
             errors[key] = 0
         else:
@@ -48,6 +53,26 @@ def _follow(lines: Iterable[Line], values: Values, known: Values, anew: bool = F
         if anew:
             values[key] = value
     return errors
+
+
+@lru_cache(maxsize=50_000)
+def _comparisons(formula: Node) -> list[tuple[Follower, Follower]]:
+    pairs: list[tuple[Node, ...]] = []
+    for node in walk(formula):
+        if node.op in COMPARISONS:
+            pairs.append(node.args)
+        elif node.op == "which":
+            pairs += [(node.args[0], item) for item in node.args[1:]]
+        elif node.op in ("floor", "ceil"):
+            pairs += [(node.args[0], Node(op, node.args)) for op in ("floor", "ceil")]
+    return [(_follower(left), _follower(right)) for left, right in dict.fromkeys(pairs)]
+
+
+def _note_margin(left: Follower, right: Follower, values: Values, errors: Values) -> None:
+    with suppress(DomainError):  # on a branch that is not taken
+        (a, error_a), (b, error_b) = left(values, errors), right(values, errors)
+        if (error_a or error_b) and (gap := difference(a, b)):
+            errors[_CLOSEST] = max(errors[_CLOSEST], (error_a + error_b) / abs(gap))
 
 
 def _is_short(value: Number) -> bool:
@@ -148,7 +173,9 @@ _RULES: dict[str, Callable[..., Pair]] = {
 }
 
 
-def set_tolerances(answers: list[Answer], bounds: list[list[Number]], wrong: list[list[list[Number]]]) -> int:
+def set_tolerances(
+    answers: list[Answer], bounds: list[list[Number]], closest: Number, wrong: list[list[list[Number]]]
+) -> int:
     """Choose the significant figures to ask for (0 if nothing needs rounding), and fill in each range.
 
     They are the fewest that keep a student within two units of the last place, and every wrong answer in
@@ -159,6 +186,8 @@ def set_tolerances(answers: list[Answer], bounds: list[list[Number]], wrong: lis
         for error, places in zip(errors, answer.places, strict=True):
             while 5 * error > 1.5 * ten(figures - places) and figures < _MOST_FIGURES:
                 figures += 1
+    while 10 * closest > ten(figures) and figures < _MOST_FIGURES:
+        figures += 1
     attempts = [(figures + extra, extra > 0) for extra in range(7)]
     for figures, tight in attempts:
         for answer, errors in zip(answers, bounds, strict=True):
@@ -170,7 +199,7 @@ def set_tolerances(answers: list[Answer], bounds: list[list[Number]], wrong: lis
                 answer.tolerance = [max(answer.tolerance)] * len(answer.key)
         if not any(map(_lets_in, answers, wrong)):
             break
-    return figures if any(map(any, bounds)) else 0
+    return figures if closest or any(map(any, bounds)) else 0
 
 
 def _lets_in(answer: Answer, wrong: list[list[Number]]) -> bool:

@@ -40,7 +40,7 @@ class Result(NamedTuple):
 
     places: int | None  # None for an exact value that is printed in full
     equal: bool  # whether it is exactly what the line's printed numbers give
-    rounded: bool  # whether it, or any number behind it, was rounded
+    rounded: bool  # whether it differs from the true value
 
 
 @dataclass
@@ -61,7 +61,7 @@ class Working:
         return key in self.results and self.results[key].rounded
 
 
-def carry(plan: Plan, truth: Values, answers: list[Answer]) -> Working:
+def carry(plan: Plan, truth: Values, answers: list[Answer], least_guard: int = 0) -> Working:
     """`truth` has every line's true value."""
     start = _exactly([*irrational_givens(plan, truth), *plan.exact_lines], truth)
     lines = [line for line in plan.working if line.key not in start.results]
@@ -73,6 +73,8 @@ def carry(plan: Plan, truth: Values, answers: list[Answer]) -> Working:
     base = max([2, *(answer.part.ask.figures or answer.part.decimals for answer in decimal)])
     reused = {key for line in lines for key in line.inputs}
     for guard, fractions in _ATTEMPTS:
+        if guard < least_guard:
+            continue
         working = Working(dict(start.values), guard, dict(start.results), start.closed, start.fractions)
         try:
             _work(working, lines, base + guard, fractions, asked, reused)
@@ -94,6 +96,7 @@ def _work(
     reused: set[str],
 ) -> None:
     values, results, truth = working.values, working.results, dict(working.values)
+    rational = all(type(truth[line.key]) is mpq for line in lines)
     for key, formula, inputs, compute in lines:
         if formula.op == "name" and inputs[0] in results:  # another name for a value, printed the same way
             values[key], results[key] = values[inputs[0]], results[inputs[0]]._replace(equal=True)
@@ -105,22 +108,26 @@ def _work(
             whole = needed <= (places if inherited else max(places + 2, 8))
         else:
             whole = (
-                type(value) is mpq and not inherited and key in reused and _is_simple(value, inputs, values)
+                type(value) is mpq
+                and not inherited
+                and key in reused
+                and _is_simple(value, inputs, values, rational)
             )
         if whole or (fractions and type(value) is mpq and value.denominator < 10**15):
-            values[key], results[key] = value, Result(None, True, inherited)
+            values[key], results[key] = value, Result(None, True, value != truth[key])
         else:
             kept = asked[key] if key in asked and key not in reused else _places(value, places)
             kept = max(kept, asked.get(key, kept))
             values[key] = rounded(value, kept)
             equal = values[key] == value
-            results[key] = Result(kept, equal, inherited or not equal)
+            results[key] = Result(kept, equal, values[key] != truth[key])
 
 
-def _is_simple(fraction: Number, inputs: tuple[str, ...], values: Values) -> bool:
-    """A small ratio of whole numbers, such as 3/7, reads better than its digits."""
+def _is_simple(fraction: Number, inputs: tuple[str, ...], values: Values, rational: bool) -> bool:
+    """A small ratio of whole numbers, such as 3/7, reads better than its digits. So does any small
+    fraction in a `rational` working, which then stays exact to the end."""
     small = fraction.denominator < 50 and abs(fraction.numerator) < 50
-    return bool(small and all(values[key] == int(values[key]) for key in inputs))
+    return bool(small and (rational or all(values[key] == int(values[key]) for key in inputs)))
 
 
 def _settled(compute: Callable[[Values], Number], values: Values) -> Number:

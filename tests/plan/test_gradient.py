@@ -2,6 +2,7 @@
 
 import pytest
 
+from exgen import ExgenError
 from tests.support import LOGISTIC, answers, equations, flat, question, solved, steps
 
 BCE = "L = -(y*ln(p) + (1 - y)*ln(1 - p))"
@@ -41,7 +42,7 @@ def test_the_formula_is_the_textbook_one(given, model, find, formula):
 def test_the_logistic_step_reads_like_the_reference():
     result = solved(LOGISTIC, values={"w": 1.5, "x": -2, "y": 1})
     titles = [step.title for step in steps(result)]
-    assert titles == ["Forward pass", "Chain rule", "Local derivatives", "Cancel", "Multiply"]
+    assert titles == ["Forward pass", "Chain rule", "Local derivatives", "Cancel", "Reach w"]
     *_, cancel, last = equations(result)
     assert r"\frac{\hat{y} - y}{\cancel{\hat{y}(1 - \hat{y})}} \cdot \cancel{\hat{y}(1 - \hat{y})}" in cancel
     assert cancel.endswith(r"\hat{y} - y \approx 0.07586 - 1 = -0.92414")
@@ -129,3 +130,14 @@ def test_a_part_can_use_an_earlier_one():
 )
 def test_exact_answers(given, model, exact):
     assert answers(question(given, model, "f"), "exact", answer="exact") == [exact]
+
+
+def test_a_second_derivative_as_a_formula():
+    source = question(
+        "w = 3", "z = log10(3 + sigmoid(w)^2); L = exp(-(w + z))", "grad(L, w)", "grad(grad(L, w), w)"
+    )
+    with pytest.raises(ExgenError, match="too long"):
+        solved(source, answer="formula")
+    assert answers(question("w = 3", "z = w^2; L = z^2", "grad(grad(L, w), w)"), answer="formula") == [
+        "108.0000"
+    ]

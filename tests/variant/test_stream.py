@@ -94,3 +94,13 @@ def test_a_cell_title_stays_off_the_paper():
     source = question("x = -1", "h = relu(x)", "h", extra="[cells.dead]\ntitle = 'A dead unit'")
     result = solved(source, cell="dead")
     assert "dead" not in statement(result) + result.page.body[0].problem.title
+
+
+def test_an_assumed_value_never_gives_an_earlier_answer_away():
+    source = question("x = {from=1, to=3}", "m = 2*x", "m", 'find = "m + 1"\nassume = {m = {from=2, to=6}}')
+    assert all(int(m) != 2 * int(x) for x, m in drawn(source, count=15))
+
+
+def test_enough_figures_are_asked_for_to_keep_a_student_on_the_right_branch():
+    source = question("z = 10.25", "h = tanh(z); L = abs(h - 1)", "grad(L, h)")
+    assert solved(source).variants[0]["keep_figures"] >= 9  # h = 1 − 2.5e-9
