@@ -16,9 +16,7 @@ from exgen.render.writer import TRUSTED, Writer, alignment, stopped
 
 # Neither HTML nor XML can hold these.
 _ILLEGAL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_CLINGING = re.compile(
-    r"(?<!tabindex=\"0\">)<math>(?:[^<]|<(?!/math>))*+</math>(?:[.,;:?!)]+|\u00a0[^\s<]{1,12}(?![^\s<]))"
-)
+_CLINGING = re.compile(r"<math>(?:[^<]|<(?!/math>))*+</math>(?:[.,;:?!)]+|\u00a0[^\s<]{1,12}(?![^\s<]))")
 _APART = (r"\quad", r"\qquad")
 _TAGS = {"emphasis": "em", "strong": "strong", "code": "code"}
 _SIDES = {"l": "left", "c": "center", "r": "right"}

@@ -1,0 +1,139 @@
+import re
+from decimal import Decimal
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from exgen.errors import ExgenError
+from exgen.export import Pool, export
+from tests.export.readers import Markup, factor, read_canvas
+from tests.export.samples import GRADIENT, HOSTILE, MATRIX, choice, formula, hostile, number, posed
+from tests.render.sample_pages import FIGURE
+
+
+def exported(*parts, **more):
+    files, notes = export("canvas", "Exam", [Pool("Q1", (posed(*parts, **more),))])
+    return [question for *_, (question,) in read_canvas(files["canvas.zip"]).groups], "\n".join(notes)
+
+
+def test_only_the_right_range_scores_and_the_feedback_explains_the_mistakes():
+    (question,), notes = exported(GRADIENT)
+    typed = ["-0.7553", "-0.7552", "-0.7551", "-0.755", "-0.7549", "0.7551", "-0.3775"]
+    assert [question.boxes[0].mark(value)[0] for value in typed] == [0, 1, 1, 1, 0, 0, 0]
+    assert "You made sign." in question.feedback and "You made input." in question.feedback
+    assert "no partial credit" in notes and notes.splitlines()[-1].startswith("To import into Canvas")
+
+
+def test_each_part_is_a_group_and_the_quiz_arrives_with_its_answers_hidden():
+    variants = (posed(GRADIENT, formula(points=1.5)),) * 3
+    files, notes = export("canvas", "Exam", [Pool("Q1", variants), Pool("Q2", (posed(GRADIENT),) * 3, 2)])
+    quiz = read_canvas(files["canvas.zip"])
+    shapes = [(title, pick, points, len(questions)) for title, pick, points, questions in quiz.groups]
+    assert shapes == [("Q1 (a)", 1, 2, 3), ("Q1 (b)", 1, 1.5, 3), ("Q2", 2, 2, 3)]
+    expected = {
+        "points_possible": "7.5",
+        "hide_results": "always",
+        "shuffle_answers": "false",
+        "available": "false",
+    }
+    assert expected.items() <= quiz.settings.items() and any("Q1: parts are drawn apart" in n for n in notes)
+
+
+def test_a_part_stands_alone_with_the_prompts_and_steps_before_it():
+    parts = [number("1", prompt=f"Prompt {n}.", steps=(f"Step {n}",)) for n in range(3)]
+    second = exported(*parts)[0][1]
+    assert re.search(r"x = 1.5.*reference.*Prompt 0.*Now answer.*Prompt 1.*Keep 5", second.text, re.DOTALL)
+    assert "Step 0" in second.feedback and "Step 1" in second.feedback
+    assert "Prompt 2" not in second.text and "Step 2" not in second.feedback and "Step" not in second.text
+
+
+def test_a_matrix_is_asked_by_an_entry_that_the_mistake_changes():
+    (question,), notes = exported(MATRIX)
+    assert "row 1, column 2" in question.text and "one entry" in notes
+    assert [question.boxes[0].mark(value)[0] for value in ("1.25", "-2.5", "0")] == [1, 0, 0]
+
+
+def test_a_tiny_answer_is_asked_in_scaled_units():
+    (question,), notes = exported(number("0.0000454", "0.0000453", "0.0000455"))
+    assert r"Multiply your answer by \(1000\)" in question.text and "0.0454" in question.feedback
+    assert [question.boxes[0].mark(value)[0] for value in ("0.0454", "0.0000454", "0.0456")] == [1, 0, 0]
+    assert "power of ten" in notes
+
+
+def test_an_exact_range_is_widened_unless_a_mistake_lies_next_to_it():
+    (plain, crowded), notes = exported(number("0.2499"), number("0.2499", mistakes={"peak": "0.2500"}))
+    assert factor(plain.text) == 1 and factor(crowded.text) == 10 and "widened" in notes
+    assert [crowded.boxes[0].mark(value)[0] for value in ("2.499", "2.5")] == [1, 0]
+
+
+@given(
+    st.integers(-99_999, 99_999),
+    st.integers(-30, 30),
+    st.sampled_from(["0", "0.5", "1", "2"]),
+    st.integers(1, 3),
+)
+def test_at_any_size_the_range_scores_and_the_nearest_mistake_does_not(digits, exponent, units, beyond):
+    room = Decimal(units) if abs(digits) > 2 else Decimal(0)
+    key, low, high, wrong = (
+        Decimal(digits + off).scaleb(exponent) for off in (0, -room, room, int(room) + beyond)
+    )
+    (question,), _ = exported(number(f"{key:f}", f"{low:f}", f"{high:f}", mistakes={"slip": f"{wrong:f}"}))
+    scale, (box,) = factor(question.text), question.boxes
+    assert [box.mark(value * scale)[0] for value in (key, low, high, wrong, 0)] == [1, 1, 1, 0, not digits]
+
+
+def test_choices_are_marked_and_explained():
+    (one, many), _ = exported(choice("xyz", 1), choice("wxyz", 0, 3, many=True))
+    assert [one.boxes[0].mark([place]) for place in (0, 1)] == [(0, "Reason 0."), (1, "Reason 1.")]
+    assert [many.boxes[0].mark(ticked)[0] for ticked in ([0, 3], [0], range(4))] == [1, 0.5, 0]
+    assert Markup(one.boxes[0].options[1]).text == "B. y"
+
+
+def test_variants_of_different_shapes_share_a_group_that_keeps_the_points():
+    files, notes = export("canvas", "Exam", [Pool("Q", (posed(GRADIENT, MATRIX), posed(*[number("1")] * 4)))])
+    ((_, pick, points, questions),) = read_canvas(files["canvas.zip"]).groups
+    assert (pick, points, len(questions)) == (2, 2, 6) and any("share one group" in note for note in notes)
+
+
+def test_a_text_that_canvas_would_discard_is_refused():
+    with pytest.raises(ExgenError, match="Q1: its text is over"):
+        exported(GRADIENT, statement="word " * 3300)
+
+
+@settings(max_examples=25)
+@given(st.just(HOSTILE) | st.text(r"""<>&{}#\$"/@()]a """, min_size=1).map(str.strip).filter(bool))
+def test_text_stays_text(text):
+    quiz = read_canvas(export("canvas", text, [Pool(text, (hostile(text),))]).files["canvas.zip"])
+    assert quiz.settings["title"] == text and quiz.groups[0][0] == f"{text} (a)"
+    typed, chosen, essay = (question for *_, (question,) in quiz.groups)
+    for markup in (
+        typed.text,
+        typed.feedback,
+        essay.text,
+        chosen.boxes[0].options[0],
+        chosen.boxes[0].mark([0])[1],
+    ):
+        assert text in Markup(markup).text and not Markup(markup).tags & {"script", "b", "a"}
+    assert len(Markup(typed.text).maths) == 1
+
+
+def test_a_figure_is_stored_once_and_the_zip_has_no_date():
+    pools = [Pool("Q", (posed(GRADIENT, MATRIX, statement=(FIGURE,), closing=(FIGURE,)),) * 3)]
+    content = export("canvas", "Exam", pools).files["canvas.zip"]
+    assert content == export("canvas", "Exam", pools).files["canvas.zip"] and read_canvas(content)
+    with ZipFile(BytesIO(content)) as archive:
+        assert sum(name.endswith(".png") for name in archive.namelist()) == 1
+        assert {entry.date_time for entry in archive.infolist()} == {(1980, 1, 1, 0, 0, 0)}
+
+
+def test_a_large_export_is_split_into_whole_exams_that_hold_every_version():
+    variants = tuple(posed(number(str(n)), number(str(-n))) for n in range(1, 751))
+    files, notes = export("canvas", "Exam", [Pool("Q1", variants), Pool("Fixed", (posed(GRADIENT),))])
+    quizzes = list(map(read_canvas, files.values()))
+    assert len(quizzes) == 2 and "2 zips" in notes[-2]
+    assert all([title for title, *_ in quiz.groups] == ["Q1 (a)", "Q1 (b)", "Fixed"] for quiz in quizzes)
+    firsts = [question for quiz in quizzes for question in quiz.groups[0][3]]
+    assert [question.boxes[0].mark(n)[0] for n, question in enumerate(firsts, 1)] == [1] * 750
