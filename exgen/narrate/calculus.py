@@ -50,7 +50,7 @@ def sides(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: boo
             forms.append(replace(formula, {upstream: plan.model[upstream.value].formula or upstream}))
     if not numeric and not quantity.shape:
         forms.append(
-            calculus.tidy(plan.resolver.backward.written_out(quantity.node))
+            plan.resolver.backward.written_out(quantity.node) if links else calculus.tidy(formula)
         )  # over one denominator, ready to cancel
     return tuple(dict.fromkeys(printer.equation(quantity.node, *forms)))
 
@@ -215,5 +215,6 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
 def conclusion(plan: Plan, part: Part) -> list[str]:
     """The sides that lead from a part's symbol to its formula answer."""
     formula = plan.model[part.node.value].formula if part.node.op == "name" else None
+    answer = plan.symbolic[part.place]
     last = [formula] if formula and not contains(formula, ["array"]) else []
-    return list(dict.fromkeys(plan.printer.equation(part.node, *last, plan.symbolic[part.place].formula)))
+    return list(dict.fromkeys(plan.printer.equation(part.node, *last, answer.substituted, answer.formula)))

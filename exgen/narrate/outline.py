@@ -85,7 +85,7 @@ class _Outliner:
         """End on the formula answer: in the same line, if the last one is about the same value."""
         last = sections[-1].items[-1] if sections and sections[-1].items else None
         if isinstance(last, Work) and not last.keys and last.sides[0] == sides[0]:
-            sections[-1].items[-1] = last._replace(sides=tuple(dict.fromkeys([*last.sides, sides[-1]])))
+            sections[-1].items[-1] = last._replace(sides=tuple(dict.fromkeys([*last.sides, *sides[1:]])))
         else:
             sections.append(
                 Section("Put it together", [Equation(sides[0], tuple((EQUAL, s) for s in sides[1:]))])

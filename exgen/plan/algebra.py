@@ -21,9 +21,7 @@ def differentiate(pattern: Node, by: str, output: str | None) -> Node:
     if output:
         slope = slope.xreplace({expr: sympy.Symbol(output, real=True)})
     slope = _merged(slope)
-    forms = [slope]
-    if slope.has(sympy.sinh):
-        forms.append(slope.replace(sympy.sinh, lambda u: sympy.tanh(u) * sympy.cosh(u)))
+    forms = [slope, _with_tanh(slope)]
     if slope.is_Add:
         forms.append(sympy.factor_terms(slope))
     return min(map(bridge.to_node, forms), key=size)
@@ -34,7 +32,7 @@ def tidy(pattern: Node) -> Node:
     """The shortest of a few equal forms. `simplify` is slow, and often makes a gradient longer."""
     bridge = Bridge()
     expr = bridge.to_sympy(pattern)
-    forms = [_merged(expr)]
+    forms = [_merged(expr), _with_tanh(expr)]
     if sum(node.op == "name" for node in walk(pattern)) > len(names(pattern)) and _affordable(pattern, expr):
         forms += _rearranged(loosen(expr))
     return min([pattern, *map(bridge.to_node, forms)], key=size)
@@ -66,6 +64,10 @@ def cancel(left: Node, right: Node) -> tuple[Node, Node, Node, Node] | None:
         under[0] or over[0] or product,
         product,
     )
+
+
+def _with_tanh(expr: Expr) -> Expr:
+    return expr.replace(sympy.sinh, lambda u: sympy.tanh(u) * sympy.cosh(u))
 
 
 def _merged(expr: Expr) -> Expr:

@@ -102,12 +102,14 @@ class Backward:
         apart = slope.op == "add" and any(minus(term).op == "div" or term.op == "div" for term in slope.args)
         return slope if apart else calculus.tidy(slope)
 
-    def _local(self, consumer: str, value: str, slope: Node) -> Quantity:
+    def _local(
+        self, consumer: str, value: str, slope: Node, patch: Callable[[Node], Node] | None
+    ) -> Quantity:
         """The named local derivative. It is the whole derivative unless there is also a longer way round."""
         direct = len(self.model.between(value, consumer)) > 2
         key = ("direct " if direct else "") + gradient_name(consumer, value)
         if key not in self.model:
-            self._add(Gradient(consumer, value), slope, "local", direct)
+            self._add(Gradient(consumer, value), patch(slope) if direct and patch else slope, "local", direct)
         return self.model[key]
 
     def written_out(self, gradient: Node) -> Node:
@@ -138,7 +140,7 @@ class Backward:
             self.model.patch.get(gradient_name(consumer.name, value.name)) if consumer.name != of else None
         )
         if slope and not consumer.shape:
-            local = self._local(consumer.name, value.name, slope)
+            local = self._local(consumer.name, value.name, slope, patch)
             slope = local.formula
         elif patch and consumer.rule.op != "softmax":
             slope = patch(slope or ONE)

@@ -8,7 +8,7 @@ from exgen.errors import ExgenError, located
 from exgen.formula.tree import ZERO, Node, Shape, entry_keys, names, owner
 from exgen.plan.limits import Limit, read_limit
 from exgen.plan.resolve import Resolver
-from exgen.plan.symbolic import written_out
+from exgen.plan.symbolic import tidied, written_out
 from exgen.question.schema import AnswerKind, Ask
 
 DEFAULT_DECIMALS = 4
@@ -77,6 +77,7 @@ class Symbolic(NamedTuple):
     formula: Node
     keys: list[str]
     terms: list[str]
+    substituted: Node  # before tidying
 
 
 def symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
@@ -86,7 +87,8 @@ def symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
             raise ExgenError(
                 "only names, gradients and earlier parts can be listed", "Name the formula in [model]."
             )
-        formula = written_out(resolver.model, part.node, [term.value for term in listed])
+        substituted = written_out(resolver.model, part.node, [term.value for term in listed])
+    formula = tidied(substituted)
     value = resolver.model.named(formula, role="aside")
     terms = [term.value for term in listed] or list(dict.fromkeys(map(owner, names(formula))))
-    return Symbolic(formula, entry_keys(value.value, value.shape), terms)
+    return Symbolic(formula, entry_keys(value.value, value.shape), terms, substituted)

@@ -46,18 +46,18 @@ def written_out(model: Model, node: Node, terms: Collection[str]) -> Node:
         raise ExgenError(
             f"the answer also depends on {', '.join(dict.fromkeys(missing))}", "Add to in_terms_of."
         )
-    return widened(_tidied(formula), node.shape)
+    return formula
 
 
-def _tidied(formula: Node) -> Node:
+def tidied(formula: Node) -> Node:
     """Tidy each elementwise stretch, from the inside out."""
 
     def tidy_operands(node: Node) -> Node:
         if node.op in calculus.SMOOTH or not node.args:
             return node
-        tidied = tuple(
+        operands = tuple(
             widened(calculus.tidy(arg), arg.shape) if arg.op in calculus.SMOOTH else arg for arg in node.args
         )
-        return node._replace(args=tidied)
+        return node._replace(args=operands)
 
-    return calculus.tidy(rewrite(formula, tidy_operands))
+    return widened(calculus.tidy(rewrite(formula, tidy_operands)), formula.shape)

@@ -1,8 +1,8 @@
 """Derivations, against the formulas that textbooks give."""
 
+import mpmath
 import pytest
 
-from exgen import ExgenError
 from tests.support import LOGISTIC, answers, equations, flat, question, solved, steps
 
 BCE = "L = -(y*ln(p) + (1 - y)*ln(1 - p))"
@@ -133,11 +133,12 @@ def test_exact_answers(given, model, exact):
 
 
 def test_a_second_derivative_as_a_formula():
-    source = question(
-        "w = 3", "z = log10(3 + sigmoid(w)^2); L = exp(-(w + z))", "grad(L, w)", "grad(grad(L, w), w)"
-    )
-    with pytest.raises(ExgenError, match="too long"):
-        solved(source, answer="formula")
-    assert answers(question("w = 3", "z = w^2; L = z^2", "grad(grad(L, w), w)"), answer="formula") == [
-        "108.0000"
-    ]
+    model = "z = log10(3 + sigmoid(w)^2); L = exp(-(w + z))"
+    source = question("w = 0.5", model, "grad(L, w)", "grad(grad(L, w), w)")
+    expected = mpmath.diff(lambda w: mpmath.exp(-w - mpmath.log10(3 + mpmath.sigmoid(w) ** 2)), 0.5, 2)
+    assert answers(source, answer="formula")[1] == f"{float(expected):.4f}"
+
+
+def test_an_entry_of_a_softmax_used_inside_a_sum():
+    source = question("z = [0, 0]; c = 1", "p = softmax(z); L = sum((p + p[c])^2)", "grad(L, z)")
+    assert answers(source) == [["1.0000", "-1.0000"]]  # L = (2p₁)² + 1, and p₁ has slope ¼

@@ -57,3 +57,9 @@ def test_redrawing_does_not_lose_a_label():
         "y = {choose=[0, 1]}; p = {from=0.01, to=0.99}", "L = -y*ln(p) - (1 - y)*ln(1 - p)", "L", extra=extra
     )
     assert 15 < [variant["given"]["y"] for variant in solved(source, count=60).variants].count("1") < 45
+
+
+def test_a_change_to_a_link_is_the_direct_one_where_there_is_also_a_way_round():
+    extra = '[mistakes.mine]\nsays = "No."\nchange = { "grad(y, w)" = "0" }'
+    source = question("w = 2", "h = 3*w; y = w*h; L = 5*y", "grad(L, w)", extra=extra)
+    assert answers(source, "mistakes")[0]["mine"] == "30.0000"
