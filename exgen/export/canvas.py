@@ -37,7 +37,7 @@ def canvas(title: str, pools: Sequence[Pool], words: Mapping[str, str], decimal_
     w, notes = PlatformWriter(words, "%24IMS-CC-FILEBASE%24/images", decimal_comma), Notes()
     groups = grouped(pools, lambda name, posed: questions(Wording(w, posed), name, notes), notes)
     if len(title) > _LONGEST_NAME - 20:
-        notes.add("the title", "it is shortened to fit.")
+        notes.add("the title", "", "it is shortened to fit.")
         title = title[: _LONGEST_NAME - 21] + "…"
     lines, quizzes = notes.lines("Canvas"), _split(groups)
     if decimal_comma:

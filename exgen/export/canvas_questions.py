@@ -36,26 +36,34 @@ def _choice(wording: Wording, index: int, name: str, notes: Notes) -> Question:
     text, feedback = wording.question({index: ""}), wording.feedback(index)
     if part.response != "many-options":
         return Question("one-option", text, feedback, answers)
-    notes.add(named(name, part.label), "each wrong tick cancels a right one, by Canvas's own rule.")
+    notes.add(name, part.label, "each wrong tick cancels a right one, by Canvas's own rule.")
     return Question("many-options", text, feedback, answers)
 
 
 def _number(wording: Wording, index: int, name: str, notes: Notes) -> Question | None:
     w, part = wording.w, wording.parts[index]
-    place, numbers = named(name, part.label), entries(wording.posed, index)
+    numbers = entries(wording.posed, index)
     # The entry that tells most: one that the mistakes change, and that a guess of 0 would miss.
     chosen = max(range(len(numbers)), key=lambda at: (bool(numbers[at].key), len(numbers[at].mistakes)))
     if not (fit := for_canvas(numbers[chosen])):
         return None
     (entry,), hint = fit.entries, typing(wording, index, fit, name, notes)
     if len(numbers) > 1:
-        notes.add(place, "a question has one box, so it asks for the one entry that catches most mistakes.")
+        notes.add(
+            name,
+            part.label,
+            "a question has one box, so it asks for the one entry that catches most mistakes.",
+        )
         hint = f"<strong>{filled(w, 'one_entry', entry=entry_name(w, chosen, part.shape))}</strong> {hint}"
     if fit.widened:
-        notes.add(place, "a range narrower than ±0.0001 is widened to that. It still holds no known mistake.")
+        notes.add(
+            name,
+            part.label,
+            "a range narrower than ±0.0001 is widened to that. It still holds no known mistake.",
+        )
     # Canvas would mark any other numeric condition as right, even one that scores nothing.
     if any(slip.credit for slip, _ in entry.mistakes):
-        notes.add("numeric parts", "known mistakes earn no partial credit. The feedback explains them.")
+        notes.add("numeric parts", "", "known mistakes earn no partial credit. The feedback explains them.")
     text = wording.question({index: ""}, hint.strip() or w.word("type_decimal"))
     feedback = wording.feedback(index, mistakes=True) + as_typed(wording, fit)
     return Question("number", text, feedback, (Answer(plain(entry.key), 100, room=plain(entry.room)),))

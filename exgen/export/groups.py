@@ -28,16 +28,22 @@ class Group(NamedTuple, Generic[T]):
 
 
 class Notes:
-    """Each conversion once, with every place where it was made."""
+    """Each conversion once, with every question and part where it was made."""
 
     def __init__(self) -> None:
-        self._places: dict[str, dict[str, None]] = {}
+        self._made: dict[tuple[str, str, str], None] = {}
 
-    def add(self, place: str, note: str) -> None:
-        self._places.setdefault(note, {})[place] = None
+    def add(self, name: str, label: str, note: str) -> None:
+        self._made[note, name, label] = None
 
     def lines(self, platform: str) -> list[str]:
-        return [f"{platform}, {'; '.join(places)}: {note}" for note, places in self._places.items()]
+        places: dict[str, dict[str, list[str]]] = {}
+        for note, name, label in self._made:
+            places.setdefault(note, {}).setdefault(name, []).extend([label] if label else [])
+        return [
+            f"{platform}, {'; '.join(named(name, ', '.join(sorted(labels))) for name, labels in made.items())}: {note}"
+            for note, made in places.items()
+        ]
 
 
 def named(name: str, labels: str) -> str:
@@ -82,29 +88,46 @@ def grouped(
         seen[name] += 1
         # Groups of one name would be merged.
         name += f" #{seen[name]}" if seen[name] > 1 else ""
-        groups += _groups(name, pool.pick, [items_of(name, posed) for posed in pool.variants], notes)
+        digits = len(str(len(pool.variants)))
+        versions = [(f"v{n:0{digits}}", items_of(name, posed)) for n, posed in enumerate(pool.variants, 1)]
+        if pool.pick == 1 or not (draws := _draws(pool)):
+            groups += _groups(name, pool.pick, versions, notes)
+            continue
+        notes.add(name, "", f"the questions are dealt into {pool.pick} draws, so that nobody gets one twice.")
+        for number, places in enumerate(draws, 1):
+            groups += _groups(f"{name}, draw {number}", 1, [versions[place] for place in places], notes)
     return groups
 
 
-def _groups(name: str, pick: int, variants: list[list[Item[T]]], notes: Notes) -> list[Group[T]]:
-    digits = len(str(len(variants)))
-    titled = [
-        [(f"{named(name, item.labels)} v{number:0{digits}}", item.content) for item in items]
-        for number, items in enumerate(variants, 1)
-    ]
-    shapes = {tuple((item.labels, item.points) for item in items) for items in variants}
-    if len(shapes) == 1:
-        if len(variants[0]) > 1 and len(variants) > 1:
-            notes.add(name, "parts are drawn apart, so a student may get other numbers in each.")
-        return [
-            Group(named(name, item.labels), list(column), pick, item.points)
-            for item, column in zip(variants[0], zip(*titled, strict=True), strict=True)
-        ]
+def _draws(pool: Pool) -> list[list[int]]:
+    """The variants for each pick, such that no two picks share a question, or failing that a cell."""
+    for keys in (["question"], ["question", "cell"]):
+        kinds = [str([posed.data.get(key) for key in keys]) for posed in pool.variants]
+        draw_of = {kind: place % pool.pick for place, kind in enumerate(sorted(set(kinds)))}
+        if len(draw_of) >= pool.pick:
+            return [
+                [at for at, kind in enumerate(kinds) if draw_of[kind] == draw] for draw in range(pool.pick)
+            ]
+    return []
+
+
+def _groups(name: str, pick: int, versions: list[tuple[str, list[Item[T]]]], notes: Notes) -> list[Group[T]]:
+    """One for each item of a variant. A variant with more items than the others puts several in one group."""
+    variants = [items for _, items in versions]
     count = min(map(len, variants))
+    if len(variants) > 1 and count > 1:
+        notes.add(name, "", "parts are drawn apart, so a student may get other numbers in each.")
+    columns: list[list[tuple[str, T]]] = [[] for _ in range(count)]
+    for version, items in versions:
+        for place, item in enumerate(items):
+            columns[place * count // len(items)].append(
+                (f"{named(name, item.labels)} {version}", item.content)
+            )
+    if len({tuple((item.labels, item.points) for item in items) for items in variants}) == 1:
+        pairs = zip(variants[0], columns, strict=True)
+        return [Group(named(name, item.labels), column, pick, item.points) for item, column in pairs]
     points = round(max(sum(item.points for item in items) for items in variants) / count, 4)
-    notes.add(
-        name,
-        "the variants differ in their parts or points, so all share one group, "
-        f"from which a student draws {pick * count} at {points_text(points)} each.",
-    )
-    return [Group(name, [item for items in titled for item in items], pick * count, points)]
+    drawn = f"a student draws {pick * count} of their parts, at {points_text(points)} each"
+    notes.add(name, "", f"the variants differ in their parts or points, so {drawn}.")
+    names = [named(name, f"{number} of {count}" * (count > 1)) for number in range(1, count + 1)]
+    return [Group(title, column, pick, points) for title, column in zip(names, columns, strict=True)]

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from exgen.export.groups import Notes, named
+from exgen.export.groups import Notes
 from exgen.export.scaling import MOST_DIGITS, Scaled
 from exgen.export.wording import Wording, filled
 
@@ -29,9 +29,9 @@ def essay(wording: Wording, index: int, name: str, notes: Notes) -> Question:
     what = (
         f"a number of over {MOST_DIGITS} digits"
         if part.response == "number"
-        else "a formula, limit or reason"
+        else "a formula, limit or explanation"
     )
-    notes.add(named(name, part.label), f"{what} is asked as an essay, which you mark by hand.")
+    notes.add(name, part.label, f"{what} is asked as an essay, which you mark by hand.")
     marking = w.answer(solved.answer, solved.accept) if solved.answer else wording.workings[index]
     return Question(
         "essay",
@@ -43,12 +43,15 @@ def essay(wording: Wording, index: int, name: str, notes: Notes) -> Question:
 
 def typing(wording: Wording, index: int, fit: Scaled, name: str, notes: Notes) -> str:
     """What the student is told about typing this part, with each conversion noted."""
-    place = named(name, wording.parts[index].label)
+    label = wording.parts[index].label
     if "exact" in wording.posed.data["answers"][index]:
-        notes.add(place, "the exact answer is typed as a decimal, since the box reads no fractions.")
+        notes.add(name, label, "the exact answer is typed as a decimal, since the box reads no fractions.")
+    if "gaps" in wording.posed.data["answers"][index]:
+        notes.add(name, label, "only the final answer is marked, and not the gaps on the way to it.")
     if fit.power:
         notes.add(
-            place,
+            name,
+            label,
             "where the box could not hold the answer, the student is told to multiply or divide it "
             "by a power of ten. The numbers are those on paper.",
         )

@@ -70,7 +70,7 @@ def _name(name: str, place: str, notes: Notes) -> str:
     name = _READ_AS_MARKUP.sub(lambda found: "&lt;" if found[0] == "<" else "&amp;", name)
     if len(name) <= _LONGEST_NAME:
         return name
-    notes.add(place[:40], f"a name is shortened to {_LONGEST_NAME} characters.")
+    notes.add(place[:40], "", f"a name is shortened to {_LONGEST_NAME} characters.")
     return f"{name[: _LONGEST_NAME - 41]}…{name[-40:]}"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
 
-from exgen.export.groups import Item, Notes, named
+from exgen.export.groups import Item, Notes
 from exgen.export.items import Answer, Kind, Question, as_typed, essay, typing
 from exgen.export.marking import Entry, entries, plain
 from exgen.export.scaling import Scaled, scaled
@@ -61,18 +61,20 @@ def _single(wording: Wording, index: int, fit: Scaled | None, name: str, notes: 
         return Question(kind, wording.question({index: ""}), wording.feedback(index), answers)
     if part.shape:
         return None
-    answers = tuple(_allowed(a, named(name, part.label), notes) for a in _numbers(wording, fit.entries[0]))
+    answers = tuple(_allowed(a, name, part.label, notes) for a in _numbers(wording, fit.entries[0]))
     hint = typing(wording, index, fit, name, notes) or w.word("type_decimal")
     feedback = wording.feedback(index) + as_typed(wording, fit)
     return Question("number", wording.question({index: ""}, hint), feedback, answers)
 
 
-def _allowed(answer: Answer, place: str, notes: Notes) -> Answer:
+def _allowed(answer: Answer, name: str, label: str, notes: Notes) -> Answer:
     grades = GRADES if answer.percent == 100 else GRADES[1:]
     nearest = min(grades, key=lambda grade: abs(grade - answer.percent))
     if percent(nearest) != percent(answer.percent):
         notes.add(
-            place, f"a mistake's credit of {answer.percent:g}% is {nearest:g}%, the nearest grade allowed."
+            name,
+            label,
+            f"a mistake's credit of {answer.percent:g}% is {nearest:g}%, the nearest grade allowed.",
         )
     return answer._replace(percent=nearest)
 
@@ -111,7 +113,9 @@ def _cloze(wording: Wording, marked: list[int], fits: dict[int, Scaled], name: s
     }
     scale = lcm(*(share.denominator for share in shares.values()))
     if scale > 1:
-        notes.add(name, "gaps have whole-number weights in proportion to the points, so set the quiz's mark.")
+        notes.add(
+            name, "", "gaps have whole-number weights in proportion to the points, so set the quiz's mark."
+        )
     asked, gaps, typed = {}, [], ""
     for index in marked:
         part, weight = parts[index], int(shares[index] * scale)
@@ -122,7 +126,7 @@ def _cloze(wording: Wording, marked: list[int], fits: dict[int, Scaled], name: s
             continue
         gaps += [_gap(weight, "NUMERICAL", _numbers(wording, entry)) for entry in fit.entries]
         if len(fit.entries) > 1:
-            notes.add(named(name, part.label), "each entry earns its own share of the points.")
+            notes.add(name, part.label, "each entry earns its own share of the points.")
         hint = typing(wording, index, fit, name, notes)
         asked[index] = (w.paragraph(hint) if hint else "") + _boxes(wording, index, fit)
         typed += as_typed(wording, fit)

@@ -62,6 +62,8 @@ class Wording:
     def hint(self, index: int, places: int, power: int) -> str:
         """How to type a number, where the paper asks for one that a number box can't take."""
         w, sentences = self.w, []
+        if "gaps" in self.posed.data["answers"][index]:
+            sentences.append(w.word("final_answer"))
         if "exact" in self.posed.data["answers"][index]:
             sentences.append(filled(w, "type_exact", unit=last_place(w, places)))
         if power:

@@ -75,7 +75,8 @@ def _typed(w: HtmlWriter, posed: Posed, index: int) -> tuple[str, dict[str, Any]
     if part.response == "number":
         numbers = entries(posed, index)
         unit = last_place(w, max(entry.places for entry in numbers))
-        hint = filled(w, "type_fraction", unit=unit) if "exact" in answer else ""
+        hints = {"gaps": "final_answer", "exact": "type_fraction"}
+        hint = " ".join(filled(w, word, unit=unit) for key, word in hints.items() if key in answer)
         mistakes = [
             {"ranges": _ranges(numbers, slip), "says": explanation(w, [slip])}
             for slip in posed.solution.parts[index].slips

@@ -12,7 +12,7 @@ from exgen.markup.maths import Row, parse_maths
 from exgen.render.breaking import Rows, break_side
 from exgen.render.latex_maths import to_source
 from exgen.render.mathml import to_mathml
-from exgen.render.writer import TRUSTED, Writer, alignment, stopped
+from exgen.render.writer import TRUSTED, Writer, alignment, displayed, stopped
 
 # Neither HTML nor XML can hold these.
 _ILLEGAL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -142,6 +142,7 @@ class HtmlWriter(Writer):
         return f"<{tag}>{''.join(f'<li>{self.text(item)}</li>' for item in bullets.items)}</{tag}>\n"
 
     def table(self, table: d.Table) -> str:
+        table = displayed(table) if self.in_step else table
         sides = [_SIDES[kind] for kind in alignment(table)]
 
         def row(cells: Sequence[d.Text], header: bool) -> str:

@@ -4,7 +4,8 @@ from exgen import document as d
 from exgen.markup.prose import parse_prose, parse_text
 from exgen.narrate.solution import Posed
 
-HOSTILE = r"""<script>alert(1)</script> a & b &amp; 0 < z < 1 } # ~ {1:NM:=3} {#1} \(x\) $$y$$ ]]> "q" @@PLUGINFILE@@ \ """[
+HOSTILE = r'<script>alert(1)</script> a & b &amp; 0 < z < 1 } # ~ {1:NM:=3} {#1} \(x\) $$y$$ ]]> "q" @@PLUGINFILE@@'
+HOSTILE += " \\"
     :-1
 ]
 

@@ -92,10 +92,29 @@ def test_choices_are_marked_and_explained():
     assert Markup(one.boxes[0].options[1]).text == "B. y"
 
 
-def test_variants_of_different_shapes_share_a_group_that_keeps_the_points():
+def test_variants_of_different_shapes_share_groups_that_keep_the_points():
     files, notes = export("canvas", "Exam", [Pool("Q", (posed(GRADIENT, MATRIX), posed(*[number("1")] * 4)))])
-    ((_, pick, points, questions),) = read_canvas(files["canvas.zip"]).groups
-    assert (pick, points, len(questions)) == (2, 2, 6) and any("share one group" in note for note in notes)
+    groups = [
+        (pick, points, [q.name for q in qs])
+        for _, pick, points, qs in read_canvas(files["canvas.zip"]).groups
+    ]
+    assert groups == [
+        (1, 2, ["Q (a) v1", "Q (a) v2", "Q (b) v2"]),
+        (1, 2, ["Q (b) v1", "Q (c) v2", "Q (d) v2"]),
+    ]
+    assert any("draws 2 of their parts, at 2 points each" in note for note in notes)
+
+
+def test_picking_two_questions_never_gives_one_twice():
+    variants = [posed(GRADIENT, statement=f"About {name}.") for name in "xyzzyx"]
+    for variant, name in zip(variants, "xyzzyx", strict=True):
+        variant.data["question"] = name
+    groups = read_canvas(export("canvas", "Exam", [Pool("Q", tuple(variants), 2)]).files["canvas.zip"]).groups
+    about = [
+        (pick, sorted(re.search(r"About (.)", q.text)[1] for q in questions))
+        for _, pick, _, questions in groups
+    ]
+    assert about == [(1, list("xxzz")), (1, list("yy"))]
 
 
 def test_a_text_that_canvas_would_discard_is_refused():

@@ -82,7 +82,7 @@ def test_formulas_limits_and_words_are_essays_with_marking_notes():
     assert [question.kind for question in questions] == ["essay", "numerical", "essay", "essay"]
     assert "Result a" in questions[0].notes and "Result a" not in questions[0].text
     assert "Derive the slope." in questions[1].text and "Differentiate" in questions[1].feedback
-    assert "Q1 (a); Q1 (c); Q1 (d): a formula" in notes
+    assert "Q1 (a, c, d): a formula" in notes
 
 
 def test_an_exact_answer_is_asked_as_a_decimal():
