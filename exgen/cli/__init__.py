@@ -1,5 +1,6 @@
 """The command line: a thin layer over the Python API."""
 
+import gc
 import io
 import sys
 
@@ -27,6 +28,8 @@ app.command()(bank.new)
 
 
 def main() -> None:
+    # Variants make many small objects and few cycles, so frequent collections only cost time.
+    gc.set_threshold(200_000, 50, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # redirected output is UTF-8 whatever the locale
             stream.reconfigure(encoding="utf-8", errors="replace")
