@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 USUAL_BITS, MOST_BITS = 192, 4096
 NOUGHT, _HALF, UNIT = mpq(0), mpq(1, 2), mpq(1)
+_TINY, _VAST = mpq(1, 10**300), mpq(10**300)  # what a float can hold
 _GRID = mpz(10) ** 15
 _DOUBTFUL = 1e-18
 _NOISE, _TOO_SMALL, _TOO_LARGE = mpq(1, 2**3650), mpq(1, 2**4600), mpq(10**1000)
@@ -88,8 +89,8 @@ def ten(power: int) -> Number:
 
 def magnitude(value: Number) -> int:
     """The power of ten of the leading digit of a non-zero value."""
-    value = abs(mpq(value))
-    guess = floor(log10(value) if ten(-300) < value < ten(300) else gmpy2.log10(value))
+    value = abs(value if type(value) is mpq else mpq(value))
+    guess = floor(log10(value) if _TINY < value < _VAST else gmpy2.log10(value))
     return int(guess + (value >= ten(guess + 1)) - (value < ten(guess)))
 
 

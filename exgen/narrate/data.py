@@ -6,14 +6,16 @@ from typing import Any
 from exgen.formula.plain import plain, plain_name
 from exgen.formula.printed import Printed, literal
 from exgen.formula.tree import Node, Shape, nest, rewrite
-from exgen.narrate.steps import Calculation
+from exgen.narrate.steps import StepWriter
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
 Data = dict[str, Any]
 
 
-def variant_data(variant: Variant, calculations: Sequence[Calculation]) -> Data:
+def variant_data(variant: Variant, writer: StepWriter | None = None) -> Data:
+    """Pass the writer that wrote the steps, if any did, to save doing its sums again."""
+    calculations = (writer or StepWriter(variant)).calculations
     plan = variant.plan
     data: Data = {
         "question": plan.scenario.question.id,

@@ -38,6 +38,7 @@ def given_values(variant: Variant, keys: Iterable[str], with_names: bool = True)
     return listed(items)
 
 
+@lru_cache(maxsize=10_000)
 def definition(plan: Plan, key: str) -> list[str]:
     """A name's symbol and formula. A repeated name is defined for a general step t."""
     model, resolver = plan.model, plan.resolver

@@ -1,5 +1,7 @@
 """A variant's values as LaTeX, outside the working: in prose, in figures and as answers."""
 
+from functools import lru_cache
+
 from exgen.document import Math, Text
 from exgen.formula.evaluate import Values
 from exgen.formula.latex import Printer
@@ -41,6 +43,7 @@ def value_of(
     )
 
 
+@lru_cache(maxsize=10_000)
 def unit_of(plan: Plan, node: Node) -> str:
     array = node.args[0] if node.op == "index" else node
     if array.op != "name":
@@ -58,6 +61,11 @@ def part_unit(plan: Plan, part: Part) -> str:
 
 def with_unit(tex: str, unit: str) -> Text:
     return (Math(tex), f"\u00a0{unit}") if unit else (Math(tex),)
+
+
+@lru_cache(maxsize=10_000)
+def written_symbol(plan: Plan, node: Node) -> str:
+    return plan.printer(plan.resolver.as_written(node))
 
 
 def part_symbol(plan: Plan, part: Part, variant: Variant) -> str:

@@ -43,6 +43,12 @@ def outline(plan: Plan) -> list[list[Section]]:
     return [outliner.sections(part) for part in plan.parts]
 
 
+@lru_cache(maxsize=1024)
+def works(plan: Plan) -> list[Work]:
+    items = (item for sections in outline(plan) for section in sections for item in section.items)
+    return [item for item in items if isinstance(item, Work) and item.keys]
+
+
 class _Outliner:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.model, self.backward = plan, plan.model, plan.resolver.backward

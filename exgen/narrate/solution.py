@@ -66,7 +66,7 @@ def narrate(variant: Variant) -> Posed:
     remark = wording.sentence(variant, plan.prose(plan.content.remark))
     closing: list[Block] = [*solution_figures(variant), *([Paragraph(remark)] if remark else [])]
     solution = Solution(tuple(parts), verifications(variant), tuple(closing))
-    return Posed(problem(variant), solution, variant_data(variant, writer.calculations))
+    return Posed(problem(variant), solution, variant_data(variant, writer))
 
 
 def worked_steps(writer: StepWriter) -> list[list[Step]]:

@@ -1,17 +1,18 @@
 """An outline's steps, with one variant's numbers in them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from exgen.document import Block, Equation, Math, Step, Table, Text
-from exgen.formula.latex import entrywise
+from exgen.formula.latex import Printer, entrywise
 from exgen.formula.notation import upright
 from exgen.formula.plain import plain
 from exgen.formula.tree import COMPARISONS, ZERO, Node, contains, names, position
 from exgen.narrate import wording
 from exgen.narrate.arithmetic import Sum, substitute
 from exgen.narrate.numbers import ABOUT, EQUAL, quoted, unit_of, worked_tex
-from exgen.narrate.outline import Section, Work
+from exgen.narrate.outline import Section, Work, works
 from exgen.plan.model import Quantity
 from exgen.variant.variant import Variant
 
@@ -34,7 +35,6 @@ class StepWriter:
     def __init__(self, variant: Variant) -> None:
         self.variant, self.plan, self.working = variant, variant.plan, variant.working
         self.printer = variant.plan.printer
-        self.calculations: list[Calculation] = []
         self.answers = {
             key: shown
             for answer in variant.answers
@@ -64,9 +64,9 @@ class StepWriter:
     def _blocks(self, work: Work) -> Iterator[Block]:
         quantity, keys = work.quantity, work.keys
         left, sides = work.sides[0], [(EQUAL, side) for side in work.sides[1:]]
+        if self._is_idle(work):
+            return
         if quantity.role == "shift":
-            if not any(self.working.values[key] for key in keys):
-                return
             self._remark = _SHIFTED
         if not keys:
             yield from [_equation(left, sides, self._shape(work))] if sides else []
@@ -141,7 +141,7 @@ class StepWriter:
     def _table(self, work: Work) -> Table:
         quantity = work.quantity
         assert quantity.formula
-        header = [self.printer(entrywise(node, "i")) for node in (quantity.node, quantity.formula)]
+        header = _general_entry(self.printer, quantity.node, quantity.formula)
         rows = []
         for key in work.keys:
             chain, note = self._line(key, False)
@@ -169,31 +169,40 @@ class StepWriter:
         working, line = self.working, self.plan.right[key]
         done, result = self._sum(key), working.results[key]
         inherited = any(map(working.is_rounded, line.inputs))
-        symbolic = (with_formula or done.formula != line.formula) and names(done.formula)
+        symbolic = (with_formula and line.inputs) if done.formula is line.formula else names(done.formula)
         chain: Chain = [(EQUAL, self.printer(done.formula))] if symbolic else []
         chain.append((ABOUT if inherited else EQUAL, done.substitution))
         if done.stage and (done.vanishes or not brief):
             chain.append((EQUAL, done.stage))
         chain.append((EQUAL if result.equal else ABOUT, worked_tex(self.variant, key)))
-        if key in working.closed:
-            near = quoted(working.values[key])
-            self._record(done, "≈", near.text)
-            self._record(done._replace(calc=plain(working.closed[key])), "≈", near.text)
-        else:
-            self._record(done, "=" if result.equal else "≈", working.printed(key).text)
         if key in self.answers and self.answers[key].value != working.values[key]:
             chain.append((ABOUT, self.answers[key].tex))
         if done.vanishes:
             self._remark = self._remark or ("What is struck out has a factor of zero, so it drops out.",)
         return chain, self._since(done)
 
-    def _record(self, done: Sum, relation: str, result: str) -> None:
-        if (
-            done.calc
-            and done.calc != result
-            and (line := Calculation(done.calc, relation, result)) not in self.calculations[-1:]
-        ):
-            self.calculations.append(line)
+    @property
+    def calculations(self) -> list[Calculation]:
+        """Every scalar calculation in the steps, in their order."""
+        working, lines = self.working, []
+        for work in works(self.plan):
+            for key in () if self._is_idle(work) else work.keys:
+                calcs = [self._sum(key).calc]
+                if key in working.closed:
+                    relation, result = "≈", quoted(working.values[key]).text
+                    calcs.append(plain(working.closed[key]))
+                else:
+                    relation, result = "=" if working.results[key].equal else "≈", working.printed(key).text
+                lines += [
+                    Calculation(calc, relation, result)
+                    for calc in dict.fromkeys(calcs)
+                    if calc and calc != result
+                ]
+        return lines
+
+    def _is_idle(self, work: Work) -> bool:
+        """Softmax shifts its logits only when they are huge."""
+        return work.quantity.role == "shift" and not any(self.working.values[key] for key in work.keys)
 
     def _since(self, done: Sum) -> Text:
         """Why this branch: since z = −1.2 ≤ 0."""
@@ -226,6 +235,11 @@ class StepWriter:
         if left.op == "name" and not names(right):
             return f"{self.printer(left)} {ABOUT if self.working.is_rounded(left.value) else EQUAL} {numbers}"
         return rf"{self.printer(test)}\text{{, as }}{numbers}"
+
+
+@lru_cache(maxsize=1024)
+def _general_entry(printer: Printer, *sides: Node) -> list[str]:
+    return [printer(entrywise(side, "i")) for side in sides]
 
 
 def _same_pattern(quantity: Quantity) -> bool:

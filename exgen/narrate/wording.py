@@ -7,7 +7,7 @@ from msgspec import structs
 from exgen.document import Block, Bullets, Equation, Heading, Math, Paragraph, Span, Styled, Table, Text
 from exgen.formula.numbers import DomainError
 from exgen.narrate.definitions import definition, given_values, model_blocks
-from exgen.narrate.numbers import limit_sign, limit_value, unit_of, value_of, with_unit
+from exgen.narrate.numbers import limit_sign, limit_value, unit_of, value_of, with_unit, written_symbol
 from exgen.question.prose import FIRST_MARK, MARK, Placeholder, Prose
 from exgen.variant.variant import Variant
 
@@ -122,7 +122,7 @@ class _Filler:
 
     def _tex(self, placeholder: Placeholder) -> str:
         plan, aside = self.plan, self.plan.aside(placeholder.formula)
-        symbol = plan.printer(plan.resolver.as_written(aside.node))
+        symbol = written_symbol(plan, aside.node)
         if placeholder.kind == "symbol":
             return symbol
         if placeholder.kind == "def":

@@ -32,11 +32,11 @@ class Quantity:
     pinned: bool = False  # its value does not come from its law
     origin: str = ""  # the author's name for it, or for the formula it is part of
 
-    @property
+    @cached_property
     def node(self) -> Node:
         return name(self.name, self.shape)
 
-    @property
+    @cached_property
     def keys(self) -> list[str]:
         return entry_keys(self.name, self.shape)
 

@@ -34,6 +34,8 @@ class Program:
         self.fresh = [line for line in self.lines if line.key not in known]
 
     def __call__(self, start: Values) -> Values:
+        if not self.fresh:
+            return start
         try:
             values: Values = precisely(self._run, start)
         except DomainError as error:

@@ -42,7 +42,7 @@ class Variant:
 
 def admit(plan: Plan, drawn: Values) -> Values:
     """The drawn values with the computed givens, if they meet the conditions."""
-    values = plan.gate(drawn) if plan.gate.lines else drawn
+    values = plan.gate(drawn)
     for key, text in plan.conditions.items():
         if not values[key]:
             raise Unmet(f"the condition {text} does not hold", file=plan.file, field="where")
