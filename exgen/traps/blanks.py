@@ -10,16 +10,18 @@ from exgen.document import Equation, Step
 from exgen.formula.numbers import USUAL_BITS
 from exgen.formula.printed import Printed
 from exgen.formula.tree import owner
+from exgen.narrate.numbers import limit_value
 from exgen.narrate.outline import Section
 from exgen.narrate.solution import worked_steps
 from exgen.narrate.steps import StepWriter
 from exgen.plan.plan import Plan
+from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 from exgen.variant.working import Working
 
 
 def box(label: str) -> str:
-    return rf"\boxed{{\,{label}\,}}"
+    return rf"{{\,\boxed{{{label}}}\,}}"
 
 
 @dataclass
@@ -93,6 +95,13 @@ def with_copies(variant: Variant, keys: Iterable[str]) -> list[str]:
     while more := [key for link in links if (link[0] in found) != (link[1] in found) for key in link]:
         found |= dict.fromkeys(more)
     return list(found)
+
+
+def answer_formula(variant: Variant, answer: Answer) -> str:
+    """How an answer that is not a number stands in the working."""
+    if answer.limit:
+        return limit_value(answer.limit)
+    return variant.plan.printer(variant.plan.symbolic[answer.part.place].formula)
 
 
 def is_worked(plan: Plan, key: str) -> bool:

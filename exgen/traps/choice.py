@@ -22,8 +22,6 @@ from exgen.variant.answer import Answer
 from exgen.variant.exact import closed_form
 from exgen.variant.variant import Variant
 
-_UNEXPLAINED: Text = ("None of the usual mistakes gives this.",)
-
 
 class Offer(NamedTuple):
     """A possible answer, as the page and the JSON have it."""
@@ -39,10 +37,7 @@ def choice(variant: Variant, answer: Answer, piece: Piece, dice: Dice) -> Piece:
         raise unfit(variant.plan, answer.part.place, f"there are not {OPTIONS} different options to offer")
     unit = part_unit(variant.plan, answer.part) if answer.part.numeric else ""
     mixed = dice.shuffled(found)
-    options = [
-        Option(with_unit(offer.tex, unit), right, () if right else offer.feedback or _UNEXPLAINED)
-        for offer, right in ((offer, offer is found[0]) for offer in mixed)
-    ]
+    options = [Option(with_unit(offer.tex, unit), offer is found[0], offer.feedback) for offer in mixed]
     part = structs.replace(piece.part, prompt=run_on(piece.part.prompt, ("Choose one.",)))
     data = piece.data | {field: [offer.data[field] for offer in mixed] for field in found[0].data}
     return with_options(Piece(part, piece.solution, data), options, False, piece.solution.answer)

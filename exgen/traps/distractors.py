@@ -14,12 +14,13 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from exgen.errors import ExgenError
-from exgen.formula.numbers import Number, exact_places
+from exgen.formula.numbers import NOUGHT, Number, exact_places
 from exgen.formula.tree import Node, number
 from exgen.plan.plan import Plan
 from exgen.plan.routes import Mistake, Route
 from exgen.traps.near import near_forms, near_values, stepped_values
 from exgen.traps.piece import OPTIONS, Dice, with_lines
+from exgen.traps.survey import usual_answers
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 from exgen.variant.working import carry
@@ -55,6 +56,10 @@ class _Chooser:
         self.variant, self.dice, self.right = variant, dice, right_value(variant, answer)
         self.answer = answer if answer.part.kind == "decimal" else replace(answer, exact=self.right.entries)
         self.size = _size(answer.key)
+        self.usual = usual_answers(variant.plan, answer.part.place)
+        self.signed = any(
+            min(entries) < 0 for entries in (answer.key, *answer.mistakes.values(), *self.usual)
+        )
         self.chosen: list[Value] = []
         self._printed = [answer.key]
         self._mistakes = dice.shuffled([m for m in variant.plan.mistakes if m.name in answer.mistakes])
@@ -65,15 +70,32 @@ class _Chooser:
         self._mirror, self._far, self._decoy = luck < 2, luck == 2, 2 < luck < 6
 
     def choose(self) -> list[Value]:
-        smaller = self.dice.below(OPTIONS) if self.size else 0
-        if self._decoy and smaller > 1 and [-v for v in self.answer.key] in self.answer.mistakes.values():
+        (self._beside_size if self.size else self._beside_zero)()
+        self._take(map(Value, stepped_values(self.answer, self.signed, self.dice)), OPTIONS - 1, None)
+        return self.chosen
+
+    def _beside_size(self) -> None:
+        smaller = self.dice.below(OPTIONS)
+        # Where the answer is often 0, as behind a ReLU, 0 must be a wrong option three times as often.
+        zeros = sum(not any(entries) for entries in self.usual)
+        if zeros and self.dice.below(max(len(self.usual) - zeros, 1)) < (OPTIONS - 1) * zeros:
+            self._take([self._as_mistake(Value([NOUGHT] * len(self.answer.key)))], 1, None)
+            smaller = 1 + self.dice.below(OPTIONS - 1)
+        elif self._decoy and smaller > 1 and [-v for v in self.answer.key] in self.answer.mistakes.values():
             self._fill(1, False)
             self._take(map(self._mirrored, self.chosen[:]), 2, False)
         self._fill(smaller, False)
         self._fill(OPTIONS - 1, True)
         self._fill(OPTIONS - 1, False)  # there was no room above
-        self._take(map(Value, stepped_values(self.answer, self.dice)), OPTIONS - 1, None)
-        return self.chosen
+
+    def _beside_zero(self) -> None:
+        """Nothing is near 0, so the answers to other numbers stand in for near values."""
+        usable = (e for e in self.usual if self._is_decimal or all(type(entry) is mpq for entry in e))
+        others = [*self._mistaken(), *map(Value, self.dice.shuffled(list(usable)))]
+        negative = self.dice.below(OPTIONS)
+        self._take((value for value in others if value.entries < self.answer.key), negative, None)
+        self._take((value for value in others if value.entries > self.answer.key), OPTIONS - 1, None)
+        self._take(others, OPTIONS - 1, None)
 
     def _fill(self, total: int, larger: bool) -> None:
         self._take(self._mistaken(), total, larger)
@@ -98,17 +120,21 @@ class _Chooser:
         """Whether it counts as larger than the key; None if it must stay out."""
         size, key = _size(printed), self.answer.key
         if size < self.size or sum(a * b for a, b in zip(printed, key, strict=True)) >= 0:
-            return bool(size > self.size)
+            return bool((size, list(map(abs, printed))) > (self.size, list(map(abs, key))))
         return False if (self._mirror if size == self.size else self._far) else None
 
     def _blends_in(self, value: Value) -> bool:
-        """A round key would stand out among long decimals, so only one of them is let in."""
-        if not value.mistakes or self.right.forms or not self.size:
+        """The key must not stand out as the roundest or the longest, so only one option may differ from it."""
+        if not value.mistakes or self.right.forms:
             return True
-        right = _length(self.right.entries)
+        return self._is_alike(value) or all(
+            self._is_alike(other) for other in self.chosen if other.mistakes or not any(other.entries)
+        )
+
+    def _is_alike(self, value: Value) -> bool:
         if self._is_decimal and self.answer.key != self.answer.exact:
-            return True
-        return _length(value.entries) <= right or all(_length(v.entries) <= right for v in self.chosen)
+            return _length(value.entries) >= max(self.answer.places) - 1
+        return _length(value.entries) == _length(self.right.entries)
 
     def _mistaken(self) -> Iterator[Value]:
         for mistake in self._mistakes:
@@ -142,10 +168,11 @@ class _Chooser:
 
     def _mirrored(self, value: Value) -> Value:
         forms = value.forms and [Node("neg", (form,)) for form in value.forms]
-        entries = [-entry for entry in value.entries]
-        printed = self.answer.round(entries)
-        known = (v for v in self._mistaken() if self.answer.round(v.entries) == printed)
-        return next(known, Value(entries, (), forms))
+        return self._as_mistake(Value([-entry for entry in value.entries], (), forms))
+
+    def _as_mistake(self, value: Value) -> Value:
+        printed = self.answer.round(value.entries)
+        return next((mine for mine in self._mistaken() if self.answer.round(mine.entries) == printed), value)
 
     def _near(self, larger: bool) -> Iterator[Value]:
         if self.right.forms:
@@ -162,8 +189,9 @@ class _Chooser:
                 self._side(value.entries) == larger and all(a * b > 0 for a, b in self._beside(value.entries))
             )
         ]
+        crosses = self.signed and not larger
         for start in dict.fromkeys(map(tuple, (self.dice.pick(starts), self.right.entries))):
-            yield from map(Value, near_values(self.answer, start, larger, self.dice) if self.size else ())
+            yield from map(Value, near_values(self.answer, start, larger, crosses, self.dice))
 
     def _beside(self, entries: list[Number]) -> Iterator[tuple[Number, Number]]:
         return zip(entries, self.right.entries, strict=True)

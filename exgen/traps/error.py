@@ -6,9 +6,8 @@ from msgspec import structs
 
 from exgen.document import Block, Paragraph, Step, Styled, Text, Working
 from exgen.narrate.definitions import listed
-from exgen.traps.blanks import Blanks, Sheet
+from exgen.traps.blanks import Blanks, Sheet, answer_formula, with_copies
 from exgen.traps.flaws import Flaw, flaws
-from exgen.traps.gaps import answer_formula
 from exgen.traps.piece import Dice, Piece, unfit
 from exgen.variant.variant import Variant
 
@@ -26,14 +25,17 @@ def find_the_error(
         for flaw in flaws(variant, place, section, dice) if section else ():
             wrong = flaw.variant
             kept = {
-                key: tex for key, tex in blanks.values.items() if wrong.values[key] == variant.values[key]
+                copy: tex
+                for key, tex in blanks.values.items()
+                if key in wrong.working.results and wrong.values[key] == variant.values[key]
+                for copy in with_copies(wrong, [key])
             }
             if not _spoils(variant, wrong, places):
                 continue
             sheet = Sheet(wrong, Blanks(kept, blanks.formulas))
             steps = [step for place in places for step in sheet.parts[place]]
             if [s.title for s in steps] == [s.title for s in expected] and steps[index] != expected[index]:
-                piece = _piece(variant, places, pieces, steps, index, flaw)
+                piece = _piece(places, pieces, steps, index, flaw)
                 piece.data["error"]["lines"] = [line._asdict() for line in sheet.calculations]
                 return piece, steps
     raise unfit(
@@ -54,14 +56,13 @@ def _spoils(variant: Variant, wrong: Variant, places: Sequence[int]) -> bool:
 
 
 def _piece(
-    variant: Variant,
     places: Sequence[int],
     pieces: Sequence[Piece],
     steps: list[Step],
     index: int,
     flaw: Flaw,
 ) -> Piece:
-    plan, mine = variant.plan, [pieces[place] for place in places]
+    mine = [pieces[place] for place in places]
     label = "" if len(places) == len(pieces) else ", ".join(piece.part.label for piece in mine)
     tasks: list[Block] = [block for piece in mine for block in piece.part.prompt]
     answers = "answers" if len(mine) > 1 else "answer"
@@ -70,11 +71,7 @@ def _piece(
         if len(steps) > 1
         else f"It holds one mistake. Say what it is, and give the right {answers}."
     )
-    prompt = (
-        Paragraph(("A student was set this.",)),
-        *tasks,
-        Paragraph((f"Here is their working. {request}",)),
-    )
+    prompt = (*tasks, Paragraph((f"Here is a student's working. {request}",)))
     part = structs.replace(
         mine[-1].part,
         label=label,

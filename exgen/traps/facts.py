@@ -133,8 +133,8 @@ class _Facts:
             text = ("A very small increase in ", *by, f" {verb} ", *self.named(request.of), ".")
             return Fact(text, (*sign, "."), (owner(key),))
         verb = "decrease" if rises == truth else "increase"
-        text = ("Moving against the gradient of ", *self.named(request.of), f" would {verb} ", *by, ".")
-        return Fact(text, (*sign, ", and the move has the opposite sign."), (owner(key),))
+        text = ("A step of gradient descent on ", *self.named(request.of), f" would {verb} ", *by, ".")
+        return Fact(text, (*sign, ", and the step has the opposite sign."), (owner(key),))
 
     def what_if(self, key: str, truth: bool) -> Fact | None:
         """Which way the answer moves when one given does."""
@@ -145,17 +145,9 @@ class _Facts:
             if other is not None and (change := self._change(key, {given: other})):
                 self._varied.add(given)
                 rises, why = change
-                instead = (Math(literal(other).tex), " instead of ", Math(literal(self.values[given]).tex))
-                ending = f" would be {'higher' if rises == truth else 'lower'}."
-                text = (
-                    "If only ",
-                    *self.named(given),
-                    " changed, to ",
-                    *instead,
-                    ", ",
-                    *self.named(key),
-                    ending,
-                )
+                old, new = (Math(literal(value).tex) for value in (self.values[given], other))
+                cause = ("If ", *self.named(given), " alone changed from ", old, " to ", new, ", ")
+                text = (*cause, *self.named(key), f" would be {'higher' if rises == truth else 'lower'}.")
                 return Fact(text, why, (owner(key),))
         return None
 

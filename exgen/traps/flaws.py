@@ -68,7 +68,12 @@ def _solved(variant: Variant, plan: Plan, values: Values, lines: list[Line]) -> 
         for part, right in zip(plan.parts, variant.answers, strict=True)
     ]
     exact = {line.key for line in plan.exact_lines}
-    working = carry(with_lines(plan, lines, [line for line in lines if line.key in exact]), values, answers)
+    working = carry(
+        with_lines(plan, lines, [line for line in lines if line.key in exact]),
+        values,
+        answers,
+        variant.working.guard,
+    )
     return replace(variant, plan=plan, values=values, answers=answers, working=working)
 
 

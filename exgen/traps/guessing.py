@@ -26,7 +26,9 @@ def guessability(posed: Sequence[Posed]) -> dict[str, float]:
             for strategy, score in _scores(answer, varies).items():
                 scores[strategy].append(score)
         for strategy, mine in scores.items():
-            worst[strategy] = max(fmean(mine), worst.get(strategy, 0.0), key=abs)
+            # One round mistake sinks "fewest digits" to nothing, yet gives away only itself.
+            score = max(fmean(mine), 0.0) if strategy.endswith("digits") else fmean(mine)
+            worst[strategy] = max(score, worst.get(strategy, 0.0), key=abs)
     return worst
 
 

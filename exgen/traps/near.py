@@ -29,27 +29,29 @@ def spacing(answer: Answer) -> Number:
 
 
 def near_values(
-    answer: Answer, start: Sequence[Number], outwards: bool, dice: Dice
+    answer: Answer, start: Sequence[Number], outwards: bool, crosses: bool, dice: Dice
 ) -> Iterator[list[Number]]:
-    """Values that move away from `start` in size, on the key's own grid first and then on finer ones."""
+    """Values that move away from `start` in size, on the key's own grid first and then on finer ones.
+
+    Where `crosses` allows, the other sign is tried before a finer grid: below 2 there is only one whole number.
+    """
     move, spread = _mover(answer, start), spacing(answer)
     scale = mpq(1)
     rungs: list[list[Number]] = []
-    for fineness in range(4):
+    for fineness, sign in ((0, 1), (1, 1), *[(1, -1)] * crosses, (2, 1), (3, 1)):
         for rung in range(_RUNGS):
             if rung == len(rungs):
                 ratio = 1 + spread * (1 + mpq(rung, 4)) * mpq(4000 + dice.below(12_000), 10_000)
                 scale = scale * ratio if outwards else scale / ratio
                 rungs.append(move(scale))
-            yield [_snapped(answer, entry, value, fineness) for entry, value in enumerate(rungs[rung])]
+            yield [sign * _snapped(answer, entry, value, fineness) for entry, value in enumerate(rungs[rung])]
 
 
-def stepped_values(answer: Answer, dice: Dice) -> Iterator[list[Number]]:
+def stepped_values(answer: Answer, signed: bool, dice: Dice) -> Iterator[list[Number]]:
     """The last resort, for a key of zero or one with no room beside it: whole steps to either side."""
     sizes = [abs(value) for values in (answer.key, *answer.mistakes.values()) for value in values if value]
     step = mpq(1) if not sizes or not answer.part.decimals or min(sizes) >= 1 else min(sizes)
     step = max(step, 2 * max(answer.tolerance, default=0))
-    signed = min(answer.key) < 0 or "grad" in answer.part.ask.find
     for count in range(1, _RUNGS):
         for sign in dice.shuffled([1, -1]):
             values = [value + sign * count * step for value in answer.key]

@@ -11,12 +11,12 @@ from exgen.narrate.solution import Posed, narrate
 from exgen.narrate.statement import conventions_in_force
 from exgen.plan.plan import Plan
 from exgen.question.schema import Form
-from exgen.traps.blanks import Blanks, Sheet, box, with_copies
+from exgen.traps.blanks import Blanks, Sheet, answer_formula, box, with_copies
 from exgen.traps.choice import choice
 from exgen.traps.claims import Claims
 from exgen.traps.concepts import concept
 from exgen.traps.error import find_the_error
-from exgen.traps.gaps import Gaps, answer_formula
+from exgen.traps.gaps import Gaps
 from exgen.traps.piece import Dice, Piece
 from exgen.variant.variant import Variant
 
@@ -117,4 +117,4 @@ def _answers(variant: Variant, places: Sequence[int]) -> Blanks:
 
 
 def _note(steps: list[Step]) -> Text:
-    return (f" {_BOXED_LETTER}",) if r"boxed{\\,\\text{(" in repr(steps) else ()
+    return (f" {_BOXED_LETTER}",) if r"boxed{\\text{(" in repr(steps) else ()
