@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from exgen.cli import bank, building, checking, solving
+from exgen.cli import bank, building, checking, serving, solving
 from exgen.errors import ExgenError
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ app.command()(solving.examples)
 app.command()(checking.check)
 app.command("list")(bank.list_bank)
 app.command()(bank.new)
+app.command()(serving.serve)
 
 
 def main() -> None:

@@ -1,0 +1,72 @@
+"""The process behind a job. It reads one order, and writes a line of JSON for each step and for the outcome."""
+
+import json
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from msgspec import structs
+
+import exgen
+from exgen.api.composing import exam_path, output
+from exgen.api.course import Course
+from exgen.api.drafting import Trouble
+from exgen.errors import ExgenError
+from exgen.question.load import parse_question
+
+
+class Cancelled(Exception):
+    pass
+
+
+def _tell(**message: Any) -> None:
+    print(json.dumps(message), flush=True)
+
+
+def _progress(stage: str, done: int, total: int) -> None:
+    """Waits for leave to go on, so the work also stops cleanly if the server has gone."""
+    _tell(stage=stage, done=done, total=total)
+    if sys.stdin.readline() != "go\n":
+        raise Cancelled
+
+
+def build(course: Course, name: str, formats: list[str], spares: int) -> dict[str, Any]:
+    path, out = exam_path(course, name), output(course, name)
+    report = exgen.build(path, formats=formats, spares=spares, out=out, progress=_progress)
+    return {
+        "papers": len(report.papers),
+        "points": report.points,
+        "out": course.name(report.out),
+        "record": course.name(report.record),
+        **{key: getattr(report, key) for key in ("rebuilt", "changed", "added", "removed", "notes")},
+    }
+
+
+def check(course: Course, name: str, text: str) -> dict[str, Any]:
+    question = parse_question(text, name)
+    report = exgen.check(question, progress=lambda done, total: _progress("Checking cells", done, total))
+    *_, summary = report.text().splitlines()
+    return {
+        "ok": report.ok,
+        "summary": summary,
+        "text": report.text(),
+        "faults": [f.says for f in report.faults],
+    }
+
+
+def main() -> None:
+    order = json.loads(sys.stdin.readline())
+    work: Callable[..., object] = build if order.pop("verb") == "build" else check
+    course = Course(order.pop("folder"))
+    try:
+        _tell(result=work(course, **order))
+    except Cancelled:
+        _tell(cancelled=True)
+    except ExgenError as error:
+        _tell(trouble=structs.asdict(Trouble.of(error, course)))
+
+
+if __name__ == "__main__":
+    with suppress(KeyboardInterrupt, BrokenPipeError):  # the server was stopped
+        main()
