@@ -52,7 +52,7 @@ def _number(wording: Wording, index: int, name: str, notes: Notes) -> Question |
         notes.add(
             name,
             part.label,
-            "a question has one box, so it asks for the one entry that catches most mistakes.",
+            "there is one box, so only the entry that catches most mistakes is asked.",
         )
         hint = f"<strong>{filled(w, 'one_entry', entry=entry_name(w, chosen, part.shape))}</strong> {hint}"
     if fit.widened:

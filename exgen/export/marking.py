@@ -1,6 +1,6 @@
 """What earns the marks of a numeric part, and which typed values look like a known mistake."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Context, Decimal
 from typing import Any, NamedTuple
 
@@ -58,7 +58,7 @@ def entries(posed: Posed, index: int) -> list[Entry]:
     """The entries of a numeric part, in reading order."""
     answer = posed.data["answers"][index]
     wrong = [
-        (slip, list(_flat(answer["mistakes"][slip.name])))
+        (slip, _flat(answer["mistakes"][slip.name]))
         for slip in posed.solution.parts[index].slips
         if slip.name in answer["mistakes"]
     ]
@@ -94,9 +94,7 @@ def _places(number: Decimal) -> int:
     return -int(number.as_tuple().exponent)
 
 
-def _flat(value: Any) -> Iterator[Decimal]:
-    if isinstance(value, list):
-        for item in value:
-            yield from _flat(item)
-    else:
-        yield Decimal(value)
+def _flat(value: Any) -> list[Decimal]:
+    return (
+        [Decimal(value)] if isinstance(value, str) else [number for item in value for number in _flat(item)]
+    )

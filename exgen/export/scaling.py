@@ -29,13 +29,19 @@ def scaled(entries: Sequence[Entry], most_places: int) -> Scaled | None:
 
 def for_canvas(entry: Entry) -> Scaled | None:
     """As `scaled`, with a range of at least ±0.0001. If that would let in a wrong answer, the unit shrinks."""
+    if (
+        entry.room >= LEAST_ROOM
+        and entry.key.adjusted() < 6
+        and not (_too_fine(entry.room) or entry.places > PLACES)
+    ):
+        return Scaled([entry], 0)  # nearly every answer
     if not (first := scaled([entry], PLACES)):
         return None
     (entry,), power = first.entries, first.power
     while _too_fine(entry.key) or (_too_fine(entry.room) and entry.room > LEAST_ROOM) or _crowded(entry):
         entry, power = entry.shifted(1), power + 1
     fitted = entry._replace(room=max(entry.room, LEAST_ROOM))
-    return Scaled([fitted], power, entry.room < LEAST_ROOM) if _held(fitted) else None
+    return Scaled([fitted], power, entry.room < LEAST_ROOM) if _held(entry) else None
 
 
 def _too_fine(number: Decimal) -> bool:

@@ -7,7 +7,6 @@ from exgen import document as d
 from exgen.export.marking import position
 from exgen.narrate.solution import Posed
 from exgen.render.html import HtmlWriter
-from exgen.render.layouts import _explained as explained
 from exgen.render.writer import letter
 
 
@@ -41,11 +40,10 @@ class Wording:
 
     def mistakes(self, index: int) -> str:
         w = self.w
+        label, gives = w.run_in(w.words["mistake"], ""), w.word("gives")
+        slips = self.solved[index].slips
         return "".join(
-            [
-                w.note(w.words["mistake"], explained(slip, w.words["gives"]))
-                for slip in self.solved[index].slips
-            ]
+            [f"<p>{label}{w.text(slip.explanation)} {gives} {w.text(slip.answer)}.</p>" for slip in slips]
         )
 
     def options(self, index: int) -> list[str]:
@@ -63,7 +61,7 @@ class Wording:
         """How to type a number, where the paper asks for one that a number box can't take."""
         w, sentences = self.w, []
         if "gaps" in self.posed.data["answers"][index]:
-            sentences.append(w.word("final_answer"))
+            sentences.append(final_only(w, self.parts[index]))
         if "exact" in self.posed.data["answers"][index]:
             sentences.append(filled(w, "type_exact", unit=last_place(w, places)))
         if power:
@@ -79,7 +77,7 @@ class Wording:
 
 def prompt(w: HtmlWriter, part: d.Part) -> str:
     """What a part asks, without its options."""
-    return w.part(d.Part(part.label, part.prompt))
+    return w.part(d.Part(part.label, part.prompt) if part.options else part)
 
 
 def ending(w: HtmlWriter, solution: d.Solution) -> str:
@@ -92,6 +90,11 @@ def explanation(w: HtmlWriter, slips: Sequence[d.Slip]) -> str:
 
 def entry_name(w: HtmlWriter, place: int, shape: Sequence[int]) -> str:
     return filled(w, "entry" if len(shape) == 1 else "entry_of_matrix", **position(place, shape))
+
+
+def final_only(w: HtmlWriter, part: d.Part) -> str:
+    """For working with gaps, of which only the last has a range."""
+    return filled(w, "one_entry", entry=w.maths(part.symbol))
 
 
 def last_place(w: HtmlWriter, places: int) -> str:

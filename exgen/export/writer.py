@@ -8,14 +8,14 @@ from html import escape
 
 from exgen import document as d
 from exgen.drawing import Drawing
-from exgen.render.breaking import break_side
 from exgen.render.html import HtmlWriter, printable
 from exgen.render.latex_maths import to_github
 
 # MathJax would take these for the start of maths, unless each has an element to itself.
 _OPENS_MATHS = re.compile(r"[\\$]|@(?=@)")
 _IMAGE = re.compile(r'<img src="[^"]*/(figure-[0-9a-f]+\.png)"')
-_LONG = 150  # characters of LaTeX, below which a side is not worth measuring
+# In characters of LaTeX: sides that surely fit on a line together, and a side that is worth measuring.
+_SHORT, _LONG = 45, 150
 
 
 @lru_cache(maxsize=4096)
@@ -23,11 +23,11 @@ def _text(text: str) -> str:
     return _OPENS_MATHS.sub(r"<span>\g<0></span>", escape(printable(text), quote=False))
 
 
-def _maths(tex: str) -> str:
+def _maths(tex: str, style: str = "") -> str:
     tex = to_github(tex)
     # MathJax 2 does not load this extension by itself.
     needs = r"\require{cancel}" if r"\cancel" in tex else ""
-    return rf"\({needs}{escape(tex, quote=False)}\)"
+    return rf"\({needs}{style}{escape(tex, quote=False)}\)"
 
 
 class PlatformWriter(HtmlWriter):
@@ -41,7 +41,8 @@ class PlatformWriter(HtmlWriter):
         # Most of a solution is the same in every version.
         self._maths = cache(lambda tex: _maths(self.localised(tex)))
         self._text = cache(self._spans)
-        self._side = cache(self._broken)
+        self._piece = cache(lambda tex: self.side(self.localised(tex)))
+        self._by_type[d.Paragraph] = cache(self._by_type[d.Paragraph])
         self._by_type[d.Equation] = cache(self.equation)
 
     def images_in(self, markup: str) -> list[str]:
@@ -72,14 +73,21 @@ class PlatformWriter(HtmlWriter):
     def inline(self, tex: str) -> str:
         return _maths(tex)
 
-    def side(self, tex: str) -> str:
-        return self._side(tex)
+    def equation(self, equation: d.Equation) -> str:
+        """In inline pieces, which wrap in a narrow feedback box where a display would be cut off."""
+        pieces = [equation.left]
+        for relation, side in equation.chain:
+            if len(pieces[-1]) + len(side) < _SHORT:
+                pieces[-1] += f" {relation} {side}"
+            else:
+                pieces.append(f"{relation} {side}")
+        note = [self.aside(self.text(equation.note))] if equation.note else []
+        return self.line([*map(self._piece, pieces), *note])
 
-    def _broken(self, tex: str) -> str:
-        # Inline maths wraps in a narrow feedback box, where a display would be cut off.
+    def side(self, tex: str) -> str:
         if len(tex) < _LONG or not self.tight(tex):
-            return _maths(rf"\displaystyle {tex}")
-        return " ".join([_maths(rf"\displaystyle {piece}") for piece in break_side(tex, self.width)])
+            return _maths(tex, r"\displaystyle ")
+        return " ".join([_maths(piece, r"\displaystyle ") for piece in self.pieces(tex)])
 
     def line(self, sides: Sequence[str]) -> str:
         return f'<p style="margin-left:2em;line-height:2.2">{" ".join(sides)}</p>'

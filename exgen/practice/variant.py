@@ -1,14 +1,13 @@
 """One variant as forms. Each carries the ranges that practice.js compares a typed number with."""
 
 import re
-from decimal import Decimal
 from typing import Any
 
 import msgspec
 
 from exgen import document as d
 from exgen.export.marking import Entry, ends, entries, plain
-from exgen.export.wording import ending, entry_name, explanation, filled, last_place, prompt
+from exgen.export.wording import ending, entry_name, explanation, filled, final_only, last_place, prompt
 from exgen.narrate.solution import Posed
 from exgen.render.html import HtmlWriter
 from exgen.render.writer import letter
@@ -75,27 +74,26 @@ def _typed(w: HtmlWriter, posed: Posed, index: int) -> tuple[str, dict[str, Any]
     if part.response == "number":
         numbers = entries(posed, index)
         unit = last_place(w, max(entry.places for entry in numbers))
-        hints = {"gaps": "final_answer", "exact": "type_fraction"}
-        hint = " ".join(filled(w, word, unit=unit) for key, word in hints.items() if key in answer)
-        mistakes = [
-            {"ranges": _ranges(numbers, slip), "says": explanation(w, [slip])}
-            for slip in posed.solution.parts[index].slips
-            if any(made is slip for entry in numbers for made, _ in entry.mistakes)
-        ]
-        return _boxes(w, part, len(numbers), hint), {"ranges": _ranges(numbers), "mistakes": mistakes}
+        hints = {"gaps": final_only(w, part), "exact": filled(w, "type_fraction", unit=unit)}
+        hint = " ".join(hint for key, hint in hints.items() if key in answer)
+        return _boxes(w, part, len(numbers), hint), _marking(w, numbers)
     if part.response == "formula" and "formula" not in answer and _TYPEABLE_LIMIT.fullmatch(answer["value"]):
         return _boxes(w, part, 1, w.word("type_limit")), {"ranges": [answer["accept"]], "mistakes": []}
     return "", {}
 
 
-def _ranges(numbers: list[Entry], slip: d.Slip | None = None) -> list[list[str]]:
-    """For each entry, the ends of the range that the key, or a mistake, falls in."""
-
-    def around(entry: Entry) -> tuple[Decimal, Decimal]:
-        found = (wrong[:2] for wrong in entry.wrong() if slip in wrong.slips) if slip else iter(())
-        return ends(*next(found, (entry.key, entry.room)))
-
-    return [list(map(plain, around(entry))) for entry in numbers]
+def _marking(w: HtmlWriter, numbers: list[Entry]) -> dict[str, Any]:
+    """The ends of each entry's range, for the key and for each mistake. A mistake may leave an entry right."""
+    right = [list(map(plain, ends(entry.key, entry.room))) for entry in numbers]
+    mistakes: dict[d.Slip, list[list[str]]] = {}
+    for place, entry in enumerate(numbers):
+        for wrong in entry.wrong():
+            for slip in wrong.slips:
+                mistakes.setdefault(slip, right.copy())[place] = list(
+                    map(plain, ends(wrong.value, wrong.room))
+                )
+    known = [{"ranges": ranges, "says": explanation(w, [slip])} for slip, ranges in mistakes.items()]
+    return {"ranges": right, "mistakes": known}
 
 
 def _boxes(w: HtmlWriter, part: d.Part, count: int, hint: str) -> str:

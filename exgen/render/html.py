@@ -16,7 +16,7 @@ from exgen.render.writer import TRUSTED, Writer, alignment, displayed, stopped
 
 # Neither HTML nor XML can hold these.
 _ILLEGAL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_CLINGING = re.compile(r"<math>(?:[^<]|<(?!/math>))*+</math>(?:[.,;:?!)]+|\u00a0[^\s<]{1,12}(?![^\s<]))")
+_CLINGING = re.compile(r"[.,;:?!)]{1,3}|\u00a0\S{1,12}(?!\S)")
 _APART = (r"\quad", r"\qquad")
 _TAGS = {"emphasis": "em", "strong": "strong", "code": "code"}
 _SIDES = {"l": "left", "c": "center", "r": "right"}
@@ -30,6 +30,17 @@ def printable(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _escape(text: str) -> str:
     return escape(printable(text))
+
+
+@lru_cache(maxsize=4096)
+def _pieces(tex: str, width: float) -> tuple[str, ...]:
+    """Formulas that stand side by side are parted before any of them is broken."""
+    formulas: list[Row] = [()]
+    for node in parse_maths(tex):
+        if formulas[-1] and formulas[-1][-1].name in _APART and node.name not in ("^", "_", "'", *_APART):
+            formulas.append(())
+        formulas[-1] += (node,)
+    return tuple(piece for row in formulas for piece in break_side(to_source(row), width))
 
 
 class HtmlWriter(Writer):
@@ -46,9 +57,17 @@ class HtmlWriter(Writer):
         return _escape(text)
 
     def text(self, text: d.Text | str) -> str:
-        markup = super().text(text)
-        # A browser would break the line between maths and the comma or unit after it.
-        return _CLINGING.sub(r'<span class="whole">\g<0></span>', markup)
+        if isinstance(text, str):
+            return self.escape(text)
+        out = ""
+        for span in text:
+            # A browser would break the line between maths and the comma or unit after it.
+            if isinstance(span, str) and out.endswith("</math>") and (clinging := _CLINGING.match(span)):
+                before, opening, maths = out.rpartition("<math>")
+                out = f'{before}<span class="whole">{opening}{maths}{self.escape(clinging[0])}</span>'
+                span = span[clinging.end() :]
+            out += self.span(span)
+        return out
 
     def styled(self, span: d.Styled) -> str:
         return f"<{_TAGS[span.style]}>{self.text(span.text)}</{_TAGS[span.style]}>"
@@ -66,15 +85,7 @@ class HtmlWriter(Writer):
         return f'<span class="wide" tabindex="0">{markup}</span>'
 
     def pieces(self, tex: str) -> Sequence[str]:
-        """Formulas that stand side by side are parted before any of them is broken."""
-        if not self.tight(tex):
-            return (tex,)
-        formulas: list[Row] = [()]
-        for node in parse_maths(tex):
-            if formulas[-1] and formulas[-1][-1].name in _APART and node.name not in ("^", "_", "'", *_APART):
-                formulas.append(())
-            formulas[-1] += (node,)
-        return [piece for row in formulas for piece in break_side(to_source(row), self.width * TRUSTED)]
+        return _pieces(tex, self.width * TRUSTED) if self.tight(tex) else (tex,)
 
     def equation(self, equation: d.Equation) -> str:
         sides = [equation.left, *[f"{{}} {relation} {side}" for relation, side in equation.chain]]

@@ -4,10 +4,10 @@ from exgen import document as d
 from exgen.markup.prose import parse_prose, parse_text
 from exgen.narrate.solution import Posed
 
-HOSTILE = r'<script>alert(1)</script> a & b &amp; 0 < z < 1 } # ~ {1:NM:=3} {#1} \(x\) $$y$$ ]]> "q" @@PLUGINFILE@@'
+HOSTILE = (
+    r'<script>alert(1)</script> a & b &amp; 0 < z < 1 } # ~ {1:NM:=3} {#1} \(x\) $$y$$ ]]> "q" @@PLUGINFILE@@'
+)
 HOSTILE += " \\"
-    :-1
-]
 
 
 def part(prompt="Find it.", *, points=1, steps=("Work",), **more):

@@ -52,7 +52,7 @@ def test_a_part_stands_alone_with_the_prompts_and_steps_before_it():
 
 def test_a_matrix_is_asked_by_an_entry_that_the_mistake_changes():
     (question,), notes = exported(MATRIX)
-    assert "row 1, column 2" in question.text and "one entry" in notes
+    assert "row 1, column 2" in question.text and "one box" in notes
     assert [question.boxes[0].mark(value)[0] for value in ("1.25", "-2.5", "0")] == [1, 0, 0]
 
 
@@ -83,6 +83,11 @@ def test_at_any_size_the_range_scores_and_the_nearest_mistake_does_not(digits, e
     (question,), _ = exported(number(f"{key:f}", f"{low:f}", f"{high:f}", mistakes={"slip": f"{wrong:f}"}))
     scale, (box,) = factor(question.text), question.boxes
     assert [box.mark(value * scale)[0] for value in (key, low, high, wrong, 0)] == [1, 1, 1, 0, not digits]
+
+
+def test_a_count_in_the_billions_is_typed_whole():
+    (question,), _ = exported(number("6738415616"))
+    assert [question.boxes[0].mark(value)[0] for value in ("6738415616", "6738415617")] == [1, 0]
 
 
 def test_choices_are_marked_and_explained():
