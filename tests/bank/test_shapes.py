@@ -70,7 +70,7 @@ def receptive_field(case):
 
 @oracles.of("conv-by-hand")
 def conv_by_hand(case):
-    image, kernel = case.tensors("X K")
+    image, kernel = case.tensors("X W")
     options = {"strided": {"stride": 2}, "padded": {"padding": 1}}.get(case.cell, {})
     return [F.conv2d(image[None], kernel[None, None], **options)[0]]
 
