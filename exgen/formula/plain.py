@@ -3,7 +3,7 @@
 from exgen.formula.functions import FUNCTIONS, STEPS
 from exgen.formula.parse import instantiate
 from exgen.formula.printed import literal
-from exgen.formula.tree import ZERO, Node
+from exgen.formula.tree import ONE, ZERO, Node
 
 _SUM, _SIGN, _PRODUCT, _POWER, _ATOM = range(5)
 _INFIX = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!=", "and": "and", "or": "or"}
@@ -59,7 +59,10 @@ def _piece(node: Node) -> tuple[str, int]:
         case "pick":
             return f"[{', '.join(map(plain, args[1:]))}][{plain(args[0])}]", _ATOM
         case "spread":
-            return _piece(args[0])
+            ones = ONE
+            for side in reversed(node.shape):
+                ones = Node("array", (ones,) * side)
+            return _piece(ones if args[0] == ONE else Node("mul", (args[0], ones)))
     if node.op in _INFIX:
         return f" {_INFIX[node.op]} ".join(plain(arg, _SIGN) for arg in args), _SUM
     if node.op in FUNCTIONS and node.op != "sigmoid" and FUNCTIONS[node.op].spelt_out:

@@ -272,16 +272,18 @@ class _Outliner:
             return False
         users = [self.model[key] for key in self.involved if quantity.name in self.model[key].needs]
         return any(
-            _averages(user, quantity) or self._is_batch(user) for user in users if user.role != "gradient"
+            _averages(user, quantity, self.plan.printer.lists) or self._is_batch(user)
+            for user in users
+            if user.role != "gradient"
         )
 
 
-def _averages(user: Quantity, terms: Quantity) -> bool:
-    """A sum counts too, unless it is a dot product or a softmax's denominator."""
+def _averages(user: Quantity, terms: Quantity, sums: bool) -> bool:
+    """With `sums` (no layers about), a sum counts too, unless it is a dot product or a softmax's denominator."""
     assert terms.formula
     for node in walk(user.formula) if user.formula else ():
         if node.op in ("mean", "sum") and terms.name in names(node):
-            return node.op == "mean" or (node.args[0].op != "mul" and terms.formula.op != "exp")
+            return node.op == "mean" or (sums and node.args[0].op != "mul" and terms.formula.op != "exp")
     return False
 
 

@@ -234,7 +234,7 @@ class StepWriter:
             return f"{self.printer(left)} = 0"
         if left.op == "name" and not names(right):
             return f"{self.printer(left)} {ABOUT if self.working.is_rounded(left.value) else EQUAL} {numbers}"
-        return rf"{self.printer(test)}\text{{, as }}{numbers}"
+        return rf"{self.printer(test)}\text{{, as }}{{{numbers}}}"
 
 
 @lru_cache(maxsize=1024)

@@ -41,8 +41,13 @@ def _worth_verifying(variant: Variant) -> list[Probe]:
 
 @lru_cache(maxsize=1024)
 def _probes(plan: Plan) -> list[tuple[str, Probe]]:
+    """A part that assumes a value has left the real model, so nudging that would prove nothing."""
     worked, order = {owner(line.key) for line in plan.working}, list(plan.model)
-    probes = [probe for probe in (*plan.gate.probes, *plan.program.probes) if probe.gradient in worked]
+    probes = [
+        probe
+        for probe in (*plan.gate.probes, *plan.program.probes)
+        if probe.gradient in worked and "@" not in probe.of
+    ]
     probes.sort(key=lambda probe: order.index(probe.gradient))
     return [(plan.scenario.stem(plan.model[probe.of].origin), probe) for probe in probes]
 

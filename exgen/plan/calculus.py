@@ -98,12 +98,13 @@ def partial(formula: Node, by: Node, kink: int = 0, output: Node | None = None) 
         return ZERO
     if formula == by:
         return ONE
+    output = output if formula.op in FUNCTIONS else None
     if formula.op == "add":  # so that a long sum costs one small derivative, not a long one
         terms = [term for term in formula.args if by in operands(term)]
         formula = build("add", *terms) if len(terms) > 1 else terms[0]
     pattern = _Pattern(kink)
     hidden = pattern.hide(formula)
-    named = pattern.opaque(output).value if output and formula.op in FUNCTIONS else None
+    named = pattern.opaque(output).value if output else None
     return pattern.reveal(algebra.differentiate(hidden, pattern.opaque(by).value, named))
 
 

@@ -11,7 +11,8 @@ from exgen.formula import notation
 from exgen.formula.latex import Printer
 from exgen.formula.lower import lower
 from exgen.formula.notation import Symbol
-from exgen.formula.shapes import build, describe
+from exgen.formula.parse import parse
+from exgen.formula.shapes import build, describe, total
 from exgen.formula.tree import ONE, Node, Shape, entry_keys, indices, name, names, number, owner, rewrite
 from exgen.plan import calls
 from exgen.plan.gradient import Backward, gradient_name
@@ -29,6 +30,7 @@ class Scope:
     values: Mapping[str, Node | None]  # None for a value that is itself a given
     outer: "Scope | None" = None
     mark: str = ""  # a superscript that tells its symbols apart
+    gradients: tuple[tuple[str, str], ...] = ()  # the (of, by) whose values it is told
 
 
 class Resolver:
@@ -98,10 +100,48 @@ class Resolver:
 
     def assuming(self, place: int) -> Scope | None:
         assumptions = self.scenario.asks[place].assume
-        scope = Scope(assumed("", place), dict.fromkeys(assumptions))
-        for key in assumptions:
+        values = [key for key in assumptions if not key.startswith("grad(")]
+        pairs = (parse(key).args for key in assumptions if key not in values)
+        gradients = tuple((of.value, by.value) for of, by in pairs)
+        scope = Scope(assumed("", place), dict.fromkeys(values), gradients=gradients)
+        for key in values:
             self._lookup(key, scope)
+        for of, by in gradients:
+            if (key := gradient_name(of, by) + scope.tag) not in self.model:
+                loss, value = self._lookup(of, None), self._lookup(by, None)
+                if (
+                    loss.shape
+                    or key not in self.scenario.givens
+                    or self.scenario.givens[key].shape != value.shape
+                ):
+                    raise ExgenError(
+                        f"this does not fit {gradient_name(of, by)}", f"Give numbers in the shape of {by}."
+                    )
+                symbol = notation.derivative(self.symbol(of).whole, self.symbol(by))
+                self.model.add(Quantity(key, value.shape, "given", symbol, origin=gradient_name(of, by)))
         return scope if assumptions else None
+
+    def _stand_in_loss(self, of: str, by: Node, scope: Scope) -> Node:
+        """Told that ∂L/∂h is g, the chain rule goes on just as it would for the loss g·h."""
+        told = {
+            self._lookup(value, scope): gradient_name(loss, value) + scope.tag
+            for loss, value in scope.gradients
+            if loss == of
+        }
+        stops = {node.value for node in told}
+        beyond = self.model.ancestors(
+            [self._lookup(of, scope).value], lambda q: [] if q.name in stops else q.inputs
+        )
+        if names(by)[0] in set(beyond) - stops:
+            raise ExgenError(
+                f"{self.model[names(by)[0]].origin} also reaches {of} by a path whose gradient is not assumed",
+                "Assume a gradient on every path, or none.",
+            )
+        if (key := f"{of}{scope.tag}~") not in self.model:
+            terms = [build("mul", self.model[given].node, value) for value, given in told.items()]
+            formula = total(build("sum", term, value=(None, False)) if term.shape else term for term in terms)
+            self.model.add(Quantity(key, (), "aside", self.symbol(of), formula, origin=of))
+        return self.model[key].node
 
     def _resolve(self, node: Node, scope: Scope | None) -> Node:
         if node.op in ("num", "every"):
@@ -137,6 +177,8 @@ class Resolver:
             return calls.apply(self.model, function, args, keywords, self.scenario.first_class)
         if len(args) != 2 or keywords:
             raise ExgenError("grad takes two arguments", "Write grad(L, w) for the derivative of L by w.")
+        if scope and node.args[0].value in dict(scope.gradients) and names(args[1]):
+            args[0] = self._stand_in_loss(node.args[0].value, args[1], scope)
         return self._gradient(*args)
 
     def _gradient(self, of: Node, by: Node) -> Node:
@@ -197,7 +239,7 @@ class Resolver:
             if key in self.parts:
                 return self.parts[key]
             raise ExgenError(f"unknown name '{key}'", suggest(key, [*self.known, *self.parts]))
-        if scope and self._upstream[key].isdisjoint(scope.values):
+        if scope and self._upstream[key].isdisjoint({*scope.values, *dict(scope.gradients).keys() - {key}}):
             return self._lookup(key, scope.outer)
         if (
             scope and key not in scope.values and key not in self.formulas

@@ -159,7 +159,23 @@ class Scenario:
         stem, _, step = key.rpartition("_")
         return stem if self.content.repeat and stem in self.content.repeat.each and step.isdigit() else key
 
+    def _with_plain_assumptions(self, ask: Ask, place: int) -> Ask:
+        """Each assumed value under one spelling: a name or `grad(L, h)`, also where the author gave a part's id."""
+        finds = {other.id: other.find for other in self.question.content.ask + self.asks if other.id}
+        plain = {}
+        for key, spec in ask.assume.items():
+            with located(self.question.file, f"ask[{place + 1}].assume.{key}"):
+                node = self.read(key if key in self.fields else finds.get(key, key))
+                is_gradient = node.op == "call" and node.value[0] == "grad" and len(node.args) == 2
+                if any(side.op != "name" for side in (node.args if is_gradient else [node])):
+                    raise ExgenError(
+                        "only a name or a gradient can be assumed", "Name this formula under [model]."
+                    )
+            plain[f"grad({node.args[0].value}, {node.args[1].value})" if is_gradient else node.value] = spec
+        return structs.replace(ask, assume=plain)
+
     def _read_givens(self) -> None:
+        self.asks = tuple(self._with_plain_assumptions(ask, place) for place, ask in enumerate(self.asks))
         for key in self.options.values:
             if key not in self._specs and key not in self.formulas:
                 remedy = suggest(key, [*self._specs, *self.formulas])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
@@ -19,10 +20,6 @@ from exgen.variant.variant import Unmet, Variant, solve
 
 MOST_TRIES = 20_000  # in a row, and fewer for a large model
 PATIENCE = 40  # second-best draws in a row, before the best of them is taken
-_PILOT, _PILOT_HIDDEN = (
-    16,
-    4,
-)  # a mistake hidden in more pilot draws than this is one the cell can't always show
 _HAND_DIGITS = 4
 
 
@@ -172,7 +169,7 @@ class Source:
 def _assumed_answer(variant: Variant) -> str | None:
     """A name whose assumed value would tell the student what another part asks for."""
     for part in variant.plan.parts:
-        for name in part.ask.assume:
+        for name in filter(variant.plan.model.__contains__, part.ask.assume):
             keys, told = variant.plan.model[name].keys, variant.givens[assumed(name, part.place)]
             if any(answer.part.keys == keys and answer.accepts(told) for answer in variant.answers):
                 return name
@@ -223,17 +220,18 @@ def _pilot(plan: Plan) -> tuple[list[Variant], Iterator[Variant]]:
 
 @lru_cache(maxsize=65_536)
 def usually_shows(plan: Plan, mistake: str, place: int) -> bool:
-    """Judged on draws that no seed changes, so that redrawing never bends what a cell is about."""
+    """Whether it shows in three draws out of four. Redrawing for a rarer one would bend what the cell is about.
+
+    It is judged on draws that no seed changes.
+    """
     drawn, more = _pilot(plan)
-    hidden = 0
-    for count in range(_PILOT):
-        try:
+    most, hidden, count = 64 if len(plan.right) < 60 else 16, 0, 0
+    # Stop early once it is clear either way.
+    while count < most and 4 * hidden <= min(most, count + 16) and not (count >= 24 and hidden < 2):
+        with suppress(ExgenError):
             drawn += islice(more, max(count + 1 - len(drawn), 0))
-        except ExgenError:
-            break
         if count == len(drawn):
-            return hidden * _PILOT <= _PILOT_HIDDEN * count
+            break
         hidden += (mistake, place) in drawn[count].hidden
-        if hidden > _PILOT_HIDDEN:
-            return False
-    return True
+        count += 1
+    return 4 * hidden <= count

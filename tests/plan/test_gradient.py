@@ -3,7 +3,8 @@
 import mpmath
 import pytest
 
-from tests.support import LOGISTIC, answers, equations, flat, question, solved, steps
+from exgen import ExgenError
+from tests.support import LOGISTIC, answers, equations, flat, question, solved, statement, steps
 
 BCE = "L = -(y*ln(p) + (1 - y)*ln(1 - p))"
 
@@ -15,6 +16,7 @@ BCE = "L = -(y*ln(p) + (1 - y)*ln(1 - p))"
         ("z = 1; y = 1", f"p = 1/(1 + exp(-z)); {BCE}", "grad(L, z)", "p - y"),
         ("p = 0.5; y = 1", "L = (y - p)^2", "grad(L, p)", "-2*(y - p)"),
         ("p = 0.5; y = 1", "L = ln(cosh(p - y))", "grad(L, p)", "tanh(p - y)"),
+        ("z = 1", "h = exp(z) - 3", "grad(h, z)", "exp(z)"),
         ("z = 1", "h = tanh(z)", "grad(h, z)", "1 - h^2"),
         (
             "z = 1; g = 2",
@@ -142,3 +144,21 @@ def test_a_second_derivative_as_a_formula():
 def test_an_entry_of_a_softmax_used_inside_a_sum():
     source = question("z = [0, 0]; c = 1", "p = softmax(z); L = sum((p + p[c])^2)", "grad(L, z)")
     assert answers(source) == [["1.0000", "-1.0000"]]  # L = (2p₁)² + 1, and p₁ has slope ¼
+
+
+@pytest.mark.parametrize("key", ['"grad(L,h)"', "a"])
+def test_a_part_can_assume_a_gradient(key):
+    model = "z = w*x; h = z^2; L = exp(h); w_new = w - grad(L, w)"
+    asks = 'find = "grad(L, h)"\nid = "a"', f'find = "w_new"\nassume = {{{key} = 0.5}}'
+    result = solved(question("w = 0.5; x = 2", model, *asks))
+    assert [answer["value"] for answer in result.variants[0]["answers"]] == [
+        "2.7183",
+        "-1.5000",
+    ]  # 0.5 − 0.5·2z·x
+    assert r"take $\frac{\partial L}{\partial h} = 0.5$" in statement(result)
+
+
+def test_an_assumed_gradient_must_cover_every_path():
+    source = question("w = 1", "h = 2*w; L = h^2 + w", 'find = "grad(L, w)"\nassume = {"grad(L, h)" = 3}')
+    with pytest.raises(ExgenError, match="also reaches L"):
+        solved(source)
