@@ -9,10 +9,10 @@ from exgen.errors import ExgenError, suggest
 from exgen.exam import build as building
 from exgen.exam.build import EXPORTS, Report
 from exgen.exam.dealing import Poser, deal
-from exgen.exam.frames import largest, needs
 from exgen.exam.holders import Holder, find_holder, holders
 from exgen.exam.jobs import make_paper
 from exgen.exam.load import load_exam
+from exgen.exam.needs import largest, needs
 from exgen.exam.paper import Key
 from exgen.exam.printing import Printer
 from exgen.exam.record import Record, seat

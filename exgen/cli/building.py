@@ -23,6 +23,8 @@ _HOLDS = {
     "student/all-papers.pdf": "every paper, to print on both sides",
     "staff/keys": "a marking sheet and worked key for each paper",
     "staff/solutions": "solutions to hand back",
+    "staff/answers.pdf": "every answer, by paper",
+    "staff/answers.xlsx": "every answer, as a spreadsheet",
     "staff/marking-sheets.pdf": "every marking sheet",
     "staff/gradescope-template.pdf": "the blank paper, with every answer box in place",
 }

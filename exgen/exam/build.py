@@ -14,11 +14,11 @@ from exgen.exam import record as records
 from exgen.exam.dealing import Dealt, deal
 from exgen.exam.entries import Source
 from exgen.exam.folder import Folder
-from exgen.exam.frames import largest
 from exgen.exam.holders import Holder, stems
 from exgen.exam.jobs import Job, Printed, Seat, Written, edition
 from exgen.exam.load import Exam
 from exgen.exam.locks import file_errors
+from exgen.exam.needs import largest
 from exgen.exam.printing import PAGED, Printer
 from exgen.exam.spool import Drawn, Place, draw
 from exgen.exam.workers import Progress, Workers, workers
@@ -209,9 +209,16 @@ def _repeats(drawn: dict[Source, Drawn]) -> list[str]:
 
 
 def _unprintable(printed: Sequence[Printed]) -> list[str]:
+    whose: dict[str, list[str]] = {}
+    for one in printed:
+        for format in one.unprintable:
+            whose.setdefault(format, []).append(f"{one.answers.holder}, code {one.answers.code}")
     return [
-        f"There is no font for the name of {one.answers.holder} in {' and '.join(one.unprintable)}, so paper "
-        f"{one.answers.code} leaves it to be written in."
-        for one in printed
-        if one.unprintable
+        f"There is no font for these names, so their {format} papers go by ID and code: {'; '.join(names)}. "
+        + (
+            "pdflatex sets only Latin letters; use pdf."
+            if format == "tex"
+            else "Install a font such as Noto."
+        )
+        for format, names in whose.items()
     ]

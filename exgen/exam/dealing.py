@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from exgen.document import Block
-from exgen.errors import ExgenError
+from exgen.errors import CheckFailed, ExgenError
 from exgen.exam.entries import Source
 from exgen.exam.load import Exam, Group, Run
 from exgen.narrate.solution import Posed
@@ -71,7 +71,8 @@ class Poser:
         try:
             posed = pose(variant, source.form, f"{self.stream.key}:{slot}")
         except ExgenError as error:
-            if not error.file or error.field in ("--as", "form"):
+            if source.form and not isinstance(error, CheckFailed):
+                error.cause = ", ".join(filter(None, (source.name, error.field))) + f": {error.cause}"
                 error.file, error.field = self.exam, f"{source.field}.form"
             raise
         if source.title is None:

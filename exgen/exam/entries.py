@@ -29,7 +29,7 @@ class Source:
     question: Question
     options: dict[str | None, Options]  # by setting, since each may ask its own parts
     occurrence: int
-    form: Form | tuple[Form, ...]
+    form: Form | tuple[Form, ...] | None
     title: str | None
     space: tuple[float, ...]  # mm for each part; empty to go by the solution
     points: Decimal

@@ -4,48 +4,36 @@ Each part has a frame of one height in every version, with its text at the top a
 The working space between them takes up the difference between versions.
 """
 
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
-from math import prod
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from exgen.document import Block, Equation, Part, PartSolution, Table, Working
-from exgen.exam.paper import Item, Paper
-from exgen.narrate.solution import Posed
-from exgen.render.heights import GAP, blocks_height, text_height
+from msgspec import structs
 
-EM = 3.88
-WIDTH = 41.7  # em, between margins of 24 mm on A4
+from exgen.document import Block, Part, Text, Working
+from exgen.exam.needs import HEADING, Box, Need, answer_box, height, line_height, part_height
+from exgen.exam.paper import Front, Item, Paper
+
 PAGE = {"a4": 249.0, "letter": 231.0}
-_HEADING = 3.0  # em
 _MASTHEAD = 34  # a worksheet's title and name line
-_ROW, _CELL = 9, 25  # of a box for one entry of an array
+_CUT = 12  # lost where text is cut between pages
 
 
-class Box(NamedTuple):
-    """An answer box, divided if the answer is an array."""
+class Content(NamedTuple):
+    """The text of a frame, in its order."""
 
-    width: float
-    height: float
-    rows: int = 1
-    columns: int = 1
-
-
-class Need(NamedTuple):
-    """The room for a statement, or for one part."""
-
-    text: float = 0
-    box: float = 0
-    space: float = 0
+    opens: bool = False  # with the question's heading
+    statement: tuple[Block, ...] = ()
+    closing: Text = ()
+    part: Part | None = None
+    continues: bool = False  # the part began in an earlier frame
 
 
 class Frame(NamedTuple):
     item: Item
-    opens: bool  # with the question's heading and statement
-    part: Part | None
+    content: Content
     box: Box | None
-    share: float | None  # of the page's height; None for text that is longer than a page, and so must flow
-    space: float = 0  # the working space of a frame that flows
+    share: float  # of the page's height
+    tight: bool  # whether the text might reach the box, which only the typesetter can tell
 
 
 class Sheet(NamedTuple):
@@ -55,118 +43,126 @@ class Sheet(NamedTuple):
     masthead: float = 0  # the share of the height that a worksheet's title takes
 
 
-def answer_box(part: Part) -> Box:
-    if part.options:
-        rows = -(-len(part.options) // 12)
-        return Box(max(50, 9 * min(len(part.options), 12) + 4), 2 + 9 * rows, rows)
-    if part.response != "number":
-        return Box(150, 22) if part.response == "words" else Box(115, 15 + 6 * min(prod(part.shape) - 1, 5))
-    rows, columns = (1, 1, *part.shape)[-2:]
-    if len(part.shape) > 2 or rows > 8 or columns > 5:
-        return Box(125, min(_ROW * (prod(part.shape[:-1]) + 1), 72))
-    return Box(_CELL * columns, _ROW * rows + 2, rows, columns) if part.shape else Box(50, 11)
-
-
-def needs(pilot: Iterable[Posed], spaces: Sequence[float]) -> list[Need]:
-    """The statement's need, then each part's."""
-    return largest([_needs(posed, spaces) for posed in pilot])
-
-
-def largest(lists: Sequence[Sequence[Need]]) -> list[Need]:
-    return [Need(*map(max, zip(*same, strict=True))) for same in zip_longest(*lists, fillvalue=Need())]
-
-
-def _needs(posed: Posed, spaces: Sequence[float]) -> list[Need]:
-    problem = posed.problem
-    statement = (
-        _HEADING + blocks_height(problem.statement, WIDTH) + text_height(problem.closing, WIDTH * 1.15)
-    )
-    found = [Need(EM * (statement + GAP))]
-    for place, (part, solution) in enumerate(zip(problem.parts, posed.solution.parts, strict=True)):
-        text = blocks_height(part.prompt, WIDTH - 7) + 1
-        text += sum(text_height(option, WIDTH - 5) + GAP for option in part.options)
-        space = spaces[min(place, len(spaces) - 1)] if spaces else _space(part, solution)
-        found.append(Need(EM * text, answer_box(part).height + 4, space))
-    return found
-
-
-def _space(part: Part, solution: PartSolution) -> float:
-    """A line of handwriting for each line of the solution. Options need only rough work."""
-    space = min(10 + 8 * _lines(solution.blocks), 110)
-    return min(space / 2, 25) if part.options else space
-
-
-def _lines(blocks: Iterable[Block]) -> int:
-    return sum(
-        sum(_lines(step.blocks) for step in block.steps)
-        if isinstance(block, Working)
-        else len(block.rows)
-        if isinstance(block, Table)
-        else isinstance(block, Equation)
-        for block in blocks
-    )
-
-
 class _Piece(NamedTuple):
     item: Item
-    opens: bool
-    place: int | None  # of the part
-    fixed: float
-    space: float
+    content: Content
+    box: Box | None
+    need: Need
 
     @property
     def height(self) -> float:
-        return self.fixed + self.space
+        return self.need.text + self.need.box + self.need.least
 
 
 def paginate(paper: Paper, room: Sequence[Sequence[Need]]) -> list[Sheet]:
-    """`room` has each question's needs. The pages depend on nothing else that differs between papers."""
-    front, full = paper.front, PAGE[paper.front.size]
-    masthead = 0.0
-    if front.layout == "worksheet":
-        masthead = _MASTHEAD + EM * (
-            blocks_height(front.instructions, WIDTH) + text_height(front.aids, WIDTH - 8)
-        )
-        masthead = min(masthead + 8 * (len(front.title) // 30) + 5 * (len(front.course) // 40), full)
+    """`room` has each question's needs. The heights depend on nothing else that differs between papers."""
+    full = PAGE[paper.front.size]
+    used = masthead = min(_masthead(paper.front), full)
     pages: list[list[_Piece]] = [[]]
-    used = masthead
     for item, mine in zip(paper.items, room, strict=True):
-        pieces = _pieces(item, mine, full)
+        pieces = list(_pieces(item, mine))
         whole = sum(piece.height for piece in pieces)
-        for piece in pieces:
-            # A question starts afresh rather than part its givens from its parts, unless that wastes half a page.
-            afresh = piece.opens and used > full / 2 and used + whole > full >= whole
-            if used and (afresh or used + piece.fixed + 0.8 * piece.space > full):
-                pages.append([])
-                used = 0
-            pages[-1].append(piece)
-            used += piece.height
+        # A question starts afresh rather than part its givens from its parts, unless that wastes half a page.
+        afresh = used > full / 2 and used + whole > full >= whole
+        for long in pieces:
+            for piece in _cut(long, full - used if used < full * 0.6 else full, full):
+                if used and (afresh or used + piece.height > full + 0.01):
+                    pages.append([])
+                    used = 0
+                pages[-1].append(piece)
+                used, afresh = used + piece.height, False
     return [_sheet(page, full, 0 if place else masthead) for place, page in enumerate(pages)]
 
 
-def _pieces(item: Item, room: Sequence[Need], full: float) -> list[_Piece]:
-    statement = room[0].text + EM * (_HEADING * bool(item.heading) + blocks_height(item.intro, WIDTH))
-    # A variant may have more parts than any of the pilot had.
-    parts = [*room[1:], *[room[-1]] * (len(item.problem.parts) + 1 - len(room))]
-    pieces = [
-        _Piece(item, False, place, need.text + need.box, need.space) for place, need in enumerate(parts)
+def _masthead(front: Front) -> float:
+    if front.layout != "worksheet":
+        return 0
+    title = 8 * (len(front.title) // 35) + 5 * (len(front.course) // 40)
+    return _MASTHEAD + title + height(front.instructions) + line_height(front.aids, 8)
+
+
+def _pieces(item: Item, room: Sequence[Need]) -> Iterator[_Piece]:
+    """One of several questions to pick from may have fewer parts than there is room for."""
+    problem, (statement, *parts) = item.problem, room
+    parts += [parts[-1]] * (len(problem.parts) - len(parts))
+    for place, need in enumerate(parts):
+        part = problem.parts[place] if place < len(problem.parts) else None
+        content = Content(part=part)
+        if not place:
+            content = Content(True, problem.statement, problem.closing, part)
+            need = need._replace(text=need.text + statement.text + _section(item))
+        yield _Piece(item, content, answer_box(part) if part else None, need)
+
+
+def _section(item: Item) -> float:
+    return HEADING * bool(item.heading) + height(item.intro)
+
+
+def _cut(piece: _Piece, first: float, full: float) -> list[_Piece]:
+    """A piece that is taller than a page, over several. `first` is the room on the first of them."""
+    if piece.height <= full:
+        return [piece]
+    rooms, left = [], piece.need.text
+    while left + piece.need.box + piece.need.least > full and left > 0:
+        rooms.append(full if rooms else first)
+        left = max(left + _CUT - rooms[-1], 0)
+    *early, last = _shared(piece, [*rooms, left])
+    return [
+        *(_Piece(piece.item, content, None, Need(room)) for content, room in zip(early, rooms, strict=True)),
+        piece._replace(content=last, need=piece.need._replace(text=left)),
     ]
-    if statement + pieces[0].fixed + pieces[0].space / 2 > full:
-        return [_Piece(item, True, None, statement, 0), *pieces]
-    return [pieces[0]._replace(opens=True, fixed=pieces[0].fixed + statement), *pieces[1:]]
+
+
+def _shared(piece: _Piece, rooms: Sequence[float]) -> list[Content]:
+    """The text, cut between blocks and steps so as to fill each room in turn."""
+    whole, part = piece.content, piece.content.part
+    contents = [Content(whole.opens), *[Content()] * (len(rooms) - 1)]
+    place, used = 0, (HEADING + _section(piece.item)) * whole.opens
+    blocks = [(block, None) for block in _stepwise(whole.statement)]
+    for block, owner in [*blocks, *((block, part) for block in _stepwise(part.prompt if part else ()))]:
+        tall = height([block], 2)
+        if used and used + tall > rooms[place] and place + 1 < len(rooms):
+            place, used = place + 1, 0
+        used, mine = used + tall, contents[place]
+        if owner is None:
+            contents[place] = mine._replace(statement=(*mine.statement, block))
+            continue
+        begun = any(content.part for content in contents[:place])
+        if not begun and not mine.part:
+            mine, used = mine._replace(closing=whole.closing), used + line_height(whole.closing)
+        prompt = (*(mine.part.prompt if mine.part else ()), block)
+        contents[place] = mine._replace(
+            part=structs.replace(owner, prompt=prompt, options=()), continues=begun
+        )
+    if part and part.options:
+        last = contents[-1]
+        options = structs.replace(part, prompt=last.part.prompt if last.part else ())
+        contents[-1] = last._replace(part=options, continues=any(content.part for content in contents[:-1]))
+    return contents
+
+
+def _stepwise(blocks: Sequence[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Working):
+            yield from (Working((step,), number) for number, step in enumerate(block.steps, block.start))
+        else:
+            yield block
 
 
 def _sheet(pieces: list[_Piece], full: float, masthead: float) -> Sheet:
-    """Working space stretches, at most to double, or shrinks to fill the page."""
-    fixed, space = sum(piece.fixed for piece in pieces), sum(piece.space for piece in pieces)
-    stretch = max(min((full - masthead - fixed) / (space or 1), 2), 0)
+    """Working space stretches to fill the page, to about double at most."""
+    spare = full - masthead - sum(piece.height for piece in pieces)
+    stretch = min(max(spare, 0) / (sum(piece.need.space for piece in pieces) or 1), 1.3)
     frames = []
     for piece in pieces:
-        parts = piece.item.problem.parts
-        part = parts[piece.place] if piece.place is not None and piece.place < len(parts) else None
-        height = min(piece.fixed + stretch * piece.space, full)
-        share = int(height / full * 1000) / 1000 if piece.fixed < 1.25 * full else None
-        frames.append(
-            Frame(piece.item, piece.opens, part, answer_box(part) if part else None, share, piece.space)
-        )
-    return Sheet(frames, int(masthead / full * 1000) / 1000)
+        item, content, box, need = piece
+        room = min(piece.height + stretch * need.space, full)
+        text = (HEADING + _section(item)) * content.opens + height(content.statement)
+        text += line_height(content.closing) + (part_height(content.part) if content.part else 0)
+        frames.append(Frame(item, content, box, _share(room, full), 1.2 * text + need.box > room))
+    return Sheet(frames, _share(masthead, full))
+
+
+def _share(room: float, full: float) -> float:
+    """Rounded down, so that a page's frames never add up to more than it."""
+    return int(room / full * 999) / 1000

@@ -11,9 +11,9 @@ import msgspec
 
 from exgen.document import Block, Problem
 from exgen.exam.answers import Answers, answers_of, write_workbook
-from exgen.exam.frames import Need
 from exgen.exam.holders import MERGED, Holder
 from exgen.exam.merging import duplex, front_matter, merge
+from exgen.exam.needs import Need
 from exgen.exam.paper import Front, Item, Key, Paper, with_code
 from exgen.exam.printing import Files, Printer
 from exgen.exam.record import Record

@@ -8,52 +8,62 @@ from msgspec import structs
 
 from exgen.document import Part, PartSolution, Slip, Solution, Text, Working
 from exgen.exam.paper import Key
-from exgen.render.heights import text_height
+from exgen.render.heights import extent
+
+_SIZES = (10, 9, 8.5, 8, 7.5, 7)  # of type, in points
+_WIDTH, _HEIGHT = 505, 670  # points that both A4 and Letter have below the sheet's title
 
 
 class Row(NamedTuple):
     """One part on the marking sheet."""
 
+    number: int
     label: str  # such as 3b
     points: float
     answer: Text
     accept: Text
     slips: list[tuple[Slip, float]]  # each with the points that it earns
+    more: list[tuple[Slip, float]]  # those that the page has no room for, which follow the worked solution
 
 
 class MarkingSheet(NamedTuple):
     rows: list[Row]
+    size: float
 
-    @property
-    def size(self) -> float:
-        """The largest type, in points, at which the sheet fills no more than a page of A4 or Letter."""
-        lines = [(*row.answer, " ", *row.accept, " [0 points]") for row in self.rows]
-        slips = [
-            ("If they wrote : 0.5 of 2 points.", *slip.answer, *slip.explanation)
-            for row in self.rows
+
+def marking_sheet(key: Key, one_page: bool) -> MarkingSheet:
+    """To fit one page the type shrinks, and then each part keeps only its first few mistakes."""
+    rows = [
+        Row(
+            item.number,
+            f"{item.number}{part.label}",
+            part.points,
+            solved.answer,
+            solved.accept,
+            [(slip, round(slip.credit * part.points, 2)) for slip in solved.slips],
+            [],
+        )
+        for item, solution in zip(key.paper.items, key.solutions, strict=True)
+        for part, solved in zip(item.problem.parts, solution.parts, strict=True)
+    ]
+    if not one_page:
+        return MarkingSheet(rows, _SIZES[0])
+    answers = [extent((*row.answer, " [0 points] ", *row.accept)) for row in rows]
+    slips = [
+        [
+            extent(("If they wrote : 0.5 of 2 points.", *slip.answer, *slip.explanation))
             for slip, _ in row.slips
         ]
-        for size in (10, 9, 8, 7.5, 7, 6.5):
-            width = 505 / size - 3
-            if sum(text_height(line, width) for line in (*lines, *slips)) + 0.7 * len(lines) < 660 / size:
-                return size
-        return 6
+        for row in rows
+    ]
 
+    def fits(size: float, most: int) -> bool:
+        lines = [*answers, *(line for mine in slips for line in mine[:most])]
+        return 0.94 * sum(line.height(_WIDTH / size - 3) for line in lines) + 0.6 * len(rows) < _HEIGHT / size
 
-def marking_sheet(key: Key) -> MarkingSheet:
-    return MarkingSheet(
-        [
-            Row(
-                f"{item.number}{part.label}",
-                part.points,
-                solved.answer,
-                solved.accept,
-                [(slip, round(slip.credit * part.points, 2)) for slip in solved.slips],
-            )
-            for item, solution in zip(key.paper.items, key.solutions, strict=True)
-            for part, solved in zip(item.problem.parts, solution.parts, strict=True)
-        ]
-    )
+    most = next((most for most in range(max(map(len, slips)), 0, -1) if fits(_SIZES[-1], most)), 0)
+    size = next((size for size in _SIZES if fits(size, most)), _SIZES[-1])
+    return MarkingSheet([row._replace(slips=row.slips[:most], more=row.slips[most:]) for row in rows], size)
 
 
 def step_marks(points: float, steps: int) -> list[float]:

@@ -9,9 +9,10 @@ from pathlib import Path
 from msgspec import structs
 
 from exgen.exam.answers import Answers, tables
-from exgen.exam.frames import Need, paginate
+from exgen.exam.frames import paginate
 from exgen.exam.logo import Logo
 from exgen.exam.marking import marking_sheet, with_marks
+from exgen.exam.needs import Need
 from exgen.exam.paper import Front, Item, Key, Paper
 from exgen.render import WRITERS, render_layout
 from exgen.render.layouts import words
@@ -37,6 +38,8 @@ class Printer:
             "points_rows": _points_rows(paper),
             "logo": self.logo,
             "blank": blank,
+            "custom": self.layouts
+            is not None,  # and so perhaps with other fonts or margins than were estimated
         }
         return self._render("paper", context, paper.front, stem)
 
@@ -51,7 +54,7 @@ class Printer:
             )
         context = {
             "key": Key(self.printable(key.paper), solutions),
-            "sheet": None if hand_back else marking_sheet(key),
+            "sheet": None if hand_back else marking_sheet(key, self.format in PAGED),
             "hand_back": hand_back,
         }
         return self._render("key", context, front, stem)

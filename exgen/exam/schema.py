@@ -23,7 +23,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     pick: Annotated[int, Meta(ge=1)] | None = None
     cell: str | Annotated[tuple[str, ...], Meta(min_length=1)] | None = None
     title: Line | None = None
-    form: Form | tuple[Form, ...] = "open"
+    form: Form | tuple[Form, ...] | None = None
     parts: Annotated[tuple[str | int, ...], Meta(min_length=1)] | None = None
     points: Decimal | tuple[Decimal, ...] | None = None
     space: Length | tuple[Length, ...] | None = None

@@ -9,7 +9,7 @@ import msgspec
 from exgen.document import Problem, Solution
 from exgen.exam.dealing import Poser
 from exgen.exam.entries import Source
-from exgen.exam.frames import Need, needs
+from exgen.exam.needs import Need, needs
 from exgen.narrate.solution import Posed
 
 

@@ -1,5 +1,6 @@
 """Running tasks on every core, with results that don't depend on how many there are."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -66,6 +67,7 @@ def workers(count: int, progress: Progress | None) -> Iterator[Workers]:
 
 def _start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    gc.set_threshold(50_000)  # a stream keeps its variants, and looking through them finds nothing to free
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
 

@@ -31,11 +31,27 @@ def break_chain(left: str, chain: Sequence[tuple[str, str]], width: float) -> Ro
     widest = max(map(maths_width, sides), default=0)
     beside = bool(sides) and (margin <= width / 6 or (margin <= width / 2 and margin + widest <= width))
     if beside:
-        lines = [line for side in sides for line in _continued(side, width - margin)]
+        lines = _packed(sides, width - margin)
         return [(left, lines[0]), *(("", line) for line in lines[1:])]
     lines = _continued(left, width)
-    lines += [rf"\quad {{}} {line}" for side in sides for line in _continued(side, width - 1)]
+    lines += [rf"\quad {{}} {line}" for line in _packed(sides, width - 1)]
     return [("", line) for line in lines]
+
+
+def _packed(sides: Sequence[str], width: float) -> list[str]:
+    """As many whole sides on each line as fit."""
+    lines: list[str] = []
+    used = width
+    for side in sides:
+        pieces = _continued(side, width)
+        need = maths_width(pieces[-1])
+        if len(pieces) == 1 and used + need <= width * 0.9 and lines:
+            lines[-1] += f" {side}"
+            used += need
+        else:
+            lines += pieces
+            used = need
+    return lines
 
 
 def _continued(tex: str, width: float) -> list[str]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 from math import ceil
+from typing import NamedTuple
 
 from exgen import document as d
 from exgen.render.breaking import break_chain, table_columns
 from exgen.render.widths import maths_width, text_width
 
 LINE = 1.32
-GAP = 0.5  # between paragraphs
+GAP = 0.3  # between paragraphs
 _POINTS_PER_EM = 11
 _ARRAY = re.compile(r"\\begin\{(\w+)\}.*?\\end\{\1\}", re.S)
 
@@ -18,10 +19,24 @@ def blocks_height(blocks: Iterable[d.Block], width: float) -> float:
     return sum(_block(block, width) + GAP for block in blocks)
 
 
+class Extent(NamedTuple):
+    """Text set on one line."""
+
+    width: float
+    extras: list[float]  # of its maths, the tallest first
+
+    def height(self, width: float) -> float:
+        lines = ceil(self.width / (width * 0.97))
+        return lines * LINE + sum(self.extras[:lines])
+
+
+def extent(text: d.Text) -> Extent:
+    extras = [_extra(span.tex) for span in text if isinstance(span, d.Math)]
+    return Extent(text_width(text), sorted(extras, reverse=True))
+
+
 def text_height(text: d.Text, width: float) -> float:
-    lines = ceil(text_width(text) / (width * 0.97))
-    tall = sorted((_extra(span.tex) for span in text if isinstance(span, d.Math)), reverse=True)
-    return lines * LINE + sum(tall[:lines])
+    return extent(text).height(width)
 
 
 def _extra(tex: str) -> float:
@@ -45,7 +60,7 @@ def _block(block: d.Block, width: float) -> float:
         case d.Table():
             wrapped, _ = table_columns(block, width)
             cells = [zip(row, wrapped, strict=True) for row in (block.header, *block.rows) if row]
-            return 1 + sum(0.3 + max(text_height(cell, em or 999) for cell, em in row) for row in cells)
+            return 1 + sum(0.4 + max(text_height(cell, em or 999) for cell, em in row) for row in cells)
         case d.Figure():
             scale = min(1, width * _POINTS_PER_EM / block.drawing.width)
             return block.drawing.height * scale / _POINTS_PER_EM + text_height(block.caption, width) + 2
@@ -59,5 +74,5 @@ def _equation(equation: d.Equation, width: float) -> float:
     rows = (
         [line] if fits else [" ".join(row) for row in break_chain(equation.left, equation.chain, width - 4)]
     )
-    displayed = sum(LINE + 0.3 + _extra(row) + 0.9 * ("frac" in row or r"\sum" in row) for row in rows)
+    displayed = sum(LINE + 0.2 + _extra(row) + 0.9 * ("frac" in row or r"\sum" in row) for row in rows)
     return displayed + text_height(equation.note, width)

@@ -6,7 +6,7 @@ from exgen import document as d
 from exgen.render import latex_text
 from exgen.render.breaking import Rows, table_columns, table_pages
 from exgen.render.latex_maths import to_pdflatex
-from exgen.render.writer import Writer, alignment, breakable, stopped
+from exgen.render.writer import Writer, alignment, breakable, displayed, stopped
 
 _STYLES = {"emphasis": "emph", "strong": "textbf", "code": "texttt"}
 _DISPLAYS = ("\\[", "\\begin{align*}")
@@ -79,7 +79,7 @@ class LatexWriter(Writer):
         return f"\\why{{{markup}}}\n\n"
 
     def answer(self, answer: d.Text, accept: d.Text = ()) -> str:
-        accepted = f"\\par{{\\footnotesize {self.text(accept)}\\par}}" if accept else ""
+        accepted = f"\\accept{{{self.text(accept)}}}" if accept else ""
         return f"\\answer{{{self.text(answer)}{accepted}}}\n\n"
 
     def verify(self, text: d.Text) -> str:
@@ -93,18 +93,21 @@ class LatexWriter(Writer):
         return _environment("enumerate" if bullets.numbered else "itemize", items) if items else ""
 
     def table(self, table: d.Table) -> str:
-        wrapped, width = table_columns(table, self.width + 2)
+        table, room = (displayed(table), self.width) if self.in_step else (table, self.width + 2)
+        wrapped, width = table_columns(table, room)
         kinds = zip(alignment(table), wrapped, strict=True)
         columns = "{" + "".join(f"L{{{em}em}}" if em else kind for kind, em in kinds) + "}"
         head = "\\toprule\n" + (self._rows([table.header]) + "\\midrule\n" if table.header else "")
-        out = ""
+        out, place = "", "flushleft" if self.in_step else "center"
         for rows in table_pages(table, wrapped):
             tabular = _environment("tabular", f"{head}{self._rows(rows)}\\bottomrule", columns).rstrip()
-            out += _environment("center", self.fit(tabular) if width > self.width * 0.7 else tabular)
+            out += _environment(place, self.fit(tabular) if width > self.width * 0.7 else tabular)
         return out
 
     def _rows(self, rows: Sequence[Sequence[d.Text]]) -> str:
-        return "".join(" & ".join(map(self.text, row)) + " \\\\\n" for row in rows)
+        lines = (" & ".join(map(self.text, row)) for row in rows)
+        gap = "\\addlinespace[0.4em]"
+        return "".join(f"{line} \\\\{gap * ('displaystyle' in line)}\n" for line in lines)
 
     def figure(self, figure: d.Figure) -> str:
         from exgen.figures.tikz import to_tikz

@@ -10,10 +10,11 @@ from exgen.render.breaking import Rows, table_columns, table_pages
 from exgen.render.pdf import can_print, to_pdf
 from exgen.render.speech import to_speech
 from exgen.render.typst_maths import inline, quoted, to_typst
-from exgen.render.writer import Writer, alignment, breakable, stopped
+from exgen.render.writer import Writer, alignment, breakable, displayed, stopped
 
 _SPECIAL = re.compile(r"""[\\#$*_`<>@\[\]~/+="'-]|(?<=[0-9.])\.|^\.""")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _STYLES = {"emphasis": "emph", "strong": "strong", "code": "code-text"}
 _ALIGN = {"l": "left", "c": "center", "r": "right"}
 
@@ -51,7 +52,10 @@ class TypstWriter(Writer):
         return f"#{_STYLES[span.style]}[{self.text(span.text)}];"
 
     def inline(self, tex: str) -> str:
-        return f"#eq(alt:{quoted(to_speech(tex))},${to_typst(tex)}$.body);"
+        if _NUMBER.fullmatch(tex):  # as text it looks the same, reads aloud as well and sets faster
+            return f'#"{tex.replace("-", "−")}";'
+        equation = f"eq(alt:{quoted(to_speech(tex))},${to_typst(tex)}$.body)"
+        return f"#tall({equation});" if "\\\\" in tex or r"\displaystyle" in tex else f"#{equation};"
 
     def fit(self, markup: str) -> str:
         return f"#box(fit[{markup}]);"
@@ -102,15 +106,17 @@ class TypstWriter(Writer):
         return "".join([f"[{self.text(cell)}]," for cell in cells])
 
     def table(self, table: d.Table) -> str:
-        wrapped, width = table_columns(table, self.width + 2)
+        table, room = (displayed(table), self.width) if self.in_step else (table, self.width + 2)
+        wrapped, width = table_columns(table, room)
         columns = "".join(f"{em + 1.1:.1f}em," if em else "auto," for em in wrapped)
         align = "".join(f"{_ALIGN[kind]}," for kind in alignment(table))
-        scaled = width > self.width + 2
+        scaled = width > room
         out = ""
         for rows in table_pages(table, wrapped) if scaled else [list(table.rows)]:
             cells = "\n".join(map(self._cells, rows))
             ruled = f"ruled(({columns}),({align}),({self._cells(table.header)}),\n{cells})"
-            out += f"#centred({f'fit({ruled})' if scaled else ruled})\n\n"
+            place = f"{'indented' if self.in_step else 'centred'}(breakable:{str(len(rows) > 8).lower()}"
+            out += f"#{place},{f'fit({ruled})' if scaled else ruled})\n\n"
         return out
 
     def figure(self, figure: d.Figure) -> str:

@@ -47,6 +47,7 @@ def _width(tex: str) -> float:
     return _row(parse_maths(skeleton), iter(numbers))
 
 
+@lru_cache(maxsize=4096)
 def _letters(text: str) -> float:
     return sum(_LETTERS.get(char, 0.53 if char < "\u2000" else 1) for char in text)
 

@@ -30,6 +30,7 @@ class Writer(ABC):
         self.words, self.stem, self.decimal_comma = words, stem, decimal_comma
         self.figures = 0
         self._section = self._level = 0
+        self.in_step = False
         self._by_type: dict[type, Callable[[Any], str]] = {
             d.Paragraph: lambda block: self.paragraph(self.text(block.text)),
             d.Equation: self.equation,
@@ -123,7 +124,9 @@ class Writer(ABC):
     def working(self, working: d.Working) -> str:
         steps = []
         for number, step in enumerate(working.steps, working.start):
+            self.in_step = True
             lead, rest = self.lead(step.blocks)
+            self.in_step = False
             why = self.why(self.text(step.why)) if step.why else ""
             steps.append(self.step(number, self.escape(stopped(step.title)), lead, rest + why))
         return "".join(steps)
@@ -138,11 +141,14 @@ class Writer(ABC):
         lead, rest = self.lead(part.prompt)
         if points:
             lead += self.escape(f" [{self.points(part.points)}]")
-        if part.options:
-            rest += self.options([(letter(i), self.text(option)) for i, option in enumerate(part.options)])
+        rest += self.part_options(part)
         if part.label:
             return self.item(self.escape(f"({part.label})"), lead, rest)
         return (self.paragraph(lead) if lead else "") + rest
+
+    def part_options(self, part: d.Part) -> str:
+        options = [(letter(index), self.text(option)) for index, option in enumerate(part.options)]
+        return self.options(options) if options else ""
 
     def number(self, value: float) -> str:
         """Plain text, as is the next."""
@@ -252,6 +258,22 @@ def breakable(text: str, escape: Callable[[str], str], joint: str) -> str:
                 pieces.append(text[start:cut])
                 start = cut
     return joint.join(map(escape, (*pieces, text[start:])))
+
+
+def displayed(table: d.Table) -> d.Table:
+    """With fractions at full size, for a table that holds a step's arithmetic."""
+
+    def cell(text: d.Text) -> d.Text:
+        return tuple(
+            d.Math(rf"\displaystyle {span.tex}")
+            if isinstance(span, d.Math) and r"\frac" in span.tex
+            else span
+            for span in text
+        )
+
+    return d.Table(
+        tuple(map(cell, table.header)), tuple(tuple(map(cell, row)) for row in table.rows), table.align
+    )
 
 
 def alignment(table: d.Table) -> str:

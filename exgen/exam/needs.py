@@ -1,0 +1,110 @@
+"""How much room a question needs on the page, in millimetres."""
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from math import prod
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from exgen.document import Block, Equation, Part, PartSolution, Problem, Table, Text, Working
+from exgen.narrate.solution import Posed
+from exgen.render.heights import GAP, blocks_height, text_height
+
+EM = 3.88
+WIDTH = 41.7  # em, between margins of 24 mm on A4
+HEADING = 3 * EM
+_ROW, _CELL = 9, 25  # of a box for one entry of an array
+
+
+class Box(NamedTuple):
+    """An answer box, divided if the answer is an array."""
+
+    width: float
+    height: float
+    rows: int = 1
+    columns: int = 1
+    symbol: str = ""  # LaTeX for its left
+    unit: str = ""
+    options: int = 0  # how many letters there are to mark
+    many: bool = False
+
+    @property
+    def room(self) -> float:
+        return self.height + 4
+
+
+class Need(NamedTuple):
+    """The room for a statement, or for one part."""
+
+    text: float = 0
+    box: float = 0
+    space: float = 0
+    least: float = 0  # to which the space may shrink, to save a page
+
+
+def answer_box(part: Part) -> Box:
+    if count := len(part.options):
+        width, rows = max(50, 9 * min(count, 12) + 4), -(-count // 12)
+        return Box(width, 2 + 9 * rows, options=count, many=part.response == "many-options")
+    if part.response == "words" or _shows_working(part):
+        return Box(140, 22)
+    if part.response == "formula":
+        return Box(115, 15 + 6 * min(prod(part.shape) - 1, 5), symbol=part.symbol)
+    rows, columns = (1, 1, *part.shape)[-2:]
+    if len(part.shape) > 2 or rows > 8 or columns > 5:
+        return Box(125, min(_ROW * (prod(part.shape[:-1]) + 1), 72), symbol=part.symbol, unit=part.unit)
+    return Box(max(_CELL * columns, 50), _ROW * rows + 2, rows, columns, part.symbol, part.unit)
+
+
+def needs(pilot: Iterable[Posed], spaces: Sequence[float]) -> list[Need]:
+    """The statement's need, then each part's."""
+    return largest([_needs(posed, spaces) for posed in pilot])
+
+
+def largest(lists: Sequence[Sequence[Need]]) -> list[Need]:
+    return [Need(*map(max, zip(*same, strict=True))) for same in zip_longest(*lists, fillvalue=Need())]
+
+
+def height(blocks: Iterable[Block], indent: float = 0) -> float:
+    return EM * blocks_height(blocks, WIDTH - indent)
+
+
+def line_height(text: Text, indent: float = 0) -> float:
+    return EM * text_height(text, WIDTH - indent)
+
+
+def statement_height(problem: Problem) -> float:
+    return HEADING + height(problem.statement) + line_height(problem.closing, -6)
+
+
+def part_height(part: Part) -> float:
+    return height(part.prompt, 7) + sum(line_height(option, 5) + EM * GAP for option in part.options) + EM
+
+
+def _needs(posed: Posed, spaces: Sequence[float]) -> list[Need]:
+    found = [Need(statement_height(posed.problem))]
+    for part, solution in zip(posed.problem.parts, posed.solution.parts, strict=True):
+        # By letter, since find-the-error makes one part of several.
+        space = spaces[ascii_lowercase.index(part.label[:1])] if spaces else _space(part, solution)
+        found.append(Need(part_height(part), answer_box(part).room, space, space if spaces else 0.65 * space))
+    return found
+
+
+def _space(part: Part, solution: PartSolution) -> float:
+    """A line of handwriting for each line of the solution. Some forms need only rough work."""
+    space = min(8 + 7 * _lines(solution.blocks), 90)
+    return min(space / 2, 25) if part.options or _shows_working(part) else space
+
+
+def _shows_working(part: Part) -> bool:
+    return any(isinstance(block, Working) for block in part.prompt)
+
+
+def _lines(blocks: Iterable[Block]) -> int:
+    count = 0
+    for block in blocks:
+        if isinstance(block, Working):
+            count += sum(_lines(step.blocks) for step in block.steps)
+        else:
+            count += len(block.rows) if isinstance(block, Table) else isinstance(block, Equation)
+    return count
