@@ -10,7 +10,7 @@ import msgspec
 from lxml import etree
 
 from exgen.export.canvas_questions import questions
-from exgen.export.groups import Group, Notes, grouped
+from exgen.export.groups import Group, Notes, grouped, shortened
 from exgen.export.items import Question
 from exgen.export.model import Export, Pool
 from exgen.export.qti import assessment
@@ -19,7 +19,6 @@ from exgen.export.writer import PlatformWriter
 from exgen.export.xml import Element, add, serialised
 
 MOST_QUESTIONS = 1000
-_LONGEST_NAME = 255
 _MOST_PACKED = 90  # Canvas refuses a zip that unpacks to 100 times its size
 _SETTINGS = {
     "description": "",
@@ -36,9 +35,7 @@ _SETTINGS = {
 def canvas(title: str, pools: Sequence[Pool], words: Mapping[str, str], decimal_comma: bool) -> Export:
     w, notes = PlatformWriter(words, "%24IMS-CC-FILEBASE%24/images", decimal_comma), Notes()
     groups = grouped(pools, lambda name, posed: questions(Wording(w, posed), name, notes), notes)
-    if len(title) > _LONGEST_NAME - 20:
-        notes.add("the title", "", "it is shortened to fit.")
-        title = title[: _LONGEST_NAME - 21] + "…"
+    title = shortened(title, notes)
     lines, quizzes = notes.lines("Canvas"), _split(groups)
     if decimal_comma:
         lines.append("Canvas reads a typed decimal comma only if the student's language setting uses one.")

@@ -64,6 +64,6 @@ def _number(wording: Wording, index: int, name: str, notes: Notes) -> Question |
     # Canvas would mark any other numeric condition as right, even one that scores nothing.
     if any(slip.credit for slip, _ in entry.mistakes):
         notes.add("numeric parts", "", "known mistakes earn no partial credit. The feedback explains them.")
-    text = wording.question({index: ""}, hint.strip() or w.word("type_decimal"))
+    text = wording.question({index: ""}, f"{hint} {w.word('type_decimal')}".strip())
     feedback = wording.feedback(index, mistakes=True) + as_typed(wording, fit)
     return Question("number", text, feedback, (Answer(plain(entry.key), 100, room=plain(entry.room)),))

@@ -10,6 +10,7 @@ from exgen.narrate.solution import Posed
 from exgen.render.html import printable
 
 T = TypeVar("T")
+_LONGEST_NAME = 240  # both platforms keep 255 characters
 
 
 class Item(NamedTuple, Generic[T]):
@@ -54,6 +55,14 @@ def one_line(name: str) -> str:
     return printable(name).strip()
 
 
+def shortened(name: str, notes: Notes) -> str:
+    """The middle goes, since the end tells parts and versions apart."""
+    if len(name) <= _LONGEST_NAME:
+        return name
+    notes.add(f"{name[:40]}…", "", f"the name is shortened to {_LONGEST_NAME} characters.")
+    return f"{name[: _LONGEST_NAME - 41]}…{name[-40:]}"
+
+
 def points_text(points: float) -> str:
     return f"{points:g} point{'s' * (points != 1)}"
 
@@ -96,7 +105,13 @@ def grouped(
         notes.add(name, "", f"the questions are dealt into {pool.pick} draws, so that nobody gets one twice.")
         for number, places in enumerate(draws, 1):
             groups += _groups(f"{name}, draw {number}", 1, [versions[place] for place in places], notes)
-    return groups
+    return [
+        group._replace(
+            name=shortened(group.name, notes),
+            items=[(shortened(name, notes), item) for name, item in group.items],
+        )
+        for group in groups
+    ]
 
 
 def _draws(pool: Pool) -> list[list[int]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lxml import etree
 
-from exgen.export.groups import Group, Notes, grouped, points_text
+from exgen.export.groups import Group, Notes, grouped, points_text, shortened
 from exgen.export.items import Question
 from exgen.export.model import Export, Pool
 from exgen.export.moodle_questions import percent, questions
@@ -17,7 +17,6 @@ from exgen.export.xml import Element, add, serialised
 # An import is one web request, within the site's limits on time and upload size.
 MOST_QUESTIONS = 500
 MOST_BYTES = 8_000_000
-_LONGEST_NAME = 240  # Moodle keeps 255 characters
 _TYPES = {"number": "numerical", "one-option": "multichoice", "many-options": "multichoice"}
 _READ_AS_MARKUP = re.compile(r"<(?! )|&(?=#?\w+;)")
 
@@ -46,9 +45,9 @@ def _quizzes(title: str, groups: list[Group[Question]], w: PlatformWriter, notes
     """A category may run on into the next file, which then names it again."""
     quiz, count, size = etree.Element("quiz"), 0, 0
     for group in groups:
-        path = "$course$/top/" + "/".join(_in_path(_name(n, group.name, notes)) for n in (title, group.name))
+        path = "$course$/top/" + "/".join(_in_path(_name(n, notes)) for n in (title, group.name))
         for place, (name, question) in enumerate(group.items):
-            element = _question(_name(name, group.name, notes), question, group.points, w)
+            element = _question(_name(name, notes), question, group.points, w)
             length = len(etree.tostring(element, encoding="UTF-8"))
             if count == MOST_QUESTIONS or (count and size + length > MOST_BYTES):
                 yield quiz
@@ -65,13 +64,9 @@ def _in_path(name: str) -> str:
     return " " * name.startswith("/") + name.replace("/", "//") + " " * name.endswith("/")
 
 
-def _name(name: str, place: str, notes: Notes) -> str:
+def _name(name: str, notes: Notes) -> str:
     """Moodle strips tags from a name, and shows its entities as characters."""
-    name = _READ_AS_MARKUP.sub(lambda found: "&lt;" if found[0] == "<" else "&amp;", name)
-    if len(name) <= _LONGEST_NAME:
-        return name
-    notes.add(place[:40], "", f"a name is shortened to {_LONGEST_NAME} characters.")
-    return f"{name[: _LONGEST_NAME - 41]}…{name[-40:]}"
+    return shortened(_READ_AS_MARKUP.sub(lambda found: "&lt;" if found[0] == "<" else "&amp;", name), notes)
 
 
 def _question(name: str, question: Question, points: float, w: PlatformWriter) -> Element:

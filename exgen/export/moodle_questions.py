@@ -62,7 +62,7 @@ def _single(wording: Wording, index: int, fit: Scaled | None, name: str, notes: 
     if part.shape:
         return None
     answers = tuple(_allowed(a, name, part.label, notes) for a in _numbers(wording, fit.entries[0]))
-    hint = typing(wording, index, fit, name, notes) or w.word("type_decimal")
+    hint = f"{typing(wording, index, fit, name, notes)} {w.word('type_decimal')}".strip()
     feedback = wording.feedback(index) + as_typed(wording, fit)
     return Question("number", wording.question({index: ""}, hint), feedback, answers)
 
@@ -111,6 +111,8 @@ def _cloze(wording: Wording, marked: list[int], fits: dict[int, Scaled], name: s
         / (len(fits[index].entries) if index in fits else 1)
         for index in marked
     }
+    if not any(shares.values()):  # Moodle divides by their sum
+        shares = dict.fromkeys(shares, Fraction(1))
     scale = lcm(*(share.denominator for share in shares.values()))
     if scale > 1:
         notes.add(

@@ -27,7 +27,7 @@ def pools():
         yield [
             Pool(f"{name}:{cell}", (pose(Stream(make_plans(question, Options(cell)), 0)[0]),))
             for name, question in ((name, load_question(path)) for name, path in shipped("questions").items())
-            for cell in (None, *question.content.cells)
+            for cell in question.content.cells or [None]
         ]
 
 

@@ -76,6 +76,11 @@ def test_ticking_everything_earns_nothing_unless_everything_is_right(count, righ
     assert box.mark([0])[0] == pytest.approx(1 / right, abs=1e-4)
 
 
+def test_a_cloze_worth_nothing_can_still_be_marked():
+    (question,), notes = exported(number("1", points=0), number("2", points=0))
+    assert [box.weight for box in question.boxes] == [1, 1] and "at 0 points" in notes
+
+
 def test_formulas_limits_and_words_are_essays_with_marking_notes():
     first = formula(prompt="Derive the slope.", steps=("Differentiate",))
     questions, notes = exported(first, GRADIENT, limit("inf"), part(response="words"))
