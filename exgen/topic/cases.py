@@ -51,6 +51,6 @@ def draw_cases(
     for count, (place, use, chosen) in enumerate(wanted):
         options = Options(chosen, conventions=conventions, example=seed is None)
         variant = Stream(make_plans(questions[use], options), seed or 0)[0]
-        label = ascii_uppercase[count % 26] + (str(count // 26 + 1) if count >= 26 else "")
+        label = ("", *ascii_uppercase)[count // 26] + ascii_uppercase[count % 26]
         cases.append(Case(label, place, use, variant))
     return cases

@@ -37,10 +37,17 @@ def choice(variant: Variant, answer: Answer, piece: Piece, dice: Dice) -> Piece:
         raise unfit(variant.plan, answer.part.place, f"there are not {OPTIONS} different options to offer")
     unit = part_unit(variant.plan, answer.part) if answer.part.numeric else ""
     mixed = dice.shuffled(found)
-    options = [Option(with_unit(offer.tex, unit), offer is found[0], offer.feedback) for offer in mixed]
+    options = [
+        Option(with_unit(_full_size(offer.tex), unit), offer is found[0], offer.feedback) for offer in mixed
+    ]
     part = structs.replace(piece.part, prompt=run_on(piece.part.prompt, ("Choose one.",)))
     data = piece.data | {field: [offer.data[field] for offer in mixed] for field in found[0].data}
     return with_options(Piece(part, piece.solution, data), options, False, piece.solution.answer)
+
+
+def _full_size(tex: str) -> str:
+    """Options differ in a digit or two, which a fraction set small would hide."""
+    return rf"\displaystyle {tex}" if r"\frac" in tex else tex
 
 
 def offers(variant: Variant, answer: Answer, dice: Dice) -> list[Offer]:

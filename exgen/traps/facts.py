@@ -97,7 +97,7 @@ class _Facts:
         answer, part = self.answer, self.answer.part
         if self._offers is None:
             symbol = part_symbol(self.plan, part, self.variant)
-            relation = ABOUT if part.kind == "decimal" else EQUAL
+            relation = ABOUT if part.kind == "decimal" and answer.key != answer.exact else EQUAL
             found = offers(self.variant, answer, self.dice)
             said = [Math(f"{symbol} {relation} {offer.tex}") for offer in found]
             self._offers = [Fact((said[0], "."), ("This is what the working gives.",))] + [

@@ -11,21 +11,21 @@ from typing import NamedTuple
 from exgen.document import Math, Text
 from exgen.errors import ExgenError
 from exgen.formula.evaluate import Line, Values, make_line, run
-from exgen.formula.numbers import precisely
+from exgen.formula.numbers import exact_places, precisely
 from exgen.formula.shapes import times
 from exgen.formula.tree import Node, contains, names, number
 from exgen.narrate import wording
 from exgen.narrate.outline import Section, Work, outline
 from exgen.plan.gradient import gradient_name
 from exgen.plan.model import Quantity
-from exgen.plan.parts import symbolic_answer
+from exgen.plan.parts import Part, symbolic_answer
 from exgen.plan.plan import Plan
 from exgen.plan.routes import Route
 from exgen.traps.blanks import is_worked
 from exgen.traps.formulas import candidates
 from exgen.traps.piece import Dice, with_lines
 from exgen.traps.variations import rescalings, variations
-from exgen.variant.answer import make_answer
+from exgen.variant.answer import Answer, make_answer
 from exgen.variant.variant import Variant
 from exgen.variant.working import carry
 
@@ -63,10 +63,7 @@ def flaws(variant: Variant, place: int, section: Section, dice: Dice) -> Iterato
 
 def _solved(variant: Variant, plan: Plan, values: Values, lines: list[Line]) -> Variant:
     """`plan` has the formulas that are printed, and `lines` those that are really used."""
-    answers = [
-        replace(make_answer(part, [values[key] for key in part.keys]), limit=right.limit)
-        for part, right in zip(plan.parts, variant.answers, strict=True)
-    ]
+    answers = [_answer(part, values, right) for part, right in zip(plan.parts, variant.answers, strict=True)]
     exact = {line.key for line in plan.exact_lines}
     working = carry(
         with_lines(plan, lines, [line for line in lines if line.key in exact]),
@@ -75,6 +72,16 @@ def _solved(variant: Variant, plan: Plan, values: Values, lines: list[Line]) -> 
         variant.working.guard,
     )
     return replace(variant, plan=plan, values=values, answers=answers, working=working)
+
+
+def _answer(part: Part, values: Values, right: Answer) -> Answer:
+    """Where the right answer needs no rounding, a short wrong one is not rounded either."""
+    answer = replace(make_answer(part, [values[key] for key in part.keys]), limit=right.limit)
+    places = [exact_places(value) for value in answer.exact]
+    if right.key != right.exact or part.ask.figures or any(count is None or count > 6 for count in places):
+        return answer
+    most = max([*answer.places, *filter(None, places)], default=0)
+    return replace(answer, key=answer.exact, places=[most] * len(places))
 
 
 def _miscalculated(variant: Variant, work: Work, dice: Dice) -> Iterator[Flaw]:

@@ -1,5 +1,6 @@
 """Fill the gap: the working with its answer and a value or two on the way left blank."""
 
+import re
 from typing import NamedTuple
 
 from msgspec import structs
@@ -81,9 +82,7 @@ class Gaps:
             for equation in mine
             if (last := equation.chain[-1][1]) not in self.blanks.formulas
             and r"\partial" not in last
-            and not any(
-                last in side for other in everywhere if other is not equation for _, side in other.chain
-            )
+            and not any(_spells(other, last) for other in everywhere if other is not equation)
         ]
         chosen = [dice.pick(alone)] if alone else []
         for equation in mine:
@@ -101,6 +100,14 @@ class Gaps:
         filled = Bullets(tuple((f"Gap {gap.number}: ", Math(gap.filled)) for gap in gaps))
         solution = structs.replace(piece.solution, blocks=(*piece.solution.blocks, filled))
         return Piece(part, solution, piece.data | {"gaps": [gap.value for gap in gaps]})
+
+
+def _spells(equation: Equation, formula: str) -> bool:
+    """Whether the formula can be read off it, even with a factor struck out."""
+    bare, *sides = (
+        re.sub(r"\\cancel|[{} ]", "", tex) for tex in (formula, *(side for _, side in equation.chain))
+    )
+    return any(bare in side for side in sides)
 
 
 def _equations(steps: list[Step]) -> list[Equation]:

@@ -8,13 +8,14 @@ from gmpy2 import mpq
 from exgen.errors import ExgenError
 from exgen.formula.evaluate import calculator
 from exgen.formula.numbers import Number, exact_places, precisely, rounded, ten
-from exgen.formula.shapes import times
-from exgen.formula.tree import Node, number, replace, walk
+from exgen.formula.shapes import build, times
+from exgen.formula.tree import Node, constant, number, replace, walk
 from exgen.traps.piece import Dice
 from exgen.variant.answer import Answer
 
 _RUNGS = 8
 _NARROWEST, _USUAL, _WIDEST = mpq(1, 50), mpq(2, 5), mpq(4, 5)
+_STEPS = (-3, -2, -1, 1, 2, 3)
 _SCALES = [mpq(2), mpq(1, 2), mpq(3), mpq(1, 3), mpq(3, 2), mpq(2, 3), mpq(4), mpq(1, 4)]
 
 
@@ -97,12 +98,15 @@ def _snapped(answer: Answer, entry: int, value: Number, fineness: int) -> Number
 
 def near_forms(forms: Sequence[Node], dice: Dice) -> Iterator[tuple[list[Number], list[Node]]]:
     """Closed forms with one of their numbers changed, ln 3 for ln 2, and then with a factor put in."""
-    leaves = list(dict.fromkeys(node for form in forms for node in walk(form) if node.op == "num"))
-    changes = [(leaf, leaf.value + step) for leaf in leaves[:6] for step in (-3, -2, -1, 1, 2, 3)]
+    nodes = list(dict.fromkeys(node for form in forms for node in walk(form)))
+    # Changing a power of e wherever it stands keeps a softmax's sum at 1, so those come first.
+    powers = [(node, value) for node in nodes if node.op == "exp" and (value := constant(node.args[0]))]
+    leaves = [(node, node.value) for node in nodes if node.op == "num"]
     changed = [
-        [replace(form, {leaf: number(value)}) for form in forms]
-        for leaf, value in dice.shuffled(changes)
-        if value > 0
+        [replace(form, {node: build("exp", new) if node.op == "exp" else new}) for form in forms]
+        for group in (powers, leaves)
+        for node, value, step in dice.shuffled([(*item, step) for item in group[:6] for step in _STEPS])
+        if (value + step) * value > 0 and (new := number(value + step))
     ]
     for mine in (*changed, *([times(number(scale), form) for form in forms] for scale in _SCALES)):
         try:

@@ -7,8 +7,8 @@ from msgspec import structs
 
 from exgen.document import Paragraph, Step, Text
 from exgen.errors import ExgenError, suggest
+from exgen.narrate.rules import conventions_in_force, definitions_in_force
 from exgen.narrate.solution import Posed, narrate
-from exgen.narrate.statement import conventions_in_force
 from exgen.plan.plan import Plan
 from exgen.question.schema import Form
 from exgen.traps.blanks import Blanks, Sheet, answer_formula, box, with_copies
@@ -51,7 +51,8 @@ def pose(variant: Variant, form: Form | Sequence[Form | None] | None = None, key
         pieces = _with_working(variant, forms, pieces, key)
     closing = posed.problem.closing
     if set(forms) <= {"true-false", "select-all"}:  # nobody writes a number
-        closing = tuple(span for rule in conventions_in_force(variant.plan) for span in (" ", *rule))[1:]
+        rules = (*conventions_in_force(variant.plan), *definitions_in_force(variant.plan))
+        closing = tuple(span for rule in rules for span in (" ", *rule))[1:]
     return Posed(
         structs.replace(posed.problem, parts=tuple(piece.part for piece in pieces), closing=closing),
         structs.replace(posed.solution, parts=tuple(piece.solution for piece in pieces)),

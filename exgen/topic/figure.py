@@ -1,0 +1,62 @@
+"""A topic's figure: curves from its questions, with the examples marked on them."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import isfinite
+
+from exgen.document import Figure
+from exgen.errors import ExgenError, suggest
+from exgen.figures.plot import Curve, Mark, Panel, plot
+from exgen.formula.numbers import DomainError
+from exgen.markup.prose import parse_text
+from exgen.narrate import pictures
+from exgen.topic import schema
+from exgen.topic.cases import Case
+
+
+def topic_figure(figure: schema.TopicFigure, cases: list[Case]) -> Figure:
+    panels, described = [], []
+    for spec in figure.panel:
+        mine = [case for case in cases if case.use == spec.use]
+        if not mine:
+            raise ExgenError(
+                f"no example uses '{spec.use}'", suggest(spec.use, {case.use: 0 for case in cases})
+            )
+        variant, plan = mine[0].variant, mine[0].variant.plan
+        settings = [pictures.fixed_values(plan, fixed) for fixed in spec.curves or [{}]]
+        traces = [pictures.trace(variant, spec.x, spec.y, spec.start, spec.end, fixed) for fixed in settings]
+        curves = [
+            Curve(pictures.describe_fixed(plan, fixed), points)
+            for fixed, points in zip(settings, traces, strict=True)
+        ]
+        marks = [mark for case in mine for mark in _mark(case, spec, traces)]
+        panels.append(
+            Panel(pictures.axis_label(plan, spec.x), pictures.axis_label(plan, spec.y), curves, marks)
+        )
+        described.append(f"{pictures.in_words(plan, spec.y)} against {pictures.in_words(plan, spec.x)}")
+    alt = f"Plots of {', and of '.join(described)}, with the examples marked by their letters."
+    return Figure(plot(panels), alt, parse_text(figure.caption))
+
+
+def _mark(case: Case, spec: schema.Panel, traces: list[list[tuple[float, float]]]) -> Iterator[Mark]:
+    """An example's dot, if it has one number for each axis and lies on a curve."""
+    plan = case.variant.plan
+    if any(plan.aside(formula).node.shape for formula in (spec.x, spec.y)):
+        return
+    try:
+        x, y = (pictures.value_at(case.variant, formula) for formula in (spec.x, spec.y))
+    except DomainError:
+        return
+    if any(_lies_on(points, x, y) for points in traces):
+        yield Mark(rf"\text{{{case.label}}}", x, y)
+
+
+def _lies_on(points: list[tuple[float, float]], x: float, y: float) -> bool:
+    """Between the heights of the two points beside it. Next to a pole, any height will do."""
+    heights = [height for _, height in points if isfinite(height)]
+    slack = (max(heights, default=0) - min(heights, default=0)) / 200 + 1e-9
+    return any(
+        not isfinite(low + high) or min(low, high) - slack <= y <= max(low, high) + slack
+        for (left, low), (right, high) in pairwise(points)
+        if left <= x <= right
+    )

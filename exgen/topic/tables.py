@@ -1,0 +1,53 @@
+"""The tables that open and close a topic's page."""
+
+from collections.abc import Iterator
+
+from exgen.document import Block, Math, Paragraph, Table, Text
+from exgen.narrate.definitions import given_values
+from exgen.narrate.solution import Posed
+from exgen.topic.cases import Case
+from exgen.variant.variant import Variant
+
+_SMALL_MATRIX = 16
+
+
+def scenario_matrix(cases: list[Case]) -> Table:
+    """A cell's first condition is taken to be the one that defines it."""
+    rows = []
+    for case, before in zip(cases, [None, *cases], strict=False):
+        plan, scenario = case.variant.plan, case.variant.plan.scenario
+        cell = scenario.question.content.cells.get(scenario.options.cell or "")
+        where = () if not cell else (cell.where,) if isinstance(cell.where, str) else cell.where[:1]
+        marked = tuple(Math(plan.printer(plan.resolver.as_written(plan.aside(text).node))) for text in where)
+        title = () if before and before.use == case.use else (scenario.question.title,)
+        rows.append(((case.label,), title, (scenario.title,) if cell else (), marked))
+    return Table((("",), ("Question",), ("Case",), ("Marked by",)), tuple(rows), "clll")
+
+
+def coverage(cases: list[Case], posed: list[Posed]) -> Iterator[Block]:
+    questions = len({case.use for case in cases})
+    checked = sum(bool(mine.solution.verify) for mine in posed)
+    drawn = f"{len(cases)} case{'s' * (len(cases) > 1)} from {questions} question{'s' * (questions > 1)}"
+    ending = f"{checked} of them end{'s' * (checked == 1)} with a check by another route."
+    yield Paragraph((f"These are the numbers drawn for this page: {drawn}, one for each cell. {ending}",))
+    rows = tuple(
+        (
+            (case.label,),
+            _given(case.variant),
+            mine.solution.parts[-1].answer,
+            (Math(str(len(mine.solution.verify))),),
+        )
+        for case, mine in zip(cases, posed, strict=True)
+    )
+    yield Table((("",), ("Given",), ("Last answer",), ("Checks",)), rows, "cllc")
+
+
+def _given(variant: Variant) -> Text:
+    """Matrices are only named with their shapes, but for a small one where there is nothing else."""
+    plan, model = variant.plan, variant.plan.model
+    full = [key for key in plan.stated if len(model[key].shape) < 2]
+    full = full or [key for key in plan.stated if len(model[key].keys) <= _SMALL_MATRIX][:1]
+    items = [given_values(variant, [key], with_names=False) for key in full]
+    for matrix in (model[key] for key in plan.stated if key not in full):
+        items.append((Math(rf"{plan.printer(matrix.node)}\ ({matrix.shape[0]} \times {matrix.shape[1]})"),))
+    return tuple(span for item in items for span in (", ", *item))[1:]
