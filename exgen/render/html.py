@@ -183,7 +183,7 @@ class HtmlWriter(Writer):
 
     def illustration(self, image: str, caption: str) -> str:
         below = f"<figcaption>{caption}</figcaption>" if caption else ""
-        return f"<figure>{self.scrolling(image)}{below}</figure>\n"
+        return f"<figure>{image}{below}</figure>\n"
 
     def source(self, shapes: Drawing) -> str:
         """The attribute that says where an image is."""
