@@ -184,7 +184,7 @@ class _Trial:
         with self._guarded("choice", arguments):
             try:
                 posed = [
-                    pose(variants[slot % len(variants)], forms, f"{key}\x1f{slot}") for slot in range(count)
+                    pose(variants[slot % len(variants)], forms, f"{key}:{slot}") for slot in range(count)
                 ]
             except ExgenError as error:
                 self.report.notes.append(f"it cannot be set as single choice: {error.cause}")
@@ -208,8 +208,8 @@ def _guessable(scores: Mapping[str, float], count: int) -> str:
     strategy = max(scores, key=lambda name: abs(scores[name]), default="")
     if not strategy or abs(scores[strategy]) <= limit:
         return ""
-    side = "above" if scores[strategy] > 0 else "below"
-    return f"as single choice, always picking '{strategy}' scores {abs(scores[strategy]) * 100:.0f} points {side} chance"
+    side, points = "above" if scores[strategy] > 0 else "below", round(100 * abs(scores[strategy]))
+    return f"as single choice, always picking '{strategy}' scores {points} points {side} chance"
 
 
 def _brief(cause: str) -> str:

@@ -31,15 +31,15 @@ _CALCULATOR: dict[object, Callable[..., Any]] = {
     "relu": lambda x: max(x, mpfr(0)),
     "max": max,
     "min": min,
-    "floor": lambda x: gmpy2.floor(x + noise()),
-    "ceil": lambda x: gmpy2.ceil(x - noise()),
+    "floor": lambda x: gmpy2.rint_floor(x + noise()),
+    "ceil": lambda x: gmpy2.rint_ceil(x - noise()),
 }
 
 
 def _rounds_to(value: Any, shown: Any, places: int, slack: Any) -> bool:
     """Ties go away from zero. A value within `slack` of a tie is one."""
     scale = mpq(10) ** places
-    whole = gmpy2.floor((abs(value) + slack) * scale + 0.5)
+    whole = gmpy2.rint_floor((abs(value) + slack) * scale + 0.5)
     return bool(gmpy2.is_finite(value) and (whole if value > 0 else -whole) == shown * scale)
 
 

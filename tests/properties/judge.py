@@ -1,5 +1,7 @@
 """Everything that must hold for a question with fixed numbers."""
 
+import re
+
 import numpy as np
 
 import exgen
@@ -55,7 +57,7 @@ def check_answer(answer, ask, truth, oracle):
         assert "figures" in ask or places_of(text) >= ask.get("decimals", 4), "too few places"
     others = {
         "exact": lambda forms: [calculate(form, MORE_FUNCTIONS) for form in flat(forms)],
-        "formula": oracle.entries,
+        "formula": lambda text: oracle.entries(re.sub(r"_in_part_\d+", "", text)),
     }
     if (kind := ask.get("answer")) in others:
         values = others[kind](answer[kind])

@@ -204,10 +204,8 @@ class _Parser:
             return ("big", head[1:], letters[1:-1], self.product())
         if text in ("(", "["):
             items = self.until(")" if text == "(" else "]", lambda: self.several(self.logic, ","))
-            if (
-                len(items) > 1
-                or ((items[0][-1][0] == "number" or items[0][0] == "number")
-                and self.text == r"^\top")
+            if len(items) > 1 or (
+                (items[0][-1][0] == "number" or items[0][0] == "number") and self.text == r"^\top"
             ):
                 return ("array", tuple((item,) for item in items))
             return ("bracket", items[0])

@@ -124,6 +124,7 @@ def repeat_case(random, kind):
     case = Case({key: random.choice(VALUES) for key in "wvx"}, times=random.randint(2, 3))
     if random.random() < 0.5:
         loss = _formula(random, ["x", "W"], random.randint(1, 2))
+        loss += "" if "W" in loss else " + W^2"
         steps = {
             "L": loss,
             "v": "0.9*V + grad(K, W)",

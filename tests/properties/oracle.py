@@ -199,6 +199,10 @@ class Oracle:
                         key=lambda a: bool(re.fullmatch(r"-?[\d.]+", ast.unparse(a))) == bool(self.kink)
                     )
                 return each(lambda *items: FUNCTIONS[name](np.array(items)), *map(self.value, args))
+            case ast.Call(ast.Name("maxpool" | "avgpool" | "conv" as name), args, []):
+                return FUNCTIONS[name](
+                    *(a.value if isinstance(a, ast.Constant) else self.value(a) for a in args)
+                )
             case ast.Call(ast.Name(name), args, options):
                 return FUNCTIONS[name](*map(self.value, args), **{k.arg: k.value.value for k in options})
         raise NotImplementedError(ast.unparse(node))

@@ -121,7 +121,7 @@ class _Page:
         self.restart()
 
     def restart(self):
-        self.known, self.assumed, self.outside, self.solving = {}, {}, None, False
+        self.known, self.assumed, self.apart, self.outside, self.solving = {}, {}, set(), None, False
 
     def read(self, block):
         display = block.startswith("```")
@@ -150,11 +150,14 @@ class _Page:
     def begin(self, label):
         """What a part assumes, and all that follows from it, lasts for that part."""
         self.known, self.outside, self.solving = self.outside or self.known, None, True
-        if label in self.assumed:
-            self.known, self.outside = self.known | self.assumed[label], self.known
+        stated = self.assumed.get(label, {})
+        self.outside = self.known if stated.keys() & self.known.keys() or label in self.apart else None
+        self.known = self.known | stated
 
     def statement(self, block, maths):
         part = re.match(r"\*\*\((\w)\)\*\*", block)
+        if part and "this part" in block:
+            self.apart.add(part[1])
         for tex in maths if not block.startswith(("|", ">")) else ():
             self.prose(tex)
             links = _split(tex)
@@ -185,9 +188,7 @@ class _Page:
             self.since(since[1])
 
     def since(self, tex):
-        side = self.side(tex, self.known)
-        if re.search(r"\be\b(?!\^)", tex) and "e" not in self.known:
-            return
+        side = self.side(tex.replace(r"\text{, as }", r"\text{ and }"), self.known)
         assert side.value is None or side.value or side.rounded, f"a false reason: {tex}"
 
     def table(self, block):
