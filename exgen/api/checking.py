@@ -14,18 +14,19 @@ from exgen.stress.run import Progress, jobs_for, run
 
 def check(
     *questions: str | Path | Question,
-    count: int = 300,
+    count: int | None = None,
     seed: int = 0,
     answer: AnswerKind | None = None,
     conventions: Mapping[str, str | int] | None = None,
     workers: int = 1,
     progress: Progress | None = None,
 ) -> Report:
-    """Try `count` variants of every cell of these questions, or of the whole bank. See `Report.ok`.
+    """Try every cell of these questions, or of the whole bank. See `Report.ok`.
 
+    `count` is the variants of each question, which its cells share; by default each cell gets 300.
     With several `workers`, a script must make this call under `if __name__ == "__main__":`.
     """
-    if not 1 <= count <= MAX_COUNT:
+    if count is not None and not 1 <= count <= MAX_COUNT:
         raise ExgenError(f"cannot try {count} variants", f"Ask for 1 to {MAX_COUNT:,}.", field="--count")
     if workers < 1:
         raise ExgenError(f"cannot use {workers} processes", "Ask for at least 1.", field="--workers")

@@ -18,7 +18,10 @@ def check(
             help="Question files, or ids from `exgen list`.  [default: the whole bank]",
         ),
     ] = None,
-    count: Annotated[int, Option(metavar="N", help="How many variants of each cell to try.")] = 300,
+    count: Annotated[
+        int | None,
+        Option(metavar="N", help="Variants of each question, shared by its cells.  [default: 300 a cell]"),
+    ] = None,
     seed: Annotated[int, Option(metavar="N", help="Try other draws.")] = 0,
     answer: Annotated[
         Literal["decimal", "exact", "formula"] | None,

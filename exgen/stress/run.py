@@ -11,14 +11,17 @@ from exgen.question.scenario import Options
 from exgen.stress.cell import Job, check_cell
 from exgen.stress.report import CellReport, Fault, QuestionReport, Report
 
+USUAL, FEWEST = 300, 20  # variants of a cell. In fewer, a sound mistake might never show.
 Progress = Callable[[int, int], object]  # called with the cells done, and how many there are
 
 
-def jobs_for(question: Question, reference: str, options: Options, seed: int, count: int) -> list[Job]:
+def jobs_for(question: Question, reference: str, options: Options, seed: int, count: int | None) -> list[Job]:
     """An exam may name no cell, so the question is also tried as it stands."""
+    cells = (None, *question.content.cells)
+    share = USUAL if count is None else max(-(-count // len(cells)), FEWEST)
     return [
-        Job(question, reference, replace(options, cell=cell), setting, seed, count)
-        for cell in (None, *question.content.cells)
+        Job(question, reference, replace(options, cell=cell), setting, seed, share)
+        for cell in cells
         for setting in question.content.settings or [None]
     ]
 

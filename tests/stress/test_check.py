@@ -126,7 +126,7 @@ def test_lines_are_read_as_a_calculator_would(calc, relation, result, true):
 
 def test_the_number_of_workers_changes_nothing(tmp_path):
     (tmp_path / "q.toml").write_text(LOGISTIC)
-    one, two = (run(tmp_path, "check", "q.toml", "--count", "30", "--workers", n) for n in "12")
+    one, two = (run(tmp_path, "check", "q.toml", "--count", "60", "--workers", n) for n in "12")
     assert (one.returncode, one.stderr, two.returncode, two.stderr) == (0, "", 0, "")
     assert one.stdout == two.stdout
     assert one.stdout.endswith("No faults in 1 question, 2 cells and 60 variants.\n")
