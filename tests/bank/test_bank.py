@@ -56,7 +56,8 @@ def test_every_cell_has_a_verify_line(path):
 def test_example_numbers_work(topic):
     """With no seed, a topic page shows each cell with its example numbers."""
     result = exgen.examples(topic)
-    exercises = [block for block in result.page.body if isinstance(block, Exercise)]
+    # The exam trap, which has no title, repeats an example without its checks.
+    exercises = [block for block in result.page.body if isinstance(block, Exercise) and block.problem.title]
     assert exercises
     assert not result.notes
     assert [exercise.problem.title for exercise in exercises if not exercise.solution.verify] == []
