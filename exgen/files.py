@@ -51,7 +51,9 @@ def parse_toml(text: str, schema: type[T]) -> T:
         field = re.sub(r"\[(\d+)\]", lambda m: f"[{int(m[1]) + 1}]", path.strip("`."))
         cause = re.sub(r"`(\w+)( \| null)?`", lambda m: _TYPES.get(m[1], m[1]), cause)
         cause = cause.replace("Object missing required field", "missing")
-        raise ExgenError(cause[0].lower() + cause[1:], "Correct this entry.", field=field) from None
+        quoted = re.search(r"(number|float|decimal), got text", cause)
+        remedy = "Write the number without quotes." if quoted else "Correct this entry."
+        raise ExgenError(cause[0].lower() + cause[1:], remedy, field=field) from None
 
 
 def _toml_advice(text: str, error: str) -> str:
@@ -59,6 +61,10 @@ def _toml_advice(text: str, error: str) -> str:
     line = text.split("\n")[int(at[1]) - 1].strip() if at else ""
     if "\\" in error or "hex" in error:
         return "Put text that holds LaTeX in single quotes: '…' or '''…'''."
+    if line.startswith("```"):
+        return "Remove the ``` lines, which belong to the page that this was copied from."
+    if "\u00a0" in line:
+        return "That line holds a no-break space, as pasted text often does. Retype its spaces."
     if re.search("[“”‘’]", line):
         return f"Use straight quotes in: {line[:80]}"
     if re.search(r"= *-?\d+,\d", line):

@@ -18,6 +18,9 @@ def prose(text):
 
 CASES = [
     ("[given\nx = 1", "not valid TOML", "line 1"),
+    ("```toml\n[given]", "not valid TOML", "Remove the ```"),
+    ("[given]\nx =\u00a01", "not valid TOML", "no-break space"),
+    (question("x = 1", "", 'find = "x"\ndecimals = "2"'), "ask[1].decimals", "without quotes"),
     ("[given]\nx = 0,5", "not valid TOML", "with a point"),
     ('text = "$\\sigma$"', "not valid TOML", "single quotes"),
     ("[given]\nx = " + "[" * 5000 + "]" * 5000, "nested too deeply", ""),
