@@ -67,10 +67,12 @@ class Gaps:
             )
 
     def _is_worth_a_gap(self, key: str) -> bool:
-        """It takes a calculation, and is not hidden already."""
+        """It takes a calculation, is not hidden already, and no other line happens to give it."""
         if not names(self.plan.right[key].formula) or not self.variant.values[key]:
             return False
-        return self.blanks.values.keys().isdisjoint(with_copies(self.variant, [key]))
+        copies, values = with_copies(self.variant, [key]), self.variant.values
+        twins = (line.key for line in self.plan.working if values[line.key] in (values[key], -values[key]))
+        return self.blanks.values.keys().isdisjoint(copies) and all(twin in copies for twin in twins)
 
     def _formulas(self, answer: Answer, dice: Dice) -> None:
         """A formula on the way is blanked only if no other line spells it out."""

@@ -93,6 +93,8 @@ def _snapped(answer: Answer, entry: int, value: Number, fineness: int) -> Number
     while not fineness and value and (gcd(count, parts) > 1 or not count):
         count += 1 if value > 0 else -1
     snapped = mpq(count, parts)
+    if 0 < exact < 1 and 0 < value < 1 < snapped:  # the grid has no room left below 1
+        return exact
     return snapped if answer.part.kind == "exact" or not snapped % ten(-answer.places[entry]) else value
 
 

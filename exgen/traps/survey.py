@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
+from math import prod
 
 from exgen.errors import ExgenError
 from exgen.formula.numbers import Number
@@ -10,6 +12,7 @@ from exgen.variant.stream import Source
 from exgen.variant.variant import Variant
 
 _SAMPLE, _FEWEST, _MOST_TRIES, _MOST_LINES = 48, 6, 2000, 2000
+_SMALL_SPACE = 2000
 
 
 @lru_cache(maxsize=1024)
@@ -26,4 +29,8 @@ def _sample(plan: Plan) -> list[Variant]:
             found.append(source[slot])
             if source.tries > _MOST_TRIES or found[-1].working.closed:  # closed forms are slow to find
                 break
+        else:
+            # A large class uses up a small question, and so meets the draws that were put off, zeros among them.
+            if prod(given.size for given in plan.scenario.givens.values()) < _SMALL_SPACE:
+                found += islice(Source(plan, "").valid("survey"), len(found))
     return list(dict.fromkeys(found))
