@@ -128,11 +128,11 @@ def _row(at: Address, entry: Entry, exam: Path, worth: Mapping[str, Decimal], tr
     return Row(at, entry, title, cells if len(titles) == 1 else {}, worth.get(field), at_fault)
 
 
-def convention_choices() -> dict[str, dict[str, str]]:
-    """What each option of each convention says, in HTML."""
+def convention_choices() -> dict[str, list[tuple[str, str]]]:
+    """What each option of each convention says, in HTML. The first option is the default."""
     writer = WRITERS["html"](words(), "", False)
     return {
-        convention: {name: writer.text(parse_text(option.says)) for name, option in options.items()}
+        convention: [(name, writer.text(parse_text(option.says))) for name, option in options.items()]
         for convention, options in conventions.catalogue().items()
     }
 

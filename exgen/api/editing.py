@@ -179,7 +179,7 @@ def _set(lines: list[Statement], at: Address, value: Value | None) -> str:
     if keys != _kind(keys):
         raise _inline()
     if len(keys) == 2 and not home and not any(one.address[:1] == keys[:1] for one in lines):
-        table = tomlkit.dumps({keys[0]: {key: value}})
+        table = tomlkit.dumps({str(keys[0]): {key: value}})
         return _join(lines, set(), spans[()].stop, f"\n{table}")
     place = max((index + 1 for index in spans[home] if lines[index].address), default=spans[home].stop)
     line = f"{tomlkit.key(list(_kind(keys))).as_string().strip()} = {_item(value).as_string()}\n"

@@ -90,13 +90,14 @@ def line_of(error: ExgenError, text: str, schema: type, cell: str | None = None)
         field = f"{field or 'conventions' * ('convention' in error.cause)}.{unknown[1]}".lstrip(".")
     if "[...]" in field:
         return _first_to_fail(error, text, schema, keyed)
-    if unmet := re.search(r"the condition (.*?) (?:does not hold|fail|never)", error.cause):
-        stated = [(name, one) for name, one in keyed if name.endswith("where") and unmet[1] in one.text]
-        keyed = stated if field == "where" and stated else keyed
-        field = stated[0][0] if field == "where" and stated and cell is None else field
+    if unmet := re.search(r"the condition (.*) does not hold", error.cause):
+        # The question's conditions and its cell's apply together, under one field.
+        for name, one in keyed:
+            if name in (f"cells.{cell}.where", "where") and unmet[1] in one.text:
+                return one.line + one.text.partition(unmet[1])[0].count("\n")
     # A cell's own text or parts stand in for the question's, under the same field.
     restated = f"cells.{cell}.{field}"
-    if any(_within(name, re.split(r"\[", restated)[0]) for name, _ in keyed):
+    if any(_within(name, restated.partition("[")[0]) for name, _ in keyed):
         field = restated
     inside = [one.line for name, one in keyed if _within(name, field)]
     around = [(len(name), one.line) for name, one in keyed if _within(field, name)]

@@ -1,6 +1,7 @@
 """The routes. Each decodes a request, calls the Python API and encodes what it returns."""
 
 import io
+import mimetypes
 import threading
 from hashlib import sha256
 from pathlib import PurePosixPath
@@ -72,6 +73,7 @@ def warm_up(course: Course) -> None:
 
 
 def make_app(course: Course, guard: Guard) -> Flask:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse a module
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     guard.protect(app)
