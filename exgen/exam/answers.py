@@ -29,18 +29,21 @@ class _Data(msgspec.Struct):
     answers: list[dict[str, Any]]
 
 
-def answers_of(key: Key, data: Sequence[msgspec.Raw]) -> dict[tuple[int, str], str]:
+def answers_of(key: Key, data: Sequence[msgspec.Raw], words: Mapping[str, str]) -> dict[tuple[int, str], str]:
     found = {}
     for item, solution, raw in zip(key.paper.items, key.solutions, data, strict=True):
         for solved, answer in zip(solution.parts, msgspec.json.decode(raw, type=_Data).answers, strict=True):
-            found[item.number, solved.label] = _answer(solved, answer)
+            found[item.number, solved.label] = _answer(solved, answer, words["step"])
     return found
 
 
-def _answer(solved: PartSolution, data: dict[str, Any]) -> str:
+def _answer(solved: PartSolution, data: dict[str, Any], step: str) -> str:
     if solved.correct:
         return " ".join(map(letter, solved.correct))
-    return _plain(data.get("formula") or data.get("exact") or data["value"])
+    if "gaps" in data:
+        return "; ".join(map(_plain, data["gaps"]))
+    value = _plain(data.get("formula") or data.get("exact") or data["value"])
+    return f"{step} {data['error']['step']}: {value}" if "error" in data else value
 
 
 def _plain(value: Any) -> str:
@@ -57,9 +60,7 @@ def tables(rows: Sequence[Answers], who: Sequence[str], words: Mapping[str, str]
     groups: list[list[list[str]]] = []
     used = float(_WIDTH)
     for part in _columns(rows):
-        cells = [row.by_part.get(part, "") for row in rows]
-        cells = [cell.replace(",", ";").replace(".", ",") for cell in cells] if comma else cells
-        column = [f"{part[0]}{part[1]}", *(cell.replace("-", "−") for cell in cells)]
+        column = [f"{part[0]}{part[1]}", *(_typeset(row.by_part.get(part, ""), comma) for row in rows)]
         if (used := used + _width(column)) > _WIDTH:
             groups.append([*lead])
             used = sum(map(_width, (*lead, column)))
@@ -71,6 +72,11 @@ def tables(rows: Sequence[Answers], who: Sequence[str], words: Mapping[str, str]
             Table(header, tuple(body), "ll" + "".join("lr"[_width(c) < _WIDEST_CELL] for c in group[2:]))
         )
     return found
+
+
+def _typeset(cell: str, comma: bool) -> str:
+    cell = re.sub(r"(?<!\w)-", "−", cell)
+    return re.sub(r"(?<=\d)\.(?=\d)", ",", re.sub(r"(?<=[\d\]]), ", "; ", cell)) if comma else cell
 
 
 def _width(column: Sequence[str]) -> float:

@@ -72,11 +72,9 @@ def build(
         holders = records.seat(state, holders, redrawn)
         scratch = Path(stack.enter_context(TemporaryDirectory(dir=record.drafts)))
         hands = [deal(exam, seed, holder.slot) for holder in holders]
-        # The pool is closed before the folders that its workers write into are cleared.
-        root = stack.enter_context(ExitStack())
         with workers(processes, progress) as pool:
             drawn = _draw(exam, seed, holders, hands, any(f in PAGED for f in formats), scratch, pool)
-            new = root.enter_context(folder.building())
+            new = stack.enter_context(folder.building())
             job = Job(exam.front, printers, layouts, look(exam, layouts), record, new, scratch)
             seats = _seats(exam, holders, hands, drawn)
             batches = [seats[at : at + _BATCH] for at in range(0, len(seats), _BATCH)]
@@ -90,7 +88,8 @@ def build(
             raise ExgenError(
                 "two papers have the same code, against great odds", "Change the title or the seed."
             )
-        files = {name: format for one in (*printed, *written) for name, format in one.formats.items()}
+        files = {name: format for one in printed for name, format in one.formats.items()}
+        files |= {name: format for one in written for name, format in one.formats.items()}
         # The keys and slots are safe before any paper is out, and a change counts as told only once it is.
         record.commit(state)
         notes = folder.publish(files, edition(printed))

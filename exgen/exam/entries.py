@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from string import ascii_lowercase
-from typing import TypeVar
+from typing import Any
 
 from msgspec import structs
 
@@ -17,7 +17,6 @@ from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options, Scenario
 from exgen.question.schema import Ask, Form
 
-T = TypeVar("T")
 MAX_SPACE = 200  # mm, which leaves a page room for the prompt
 _MM = {"mm": 1, "cm": 10, "in": 25.4, "": 10}
 
@@ -113,7 +112,9 @@ class EntryReader:
             options[setting] = replace(plain, asks=asks) if asks != own else plain
         _each(entry.form, len(asks), "form")
         space = self.exam.space if entry.space is None else entry.space
-        spaces = () if space is None else tuple(map(millimetres, _each(space, len(asks), "space")))
+        spaces = (
+            () if space is None else tuple(millimetres(each) for each in _each(space, len(asks), "space"))
+        )
         occurrence = self._seen[question.id, cell]
         self._seen[question.id, cell] += 1
         points = sum((ask.points for ask in asks), Decimal())
@@ -189,7 +190,7 @@ def shares(total: Decimal, weights: list[Decimal]) -> list[Decimal]:
     return points
 
 
-def _each(value: T | tuple[T, ...], parts: int, key: str) -> list[T]:
+def _each(value: object, parts: int, key: str) -> list[Any]:
     if not isinstance(value, tuple):
         return [value] * parts
     if len(value) != parts:

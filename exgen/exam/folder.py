@@ -40,6 +40,12 @@ class Folder:
             if (path.exists() and not path.is_dir()) or (path != self.out and path.is_symlink()):
                 raise ExgenError("this is not a plain folder", "Choose another --out.", str(path))
         if not (path := self.own / "manifest.json").exists():
+            if (self.out / "staff/exam.json").exists():
+                raise ExgenError(
+                    "this folder holds an exam, but not the list of its files",
+                    "Choose another --out.",
+                    str(self.out),
+                )
             return Manifest(self.exam)
         try:
             found = msgspec.json.decode(path.read_bytes(), type=Manifest)
@@ -70,7 +76,7 @@ class Folder:
         """Undo a swap that stopped halfway, and clear up. A swap is over once `new` is empty."""
         if self.old.is_dir() and any((self.new / side).exists() for side in SIDES):
             for side in SIDES:
-                if not (self.new / side).exists():
+                if (self.out / side).exists() and not (self.new / side).exists():
                     (self.out / side).rename(self.new / side)
                 if (self.old / side).exists() and not (self.out / side).exists():
                     (self.old / side).rename(self.out / side)

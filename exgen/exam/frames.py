@@ -102,7 +102,8 @@ def _cut(piece: _Piece, first: float, full: float) -> list[_Piece]:
     """A piece that is taller than a page, over several. `first` is the room on the first of them."""
     if piece.height <= full:
         return [piece]
-    rooms, left = [], piece.need.text
+    rooms: list[float] = []
+    left = piece.need.text
     while left + piece.need.box + piece.need.least > full and left > 0:
         rooms.append(full if rooms else first)
         left = max(left + _CUT - rooms[-1], 0)

@@ -20,7 +20,7 @@ from exgen.exam.record import Record
 from exgen.exam.spool import Place, posed, spooled
 from exgen.render.layouts import words
 
-_TABLE_ROWS = 400  # in one run of Typst, whose memory grows with the document
+_TABLE_ROWS = 300  # in one run of Typst, whose memory grows with the document
 
 
 class Seat(NamedTuple):
@@ -98,7 +98,9 @@ class Job:
                     "staff/solutions", printer.key(key, stem, hand_back=True), printer.format
                 )
         unprintable = [printer.format for printer in self.printers if printer.printable(paper) != paper]
-        answers = Answers(holder, paper.code, answers_of(key, data) if self.printers else {})
+        answers = Answers(
+            holder, paper.code, answers_of(key, data, words(self.layouts)) if self.printers else {}
+        )
         return Printed(answers, paper.points, digest, formats, unprintable)
 
     def _write(self, folder: str, files: Files, format: str) -> dict[str, str]:

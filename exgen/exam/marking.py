@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from exgen.document import Part, PartSolution, Slip, Solution, Text, Working
+from exgen.document import Bullets, Part, PartSolution, Slip, Solution, Text, Working
+from exgen.exam.needs import shows_working
 from exgen.exam.paper import Key
 from exgen.render.heights import extent
 
@@ -38,7 +39,7 @@ def marking_sheet(key: Key, one_page: bool) -> MarkingSheet:
             item.number,
             f"{item.number}{part.label}",
             part.points,
-            solved.answer,
+            (*_gaps(part, solved), *solved.answer),
             solved.accept,
             [(slip, round(slip.credit * part.points, 2)) for slip in solved.slips],
             [],
@@ -59,11 +60,18 @@ def marking_sheet(key: Key, one_page: bool) -> MarkingSheet:
 
     def fits(size: float, most: int) -> bool:
         lines = [*answers, *(line for mine in slips for line in mine[:most])]
-        return 0.94 * sum(line.height(_WIDTH / size - 3) for line in lines) + 0.6 * len(rows) < _HEIGHT / size
+        return sum(line.height(_WIDTH / size - 3) for line in lines) + 0.6 * len(rows) < _HEIGHT / size
 
     most = next((most for most in range(max(map(len, slips)), 0, -1) if fits(_SIZES[-1], most)), 0)
     size = next((size for size in _SIZES if fits(size, most)), _SIZES[-1])
     return MarkingSheet([row._replace(slips=row.slips[:most], more=row.slips[most:]) for row in rows], size)
+
+
+def _gaps(part: Part, solved: PartSolution) -> Text:
+    """Working with gaps is solved by a closing list of what fills them."""
+    last = solved.blocks[-1] if solved.blocks else None
+    listed = last.items if isinstance(last, Bullets) and shows_working(part) else ()
+    return tuple(span for item in listed for span in (*item, ". "))
 
 
 def step_marks(points: float, steps: int) -> list[float]:
@@ -75,9 +83,9 @@ def step_marks(points: float, steps: int) -> list[float]:
 
 
 def with_marks(solution: Solution, parts: Sequence[Part], worded: Callable[[float], str]) -> Solution:
-    """The solution with its marks in the steps' titles. A choice is marked whole."""
+    """The solution with its marks in the steps' titles. A choice, a gap or an error found is marked whole."""
     marked = (
-        solved if part.options else _marked(solved, part.points, worded)
+        solved if part.options or shows_working(part) else _marked(solved, part.points, worded)
         for part, solved in zip(parts, solution.parts, strict=True)
     )
     return structs.replace(solution, parts=tuple(marked))

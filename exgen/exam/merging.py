@@ -46,7 +46,7 @@ def merge(files: Sequence[Path], target: Path, title: str, cut: Cut = whole) -> 
         for file in files:
             for page in cut(stack.enter_context(pikepdf.open(file))):
                 if page is None:
-                    copy = merged.make_indirect(
+                    copy: pikepdf.Object = merged.make_indirect(
                         pikepdf.Dictionary(
                             Type=pikepdf.Name.Page, MediaBox=list(pages[-1].MediaBox), Resources={}
                         )

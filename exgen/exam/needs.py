@@ -46,7 +46,7 @@ def answer_box(part: Part) -> Box:
     if count := len(part.options):
         width, rows = max(50, 9 * min(count, 12) + 4), -(-count // 12)
         return Box(width, 2 + 9 * rows, options=count, many=part.response == "many-options")
-    if part.response == "words" or _shows_working(part):
+    if part.response == "words" or shows_working(part):
         return Box(140, 22)
     if part.response == "formula":
         return Box(115, 15 + 6 * min(prod(part.shape) - 1, 5), symbol=part.symbol)
@@ -93,10 +93,10 @@ def _needs(posed: Posed, spaces: Sequence[float]) -> list[Need]:
 def _space(part: Part, solution: PartSolution) -> float:
     """A line of handwriting for each line of the solution. Some forms need only rough work."""
     space = min(8 + 7 * _lines(solution.blocks), 90)
-    return min(space / 2, 25) if part.options or _shows_working(part) else space
+    return min(space / 2, 25) if part.options or shows_working(part) else space
 
 
-def _shows_working(part: Part) -> bool:
+def shows_working(part: Part) -> bool:
     return any(isinstance(block, Working) for block in part.prompt)
 
 

@@ -52,7 +52,7 @@ class _Versioned(Struct):
 
 class Record:
     def __init__(self, exam: Path) -> None:
-        self.folder = exam.with_name(f"{exam.stem}.record")
+        self.folder = exam.parent / f"{exam.stem}.record"
         self.papers = self.folder / "papers"
         self.drafts = self.folder / "unfinished"  # where a build puts keys until it has succeeded
 

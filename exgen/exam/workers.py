@@ -66,7 +66,9 @@ def workers(count: int, progress: Progress | None) -> Iterator[Workers]:
 
 
 def _start() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    signal.signal(
+        signal.SIGINT, signal.SIG_DFL
+    )  # at Ctrl-C, stop at once and leave the talking to the parent
     gc.set_threshold(50_000)  # a stream keeps its variants, and looking through them finds nothing to free
     threading.Thread(target=_die_with_parent, daemon=True).start()
 

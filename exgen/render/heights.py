@@ -39,10 +39,12 @@ def text_height(text: d.Text, width: float) -> float:
     return extent(text).height(width)
 
 
-def _extra(tex: str) -> float:
-    """How much taller than a line of text."""
-    rows = max((array[0].count("\\\\") for array in _ARRAY.finditer(tex)), default=0)
-    return rows * (2.2 if "frac" in tex else 1.35) + 0.5 * ("frac" in tex or r"\sum" in tex)
+def _extra(tex: str, stacked: float = 0.5) -> float:
+    """How much taller than a line of text. `stacked` is what a fraction or a sum adds."""
+    arrays = [array[0] for array in _ARRAY.finditer(tex)]
+    tall = [0.3 + array.count("\\\\") * (2.2 if "frac" in array else 1.45) for array in arrays]
+    stacked = 1.4 if r"\displaystyle" in tex else stacked
+    return max([*tall, stacked * ("frac" in tex or r"\sum" in tex)])
 
 
 def _block(block: d.Block, width: float) -> float:
@@ -65,7 +67,10 @@ def _block(block: d.Block, width: float) -> float:
             scale = min(1, width * _POINTS_PER_EM / block.drawing.width)
             return block.drawing.height * scale / _POINTS_PER_EM + text_height(block.caption, width) + 2
         case d.Working():
-            return sum(LINE + GAP + blocks_height(step.blocks, width - 2) for step in block.steps)
+            return sum(
+                LINE + GAP + blocks_height(step.blocks, width - 2) + text_height(step.why, width)
+                for step in block.steps
+            )
 
 
 def _equation(equation: d.Equation, width: float) -> float:
@@ -74,5 +79,5 @@ def _equation(equation: d.Equation, width: float) -> float:
     rows = (
         [line] if fits else [" ".join(row) for row in break_chain(equation.left, equation.chain, width - 4)]
     )
-    displayed = sum(LINE + 0.2 + _extra(row) + 0.9 * ("frac" in row or r"\sum" in row) for row in rows)
+    displayed = sum(LINE + 0.2 + _extra(row, 1.4) for row in rows)
     return displayed + text_height(equation.note, width)

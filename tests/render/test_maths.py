@@ -52,7 +52,9 @@ def test_numbers_keep_their_places(numbers):
 
 
 def test_a_chain_aligns_on_its_relations():
-    assert break_chain("z", [("=", "a + b"), (r"\approx", "2")], 8) == [("z", "= a + b"), ("", r"\approx 2")]
+    assert break_chain("z", [("=", "a + b"), (r"\approx", "2")], 6) == [("z", "= a + b"), ("", r"\approx 2")]
+    chain = [("=", "a + b + c + d"), ("=", "1 + 2"), (r"\approx", "3")]
+    assert break_chain("z", chain, 11) == [("z", "= a + b + c + d"), ("", r"= 1 + 2 \approx 3")]
 
 
 def value(tex):
