@@ -180,6 +180,8 @@ class Printer:
 
     def _pow(self, node: Node) -> Piece:
         base, exponent = node.args
+        if exponent == ONE and base.op in ("name", "slot"):
+            return self.piece(base)
         return f"{self.operand(base, ATOM)}^{{{self._exponent(exponent)}}}", POWER
 
     def _exponent(self, node: Node) -> str:

@@ -84,18 +84,18 @@ class _Outliner:
             if key in self.live:
                 sections.append(self._forward(self.model[key]))
         if part.kind == "formula":
-            self._conclude(sections, calculus.conclusion(self.plan, part))
+            self._conclude(sections, part)
         return _merged(sections)
 
-    def _conclude(self, sections: list[Section], sides: list[str]) -> None:
+    def _conclude(self, sections: list[Section], part: Part) -> None:
         """End on the formula answer: in the same line, if the last one is about the same value."""
+        sides = calculus.conclusion(self.plan, part)
         last = sections[-1].items[-1] if sections and sections[-1].items else None
         if isinstance(last, Work) and not last.keys and last.sides[0] == sides[0]:
             sections[-1].items[-1] = last._replace(sides=tuple(dict.fromkeys([*last.sides, *sides[1:]])))
         else:
-            sections.append(
-                Section("Put it together", [Equation(sides[0], tuple((EQUAL, s) for s in sides[1:]))])
-            )
+            line = Equation(sides[0], tuple((EQUAL, side) for side in sides[1:]))
+            sections.append(Section("Put it together", [line], self._why(self.model[part.quantities[0]])))
 
     def _path(self, request: Gradient) -> list[str]:
         """Its gradients, from the output back."""
@@ -162,14 +162,16 @@ class _Outliner:
     def _titled(self, title: str, origin: str) -> str:
         if self.plan.scenario.stem(origin) == origin:
             return title
-        return f"Iteration {origin.rpartition('_')[2]}" + (f": {title.lower()}" if title else "")
+        return f"Iteration {origin.rpartition('_')[2]}" + (
+            f": {title[0].lower()}{title[1:]}" if title else ""
+        )
 
     def _forward(self, quantity: Quantity) -> Section:
         why = self._why(quantity)
         origin = quantity.origin
         words = self.plan.content.names.get(self.plan.scenario.stem(origin), "")
         formula = quantity.formula
-        if formula and formula.op == "name" and not why and not words:
+        if formula and formula.op == "name" and not why:
             return Section("", [*self._work(quantity.name)])  # another name for a value joins the step before
         updates = (
             formula
@@ -182,7 +184,9 @@ class _Outliner:
         if origin in self.model and (law := self.model[origin].law) and law.op == "softmax":
             plain = "Softmax"
         repeated = self.plan.scenario.stem(origin) != origin
-        title = self._titled("" if repeated else words[:1].upper() + words[1:] or plain, origin)
+        title = self._titled(
+            words * bool(why) if repeated else words[:1].upper() + words[1:] or plain, origin
+        )
         return Section(
             title,
             [*self._work(quantity.name)],
@@ -194,12 +198,11 @@ class _Outliner:
     def _backward(self, request: Gradient) -> Iterator[Section]:
         path, model = self._path(request), self.model
         origin = model[request.of].origin
-        repeated = self.plan.scenario.stem(origin) != origin
         if self._stem(model[path[-1]]) in self.explained and path[-1] not in self.derived:
             items = [
                 work for step in path for key in (*self._locals(step), step) for work in self._work(key, True)
             ]
-            title = self._titled("" if repeated else "Gradient", origin)
+            title = self._titled("Gradient", origin)
             yield Section(title, [*items], group=title)
             return
         fresh = [step for step in path if step not in self.derived]

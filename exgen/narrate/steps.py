@@ -208,13 +208,13 @@ class StepWriter:
         """Why this branch: since z = −1.2 ≤ 0."""
         if not done.tests:
             return ()
-        # x < 0 already says that x is not above 0.
+        # The test that held says it all, after others of the same value that failed.
         needed = [
             (test, holds)
             for test, holds in done.tests
-            if holds or not any(other.args == test.args and true for other, true in done.tests)
+            if holds or not any(other.args[:1] == test.args[:1] and true for other, true in done.tests)
         ]
-        reasons = [self._fact(test, holds) for test, holds in needed[:3]]
+        reasons = dict.fromkeys(self._fact(test, holds) for test, holds in needed[:3])
         return ("(since ", Math(r"\text{ and }".join(reasons)), ")")
 
     def _fact(self, test: Node, holds: bool) -> str:

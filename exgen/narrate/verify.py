@@ -13,6 +13,7 @@ from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
 
 _NUDGES = [ten(-power) for power in (3, 4, 5, 6)]
+_TINY = ten(-15)
 _MOST = 2
 
 
@@ -69,9 +70,14 @@ def _finite_difference(variant: Variant, probe: Probe) -> Text:
             2 * nudge
         )
 
+    def is_smooth() -> bool:
+        """At a kink the two sides disagree, even if their average happens to be the key."""
+        up, down = (probe.moved(values, {by: side * _TINY}, True) - values[probe.of] for side in (1, -1))
+        return bool(abs(up + down) <= (_TINY + abs(up)) / 10**5)
+
     for nudge in _NUDGES:
         try:
-            if rounded(precisely(rate, nudge), places) == shown.value:
+            if rounded(precisely(rate, nudge), places) == shown.value and precisely(is_smooth):
                 moving = (
                     "Moving ",
                     Math(printer.key(by)),
@@ -82,4 +88,4 @@ def _finite_difference(variant: Variant, probe: Probe) -> Text:
                 return (*moving, Math(printer.key(probe.of)), " at a rate of ", Math(shown.tex), ".")
         except DomainError:
             continue
-    return ()  # at a kink, the two sides disagree
+    return ()

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import sympy
 
-from exgen.formula.tree import Node, names, size, walk
+from exgen.formula.tree import Node, contains, names, size, walk
 from exgen.plan.bridge import Argument, Bracket, Bridge, Expr, loosen
 
 # Factoring expands first, so its cost explodes past these.
@@ -17,14 +17,15 @@ def differentiate(pattern: Node, by: str, output: str | None) -> Node:
     """With `output`, the pattern's own value goes by that name: σ′ = ŷ(1 − ŷ)."""
     bridge = Bridge()
     expr = bridge.to_sympy(pattern)
-    slope = expr.diff(bridge.symbols[by])
+    bridge.variable = bridge.symbols[by]
+    slope = expr.diff(bridge.variable)
     if output:
         slope = slope.xreplace({expr: sympy.Symbol(output, real=True)})
     slope = _merged(slope)
     forms = [slope, _with_tanh(slope)]
     if slope.is_Add:
         forms.append(sympy.factor_terms(slope))
-    return min(map(bridge.to_node, forms), key=size)
+    return min(map(bridge.to_node, forms), key=_length)
 
 
 @lru_cache(maxsize=4096)
@@ -35,7 +36,7 @@ def tidy(pattern: Node) -> Node:
     forms = [_merged(expr), _with_tanh(expr)]
     if sum(node.op == "name" for node in walk(pattern)) > len(names(pattern)) and _affordable(pattern, expr):
         forms += _rearranged(loosen(expr))
-    return min([pattern, *map(bridge.to_node, forms)], key=size)
+    return min([pattern, *map(bridge.to_node, forms)], key=_length)
 
 
 @lru_cache(maxsize=4096)
@@ -53,7 +54,7 @@ def cancel(left: Node, right: Node) -> tuple[Node, Node, Node, Node] | None:
     rest_a, rest_b = (
         _restored(sympy.factor_terms(e), powers) for e in (a * below / above, b * above / below)
     )
-    product = min(map(bridge.to_node, _rearranged(rest_a * rest_b)), key=size)
+    product = min(map(bridge.to_node, _rearranged(rest_a * rest_b)), key=_length)
     if size(product) >= size(left) + size(right):
         return None
     under, over = (_positive(bridge, _restored(common, powers)) for common in (below, above))
@@ -64,6 +65,12 @@ def cancel(left: Node, right: Node) -> tuple[Node, Node, Node, Node] | None:
         under[0] or over[0] or product,
         product,
     )
+
+
+def _length(formula: Node) -> int:
+    """A fraction within a fraction counts as long."""
+    stacked = sum(contains(side, ["div"]) for node in walk(formula) if node.op == "div" for side in node.args)
+    return size(formula) + 4 * stacked
 
 
 def _with_tanh(expr: Expr) -> Expr:

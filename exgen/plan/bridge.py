@@ -58,6 +58,7 @@ class Bridge:
         self.literal = literal
         self.symbols: dict[str, Expr] = known or {}  # in order of appearance
         self.written: dict[Expr, Node] = {}  # the author's own wording of each part
+        self.variable: Expr = None  # it follows its coefficients: 2aw
         self.decimals = False  # whether the author writes 0.5 rather than 1/2
 
     def to_sympy(self, node: Node) -> Expr:
@@ -132,7 +133,9 @@ class Bridge:
             ordered.sort(key=lambda term: (term.is_number, self._place(term)[:1]))
         terms = [self.to_node(term) for term in ordered]
         # 1 − p rather than −p + 1, but a sum of fractions keeps the order of the terms it came from.
-        if terms[0].op == "neg" and not (terms[0].args[0].op == "div" and not self.literal):
+        if terms[0].op == "neg" and (
+            self.literal or not all(term.as_numer_denom()[1].free_symbols for term in ordered)
+        ):
             terms.sort(key=lambda term: term.op == "neg")
         return Node("add", tuple(t for term in terms for t in (term.args if term.op == "add" else [term])))
 
@@ -142,7 +145,7 @@ class Bridge:
             factor.args if factor.is_Pow else (factor, sympy.S.One) for factor in sympy.Mul.make_args(rest)
         ]
         coefficient, powers = self._oriented(coefficient, [power for power in powers if power[0] != 1])
-        powers.sort(key=lambda power: (_rank(power[0]), self._place(power[0])))
+        powers.sort(key=lambda power: (_rank(power[0]), power[0] == self.variable, self._place(power[0])))
         top = [self._power(base, exponent) for base, exponent in powers if not exponent.is_negative]
         bottom = [self._power(base, -exponent) for base, exponent in powers if exponent.is_negative]
         scale = abs(mpq(int(coefficient.p), int(coefficient.q)))

@@ -96,7 +96,7 @@ def _separately(model: Model, parent: Node, arg: Node, first: bool) -> Node:
         return model.named(arg, "ahuvs")
     if op == "mean" or (op == "sum" and _has_long_terms(model, arg)):
         is_loss = re.match(r"[LJ](\b|_|\d)|.*loss", model.origin)
-        return model.named(arg, "ℓquvs" if op == "mean" and is_loss else "quvs")
+        return model.terms(arg, "ℓquvs" if op == "mean" and is_loss else "quvs")
     if op == "softmax" or op in WINDOWS or (op == "index" and first):
         return model.named(arg, "zsuv")
     if op in ("matmul", "outer") and contains(arg, FUNCTIONS):

@@ -10,7 +10,20 @@ from exgen.formula.evaluate import Line, make_line
 from exgen.formula.lower import QUIET, lower
 from exgen.formula.notation import Symbol, custom, guess
 from exgen.formula.shapes import ELEMENTWISE, broadcast, build, describe
-from exgen.formula.tree import ZERO, Node, Shape, entry_keys, name, names, number, owner, position, size, walk
+from exgen.formula.tree import (
+    ZERO,
+    Node,
+    Shape,
+    entry_keys,
+    name,
+    names,
+    number,
+    owner,
+    position,
+    rewrite,
+    size,
+    walk,
+)
 
 MAX_QUANTITIES, MAX_OPERATIONS = 2000, 100_000
 SHIFT_ABOVE = 20  # softmax subtracts the largest logit once any is this large
@@ -70,6 +83,7 @@ class Model(dict[str, Quantity]):
         self.one_hot: set[str] = set()  # the givens that have a single 1 in each row
         self._taken = set(taken)
         self._inner: dict[tuple[Node, Role], Node] = {}
+        self._terms: dict[Node, Node] = {}
         self._lines: dict[str, Line] = {}
         self._place: dict[str, int] = {}
         self._operations = 0
@@ -88,8 +102,21 @@ class Model(dict[str, Quantity]):
             quantity = replace(
                 quantity, formula=self._softmax(quantity.formula.args[0]), law=quantity.formula
             )
+        if quantity.formula and not quantity.law and quantity.role != "given":
+            law = self._with_terms(quantity.formula)
+            quantity = replace(quantity, law=law) if law != quantity.formula else quantity
         self[quantity.name], self._place[quantity.name] = quantity, len(self)
         return quantity.node
+
+    def terms(self, formula: Node, letters: str) -> Node:
+        """Name the terms of a sum so as to list their values. The calculus still sees the sum as written."""
+        named = self.named(formula, letters)
+        if named != formula and formula.op != "softmax":
+            self._terms[named] = self._with_terms(formula)
+        return named
+
+    def _with_terms(self, formula: Node) -> Node:
+        return rewrite(formula, lambda node: self._terms.get(node, node) if node.op == "name" else node)
 
     def named(self, formula: Node, letters: str = "uvsqr", role: Role = "inner") -> Node:
         """Give part of a formula a name, so that it gets a line of its own."""

@@ -208,6 +208,9 @@ class Resolver:
 
     def _scalar_gradient(self, of: Node, by: Node) -> Node:
         origin = self.model.origin
+        alias = self.model[of.value].rule if of.op == "name" else None
+        if alias and alias.op == "name" and alias.value in self.backward.gradients:
+            of = alias  # with g = grad(L, w), the slope of g is a second derivative of L
         named = self.model.named(of, "fFgG", "aside" if of.op == "index" else "inner")
         if (
             self.scenario.stem(origin) != origin

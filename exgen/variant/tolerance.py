@@ -199,6 +199,9 @@ def set_tolerances(
                 answer.tolerance = [max(answer.tolerance)] * len(answer.key)
         if not any(map(_lets_in, answers, wrong)):
             break
+    for answer in answers:  # only a tie next to zero still needs this
+        rooms = zip(answer.key, answer.tolerance, strict=True)
+        answer.tolerance = [abs(key) / 2 if key and room >= abs(key) else room for key, room in rooms]
     return figures if closest or any(map(any, bounds)) else 0
 
 

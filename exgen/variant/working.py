@@ -104,7 +104,10 @@ def _work(
         inherited = any(results[source].rounded for source in inputs if source in results)
         value = _settled(compute, values) if inherited else truth[key]
         needed = exact_places(value)
-        if needed is not None:
+        last = key in asked and key not in reused
+        if last and inherited and key.endswith("]"):  # the entries of an answer all get the same places
+            whole = False
+        elif needed is not None:
             whole = needed <= (places if inherited else max(places + 2, 8))
         else:
             whole = (
@@ -116,7 +119,7 @@ def _work(
         if whole or (fractions and type(value) is mpq and value.denominator < 10**15):
             values[key], results[key] = value, Result(None, True, value != truth[key])
         else:
-            kept = asked[key] if key in asked and key not in reused else _places(value, places)
+            kept = asked[key] if last else _places(value, places)
             kept = max(kept, asked.get(key, kept))
             values[key] = rounded(value, kept)
             equal = values[key] == value

@@ -17,6 +17,8 @@ BCE = "L = -(y*ln(p) + (1 - y)*ln(1 - p))"
         ("p = 0.5; y = 1", "L = (y - p)^2", "grad(L, p)", "-2*(y - p)"),
         ("p = 0.5; y = 1", "L = ln(cosh(p - y))", "grad(L, p)", "tanh(p - y)"),
         ("z = 1", "h = exp(z) - 3", "grad(h, z)", "exp(z)"),
+        ("w = 1; a = 2; b = 1", "L = w^3 + a*w^2 + b*w", "grad(L, w)", "3*w^2 + 2*a*w + b"),
+        ("e = [1, 2, 3]", "L = mean(e^2)", "grad(L, e)", "2*e/3"),
         ("z = 1", "h = tanh(z)", "grad(h, z)", "1 - h^2"),
         (
             "z = 1; g = 2",
@@ -162,3 +164,7 @@ def test_an_assumed_gradient_must_cover_every_path():
     source = question("w = 1", "h = 2*w; L = h^2 + w", 'find = "grad(L, w)"\nassume = {"grad(L, h)" = 3}')
     with pytest.raises(ExgenError, match="also reaches L"):
         solved(source)
+
+
+def test_a_symmetric_kink_is_not_verified_by_nudging():
+    assert not solved(question("w = 0", "R = abs(w)", "grad(R, w)")).page.body[0].solution.verify
