@@ -20,7 +20,7 @@ from exgen.exam.record import Record
 from exgen.exam.spool import Place, posed, spooled
 from exgen.render.layouts import words
 
-_TABLE_ROWS = 300  # in one run of Typst, whose memory grows with the document
+_TABLE_CELLS = 2500  # in one run of Typst, which takes about 40 kB for each
 
 
 class Seat(NamedTuple):
@@ -135,13 +135,12 @@ class Job:
         return Written({name: "pdf"})
 
     def answers(self, printer: Printer, rows: Sequence[Answers]) -> Written:
-        if printer.format != "pdf" or len(rows) <= _TABLE_ROWS:
+        most = max(_TABLE_CELLS // (len(rows[0].by_part) + 2), 1)
+        if printer.format != "pdf" or len(rows) <= most:
             return Written(self._write("staff", printer.answers(self.front, rows, "answers"), printer.format))
-        pieces = {self.scratch / f"answers-{at}.pdf": at for at in range(0, len(rows), _TABLE_ROWS)}
+        pieces = {self.scratch / f"answers-{at}.pdf": at for at in range(0, len(rows), most)}
         for path, at in pieces.items():
-            path.write_bytes(
-                printer.answers(self.front, rows[at : at + _TABLE_ROWS], "answers")["answers.pdf"]
-            )
+            path.write_bytes(printer.answers(self.front, rows[at : at + most], "answers")["answers.pdf"])
         merge(list(pieces), self.root / "staff/answers.pdf", self.front.title)
         return Written({"staff/answers.pdf": "pdf"})
 

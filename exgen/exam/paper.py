@@ -13,7 +13,8 @@ _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no letter that re
 _LOOKALIKES = str.maketrans("OIL", "011", "- ")
 
 
-class Front(Struct, frozen=True, omit_defaults=True):
+# These never omit defaults: msgspec knows one by identity, which pickling loses, and the code would change.
+class Front(Struct, frozen=True):
     """What all the papers of an exam share."""
 
     title: str
@@ -27,7 +28,7 @@ class Front(Struct, frozen=True, omit_defaults=True):
     decimal_comma: bool = False
 
 
-class Item(Struct, frozen=True, omit_defaults=True):
+class Item(Struct, frozen=True):
     """A numbered question. The first of a section carries the section's heading."""
 
     number: int
@@ -40,7 +41,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
         return sum(part.points for part in self.problem.parts)
 
 
-class Paper(Struct, frozen=True, omit_defaults=True):
+class Paper(Struct, frozen=True):
     """All that a student's layout is given, so it must never hold an answer or the seed."""
 
     front: Front
