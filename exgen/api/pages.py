@@ -25,4 +25,9 @@ def examples(
     cases = draw_cases(content, path, seed, conventions or {})
     posed = [pose(case.variant, None, f"{seed}:{case.label}") for case in cases]
     page = topic_page(content, path, cases, posed, seed or 0)
-    return Result(path.stem, page, [mine.data for mine in posed], layouts=Path(layouts) if layouts else None)
+    return Result(
+        path.stem,
+        lambda: page,
+        lambda: [mine.data for mine in posed],
+        layouts=Path(layouts) if layouts else None,
+    )

@@ -1,8 +1,9 @@
 """What `solve` and `examples` return."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +14,25 @@ from exgen.files import write_files
 
 @dataclass(frozen=True)
 class Result:
-    """A page of solved questions. In Jupyter it shows itself."""
+    """A page of solved questions. In Jupyter it shows itself. Words and data are made when first needed."""
 
     name: str
-    page: Page = field(repr=False)
-    variants: list[dict[str, Any]] = field(repr=False)  # as in the JSON output
+    _page: Callable[[], Page] = field(repr=False)
+    _variants: Callable[[], list[dict[str, Any]]] = field(repr=False)
     notes: tuple[str, ...] = ()  # things that the caller should know
     layouts: Path | None = None
 
+    @cached_property
+    def page(self) -> Page:
+        return self._page()
+
+    @cached_property
+    def variants(self) -> list[dict[str, Any]]:
+        """Each variant as in the JSON output."""
+        return self._variants()
+
     def text(self, format: str = "md") -> str:
-        """The page as "md", "jupyter", "tex" or "json". In Markdown, a figure is replaced by its description."""
+        """The page as "md", "jupyter", "tex", "html" or "json". In Markdown, a figure is replaced by its description."""
         from exgen.render import to_markdown
 
         if format in ("md", "jupyter"):

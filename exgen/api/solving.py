@@ -13,7 +13,7 @@ from exgen.errors import ExgenError, suggest
 from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options
 from exgen.question.schema import AnswerKind, Form
-from exgen.traps import pose
+from exgen.traps.posing import pose, pose_data
 from exgen.variant.stream import Stream, make_plans
 from exgen.variant.variant import Unmet, Variant
 
@@ -50,15 +50,25 @@ def solve(
         for chosen in (list[str | None](cells) or [None] if cell == "all" and cell not in cells else [cell])
         for pair in _draw(loaded, Options(chosen, fixed, conventions or {}, answer), seed, count, notes)
     ]
-    variants = [variant for variant, _ in drawn]
-    posed = [pose(variant, form, key) for variant, key in drawn]
-    labels = [f"Variant {place}" if len(posed) > 1 else "" for place in range(1, len(posed) + 1)]
-    body = tuple(
-        Exercise(mine.problem, mine.solution, label) for mine, label in zip(posed, labels, strict=True)
+    first, first_key = drawn[0]
+    pose(first, form, first_key)  # so that a fault in the wording or the form is raised here, not later
+
+    def page() -> Page:
+        posed = (pose(variant, form, key) for variant, key in drawn)
+        body = (
+            Exercise(mine.problem, mine.solution, f"Variant {place}" if len(drawn) > 1 else "")
+            for place, mine in enumerate(posed, 1)
+        )
+        return Page(
+            loaded.title, tuple(body), decimal_comma=first.plan.scenario.conventions["decimal"] == "comma"
+        )
+
+    def data() -> list[dict[str, Any]]:
+        return [pose_data(variant, form, key) for variant, key in drawn]
+
+    return Result(
+        re.sub(r"[^\w-]+", "-", loaded.id), page, data, tuple(notes), Path(layouts) if layouts else None
     )
-    page = Page(loaded.title, body, decimal_comma=variants[0].plan.scenario.conventions["decimal"] == "comma")
-    name = re.sub(r"[^\w-]+", "-", loaded.id)
-    return Result(name, page, [mine.data for mine in posed], tuple(notes), Path(layouts) if layouts else None)
 
 
 def _draw(

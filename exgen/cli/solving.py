@@ -42,7 +42,7 @@ def solve(
         str | None,
         Option(
             metavar="LIST",
-            help="md (for GitHub; the default), jupyter, tex, pdf or json. --out's suffix also says.",
+            help="md (for GitHub; the default), jupyter, html, tex, pdf or json. --out's suffix also says.",
         ),
     ] = None,
     out: Annotated[
@@ -88,7 +88,7 @@ def examples(
     ],
     seed: Annotated[int | None, Option(metavar="N", help="Draw fresh numbers for the same cells.")] = None,
     format: Annotated[
-        str, Option(metavar="LIST", help="Any of md, jupyter, tex, pdf and json.")
+        str, Option(metavar="LIST", help="Any of md, jupyter, html, tex, pdf and json.")
     ] = "md,tex,pdf",
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where to write.  [default: output/TOPIC]")

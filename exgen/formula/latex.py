@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
-from math import prod
 
 from exgen.formula.functions import FUNCTIONS, STEPS
+from exgen.formula.indexed import BIG_SIGNS, entrywise, is_along_an_axis, summation
 from exgen.formula.notation import Symbol
 from exgen.formula.printed import literal
-from exgen.formula.shapes import ELEMENTWISE
 from exgen.formula.tree import (
     COMPARISONS,
     ONE,
@@ -30,7 +29,6 @@ LOGIC, TEST, SUM, SIGN, PRODUCT, CALL, POWER, ATOM = range(8)
 Piece = tuple[str, int]  # LaTeX, and how tightly it binds
 
 _RELATIONS = {"lt": "<", "le": r"\le", "gt": ">", "ge": r"\ge", "eq": "=", "ne": r"\ne"}
-_BIG = {"sum": r"\sum", "mean": r"\sum", "prod": r"\prod", "largest": r"\max", "smallest": r"\min"}
 # A slot stands for a number that is filled in later; its form decides where brackets go.
 _SLOTS = {"digits": ATOM, "fraction": POWER, "scientific": SIGN, "near-one": SUM}
 _TALL = re.compile(r"\\(frac|sum|prod|begin|left)|\x02")
@@ -306,59 +304,25 @@ class Printer:
             letters = "ij"[: len(array.shape)]
             every = "every" if node.op == "all" else "some"
             return rf"{self(entrywise(array, letters))}\text{{ for {every} }}{','.join(letters)}", LOGIC
-        if node.op not in _BIG or not array.shape:
+        if node.op not in BIG_SIGNS or not array.shape:
             return self._named(node)
         letter = "j" if node.value[0] == 0 else "i"
-        tex, binds = self._over(_summation(node, letter if node.shape else ""))
+        tex, binds = self._over(summation(node, letter if node.shape else ""))
         return (f"{fence(tex, '[', ']')}_{{{letter}}}", ATOM) if node.shape else (tex, binds)
 
     def _over(self, node: Node) -> Piece:
         op, letters, count = node.value
-        tex = f"{_BIG[op]}_{{{letters}}} {self.operand(node.args[0], PRODUCT)}"
+        tex = f"{BIG_SIGNS[op]}_{{{letters}}} {self.operand(node.args[0], PRODUCT)}"
         return (rf"\frac{{1}}{{{count}}} {tex}" if op == "mean" else tex), PRODUCT
 
     def equation(self, left: Node, *forms: Node) -> list[str]:
         """Both sides, for a general entry if a sum runs along one axis: μⱼ = ⅓ Σᵢ Xᵢⱼ."""
-        if left.shape and any(_is_along_an_axis(node) for form in forms for node in walk(form)):
+        if left.shape and any(is_along_an_axis(node) for form in forms for node in walk(form)):
             letters = (
                 "j" if len(left.shape) == 1 and forms[0].value == (0, False) else "ij"[: len(left.shape)]
             )
             return [self(entrywise(node, letters)) for node in (left, *forms)]
         return [self(node) for node in (left, *forms)]
-
-
-def entrywise(node: Node, letters: str) -> Node:
-    """An array formula as it reads for a general entry: y − ŷ becomes yᵢ − ŷᵢ."""
-    if not node.shape:
-        return node
-    if node.op in ELEMENTWISE:
-        return Node(node.op, tuple(entrywise(arg, letters) for arg in node.args), node.value)
-    if node.op in ("spread", "column"):
-        return entrywise(node.args[0], letters if node.op == "spread" else letters[:1])
-    mine = letters[len(letters) - len(node.shape) :]
-    if len(node.shape) == 2 and node.shape[0] > node.shape[1] == 1:
-        mine = mine[0]
-    if node.op in _BIG:
-        return _summation(node, mine[-1] if node.value[0] == 0 else mine[0])
-    return Node("entry", (node,), mine)
-
-
-def _is_along_an_axis(node: Node) -> bool:
-    return bool(node.shape) and (
-        node.op in _BIG or node.op == "spread" or (node.op == "name" and node.shape[1:] == (1,))
-    )
-
-
-def _summation(node: Node, free: str) -> Node:
-    """A reduction under its big sign. `free` is the letter of the axis that is left, if one is."""
-    array, axis = node.args[0], node.value[0]
-    if not free:
-        letters = "ij"[: len(array.shape)]
-        bound = "i" if array.shape[1:] == (1,) and array.shape[0] > 1 else ",".join(letters)
-        return Node("over", (entrywise(array, letters),), (node.op, bound, prod(array.shape)))
-    bound = "k" if "ij"[axis] == free else "ij"[axis]
-    letters = free + bound if axis else bound + free
-    return Node("over", (entrywise(array, letters),), (node.op, bound, array.shape[axis]))
 
 
 def _trails(node: Node) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from exgen.document import Block, Equation, Math, Paragraph, Text
 from exgen.formula import notation
-from exgen.formula.latex import entrywise
+from exgen.formula.indexed import entrywise
 from exgen.formula.lower import QUIET
 from exgen.formula.shapes import total
 from exgen.formula.tree import ONE, WINDOWS, Node, constant, contains, replace, size

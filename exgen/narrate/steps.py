@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from exgen.document import Block, Equation, Math, Step, Table, Text
-from exgen.formula.latex import Printer, entrywise
+from exgen.formula.indexed import entrywise
+from exgen.formula.latex import Printer
 from exgen.formula.notation import upright
 from exgen.formula.plain import plain
 from exgen.formula.tree import COMPARISONS, ZERO, Node, contains, names, position

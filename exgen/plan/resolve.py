@@ -1,36 +1,22 @@
 """From the formulas as written to a shaped model with no `grad` left in it."""
 
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from exgen.errors import ExgenError, located, suggest
 from exgen.formula import notation
-from exgen.formula.latex import Printer
 from exgen.formula.lower import lower
-from exgen.formula.notation import Symbol
 from exgen.formula.parse import parse
-from exgen.formula.shapes import build, describe, total
-from exgen.formula.tree import ONE, Node, Shape, entry_keys, indices, name, names, number, owner, rewrite
+from exgen.formula.shapes import build, describe
+from exgen.formula.tree import ONE, Node, entry_keys, indices, name, names, number, owner
 from exgen.plan import calls
 from exgen.plan.gradient import Backward, gradient_name
 from exgen.plan.model import Model, Patch, Quantity, widened
-from exgen.question.scenario import Scenario, assumed
+from exgen.plan.scope import Scope, stand_in_loss
+from exgen.plan.symbols import Symbols
+from exgen.question.scenario import Scenario, assumed, is_matrix
 
 MAX_SCOPES = 40
-
-
-@dataclass(frozen=True)
-class Scope:
-    """Another world, in which some names have other values: `at(L, w=0)`, or a part that assumes a value."""
-
-    tag: str
-    values: Mapping[str, Node | None]  # None for a value that is itself a given
-    outer: "Scope | None" = None
-    mark: str = ""  # a superscript that tells its symbols apart
-    gradients: tuple[tuple[str, str], ...] = ()  # the (of, by) whose values it is told
 
 
 class Resolver:
@@ -49,13 +35,15 @@ class Resolver:
             [*self.known, *(key.split("_")[0] for key in self.known)], {} if patch is None else patch
         )
         self.model.one_hot = {key for key, given in scenario.givens.items() if given.is_one_hot()}
+        self._scopes: dict[object, Scope] = {}
+        self._symbols = symbols = Symbols(scenario, self.model, self.known, self._scopes.values())
+        self.printer, self.symbol, self.as_written = symbols.printer, symbols.symbol, symbols.as_written
         kink = int(scenario.conventions["relu_at_zero"])
         self.backward = Backward(
             self.model, self.symbol, kink, scenario.first_class, self._sums_to_one, cancels
         )
         self.parts: dict[str, Node] = {}  # earlier parts, by id
         self.standing_in: dict[str, Node] = {}  # while a name is patched, its right formula
-        self._scopes: dict[object, Scope] = {}
         self._upstream: dict[str, set[str]] = {}
 
     def define_all(self) -> None:
@@ -122,26 +110,13 @@ class Resolver:
         return scope if assumptions else None
 
     def _stand_in_loss(self, of: str, by: Node, scope: Scope) -> Node:
-        """Told that ∂L/∂h is g, the chain rule goes on just as it would for the loss g·h."""
         told = {
-            self._lookup(value, scope): gradient_name(loss, value) + scope.tag
+            self._lookup(value, scope): self.model[gradient_name(loss, value) + scope.tag].node
             for loss, value in scope.gradients
             if loss == of
         }
-        stops = {node.value for node in told}
-        beyond = self.model.ancestors(
-            [self._lookup(of, scope).value], lambda q: [] if q.name in stops else q.inputs
-        )
-        if names(by)[0] in set(beyond) - stops:
-            raise ExgenError(
-                f"{self.model[names(by)[0]].origin} also reaches {of} by a path whose gradient is not assumed",
-                "Assume a gradient on every path, or none.",
-            )
-        if (key := f"{of}{scope.tag}~") not in self.model:
-            terms = [build("mul", self.model[given].node, value) for value, given in told.items()]
-            formula = total(build("sum", term, value=(None, False)) if term.shape else term for term in terms)
-            self.model.add(Quantity(key, (), "aside", self.symbol(of), formula, origin=of))
-        return self.model[key].node
+        loss = self.model[self._lookup(of, scope).value]
+        return stand_in_loss(self.model, f"{of}{scope.tag}~", loss, names(by)[0], told)
 
     def _resolve(self, node: Node, scope: Scope | None) -> Node:
         if node.op in ("num", "every"):
@@ -264,7 +239,7 @@ class Resolver:
         pinned = law is not None
         if full in scenario.givens or full in scenario.computed:
             formula = self.whole(scenario.computed[full]) if full in scenario.computed else None
-            if formula and scenario.rows and _is_matrix(scenario.computed[full]):
+            if formula and scenario.rows and is_matrix(scenario.computed[full]):
                 formula = build("transpose", formula)
             shape = formula.shape if formula else scenario.givens[full].shape
             if (other := self._lookup(key, None) if scope else law) and other.shape != shape:
@@ -272,7 +247,14 @@ class Resolver:
                     f"{key} is {describe(other.shape)}, not {describe(shape)}", "Give it that shape."
                 )
             return Quantity(
-                full, shape, "given", self._name(key, shape), formula, _as_sigmoid(law) or law, pinned, key
+                full,
+                shape,
+                "given",
+                self._symbols.for_name(key, shape),
+                formula,
+                _as_sigmoid(law) or law,
+                pinned,
+                key,
             )
         formula = scope.values.get(key) if scope else None
         if formula is None and scope and self.model[(outside := self._lookup(key, scope.outer)).value].pinned:
@@ -280,60 +262,10 @@ class Resolver:
         if formula is None:
             formula, law, pinned = law, None, False
         assert formula
-        symbol = self._name(key, formula.shape)
+        symbol = self._symbols.for_name(key, formula.shape)
         symbol = notation.marked(symbol, scope.mark) if scope and scope.mark else symbol
         return Quantity(
             full, formula.shape, "formula", symbol, formula, _as_sigmoid(law or formula) or law, pinned, key
-        )
-
-    def _name(self, key: str, shape: Shape) -> Symbol:
-        repeat, stem = self.scenario.content.repeat, self.scenario.stem(key)
-        step = key.removeprefix(f"{stem}_") if stem != key else "0" if repeat and key in repeat.each else ""
-        return notation.for_name(stem, shape, self.scenario.content.notation.get(stem), step)
-
-    def symbol(self, key: str) -> Symbol:
-        quantity = self.model[key]
-        if quantity.symbol:
-            return quantity.symbol._replace(column=quantity.shape[1:] == (1,) and quantity.shape[0] > 1)
-        assert quantity.formula
-        tex, binds = self.printer.piece(self.as_written(quantity.formula))
-        return notation.custom(tex)._replace(binds=binds)
-
-    def as_written(self, formula: Node) -> Node:
-        """A formula without the names that the working adds, for a statement."""
-
-        def restore(node: Node) -> Node:
-            if node.op != "name" or node.value not in self.model:
-                return node
-            quantity = self.model[node.value]
-            if node.value.startswith("#") and quantity.rule:
-                return self.as_written(quantity.rule)
-            scopes = [scope for scope in self._scopes.values() if re.search(rf"\{scope.tag}\b", node.value)]
-            if not scopes:
-                return node
-            outside = (
-                self.printer(name(re.sub(r"\*\d+", "", node.value))) if "grad(" not in node.value else ""
-            )
-            changes = ",\\ ".join(
-                f"{self.symbol(key).whole} = {self.printer(self.as_written(value or ONE))}"
-                for key, value in scopes[0].values.items()
-            )
-            tex = outside or self.symbol(node.value).whole.replace(f"^{{{scopes[0].mark}}}", "")
-            return Node("tex", value=rf"\left. {tex} \right|_{{{changes}}}", shape=node.shape)
-
-        return rewrite(formula, restore)
-
-    @cached_property
-    def printer(self) -> Printer:
-        scenario = self.scenario
-        letters = {notation.guess(key).whole for key in self.known if key not in scenario.content.notation}
-        return Printer(
-            self.symbol,
-            rows=scenario.rows,
-            first=scenario.first_class,
-            e_is_taken="e" in letters,
-            lists=all(len(given.shape) < 2 for given in scenario.givens.values())
-            and not any(map(_is_matrix, scenario.computed.values())),
         )
 
     def _sums_to_one(self, node: Node) -> bool:
@@ -359,10 +291,6 @@ class Resolver:
             return [entry.value for entry in picked]
         named = self.model.named(node, role="aside")
         return entry_keys(named.value, named.shape)
-
-
-def _is_matrix(written: Node) -> bool:
-    return written.op == "array" and written.args[0].op == "array"
 
 
 def _as_sigmoid(formula: Node | None) -> Node | None:

@@ -248,3 +248,8 @@ class Scenario:
 def assumed(key: str, place: int) -> str:
     """The name of the value that one part is told to take for `key`."""
     return f"{key}@{place + 1}"
+
+
+def is_matrix(written: Node) -> bool:
+    """Whether a computed given is written out by rows."""
+    return written.op == "array" and written.args[0].op == "array"

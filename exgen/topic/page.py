@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from exgen.document import Block, Bullets, Exercise, Heading, Math, Note, Page, Text, Working
+from exgen.document import Block, Bullets, Exercise, Figure, Heading, Math, Note, Page, Text, Working
 from exgen.errors import located
 from exgen.markup.prose import parse_prose, parse_text
 from exgen.narrate import wording
@@ -83,7 +83,10 @@ def _example(case: Case, posed: Posed, rules: tuple[Text, ...], reasons: set[Tex
     own = [rule for rule in conventions_in_force(plan) if rule not in rules] + definitions_in_force(plan)
     sentences = [(shared_precision(case.variant),), *own]
     closing = tuple(span for sentence in sentences if any(sentence) for span in (" ", *sentence))[1:]
-    problem = structs.replace(posed.problem, title=plan.scenario.title, closing=closing)
+    statement = posed.problem.statement
+    if plan.content.diagram == "graph":  # the solution has the same graph, filled in
+        statement = tuple(block for block in statement if not isinstance(block, Figure))
+    problem = structs.replace(posed.problem, title=plan.scenario.title, statement=statement, closing=closing)
     return Exercise(
         problem,
         structs.replace(posed.solution, parts=parts),

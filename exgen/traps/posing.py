@@ -7,6 +7,7 @@ from msgspec import structs
 
 from exgen.document import Paragraph, Step, Text
 from exgen.errors import ExgenError, suggest
+from exgen.narrate.data import Data, variant_data
 from exgen.narrate.rules import conventions_in_force, definitions_in_force
 from exgen.narrate.solution import Posed, narrate
 from exgen.plan.plan import Plan
@@ -29,7 +30,7 @@ def pose(variant: Variant, form: Form | Sequence[Form | None] | None = None, key
     The problem's parts, the solution's and the data's answers line up. All the "error" parts become one.
     """
     forms, posed = forms_of(variant.plan, form), narrate(variant)
-    if all(mine == "open" for mine in forms) and all(part.kind != "concept" for part in variant.plan.parts):
+    if _is_plain(variant.plan, forms):
         return posed
     pieces = [
         Piece(part, solution, data | {"form": mine})
@@ -57,6 +58,18 @@ def pose(variant: Variant, form: Form | Sequence[Form | None] | None = None, key
         structs.replace(posed.problem, parts=tuple(piece.part for piece in pieces), closing=closing),
         structs.replace(posed.solution, parts=tuple(piece.solution for piece in pieces)),
         posed.data | {"answers": [piece.data for piece in pieces]},
+    )
+
+
+def pose_data(variant: Variant, form: Form | Sequence[Form | None] | None = None, key: str = "") -> Data:
+    """The data of `pose`, without writing the page where the data does not depend on it."""
+    plain = _is_plain(variant.plan, forms_of(variant.plan, form))
+    return variant_data(variant) if plain else pose(variant, form, key).data
+
+
+def _is_plain(plan: Plan, forms: list[Form]) -> bool:
+    return all(
+        form == "open" and part.kind != "concept" for form, part in zip(forms, plan.parts, strict=True)
     )
 
 

@@ -1,0 +1,57 @@
+"""How a model's names print."""
+
+import re
+from collections.abc import Collection
+
+from exgen.formula import notation
+from exgen.formula.latex import Printer
+from exgen.formula.notation import Symbol
+from exgen.formula.tree import ONE, Node, Shape, name, rewrite
+from exgen.plan.model import Model
+from exgen.plan.scope import Scope
+from exgen.question.scenario import Scenario, is_matrix
+
+
+class Symbols:
+    def __init__(self, scenario: Scenario, model: Model, known: list[str], scopes: Collection[Scope]) -> None:
+        self.scenario, self.model, self.scopes = scenario, model, scopes
+        letters = {notation.guess(key).whole for key in known if key not in scenario.content.notation}
+        matrices = [len(given.shape) == 2 for given in scenario.givens.values()]
+        lists = not any(matrices) and not any(map(is_matrix, scenario.computed.values()))
+        self.printer = Printer(self.symbol, scenario.rows, scenario.first_class, "e" in letters, lists)
+
+    def for_name(self, key: str, shape: Shape) -> Symbol:
+        """The symbol for one of the author's names."""
+        repeat, stem = self.scenario.content.repeat, self.scenario.stem(key)
+        step = key.removeprefix(f"{stem}_") if stem != key else "0" if repeat and key in repeat.each else ""
+        return notation.for_name(stem, shape, self.scenario.content.notation.get(stem), step)
+
+    def symbol(self, key: str) -> Symbol:
+        quantity = self.model[key]
+        if quantity.symbol:
+            return quantity.symbol._replace(column=quantity.shape[1:] == (1,) and quantity.shape[0] > 1)
+        assert quantity.formula
+        tex, binds = self.printer.piece(self.as_written(quantity.formula))
+        return notation.custom(tex)._replace(binds=binds)
+
+    def as_written(self, formula: Node) -> Node:
+        """A formula without the names that the working adds, for a statement."""
+        return rewrite(formula, self._restored)
+
+    def _restored(self, node: Node) -> Node:
+        if node.op != "name" or node.value not in self.model:
+            return node
+        if node.value.startswith("#") and (rule := self.model[node.value].rule):
+            return self.as_written(rule)
+        scope = next((scope for scope in self.scopes if re.search(rf"\{scope.tag}\b", node.value)), None)
+        if not scope:
+            return node
+        if "grad(" in node.value:
+            tex = self.symbol(node.value).whole.replace(f"^{{{scope.mark}}}", "")
+        else:
+            tex = self.printer(name(re.sub(r"\*\d+", "", node.value)))
+        changes = ", ".join(
+            f"{self.symbol(key).whole} = {self.printer(self.as_written(value or ONE))}"
+            for key, value in scope.values.items()
+        )
+        return Node("tex", value=rf"\left. {tex} \right|_{{{changes}}}", shape=node.shape)
