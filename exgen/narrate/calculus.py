@@ -77,7 +77,8 @@ def chain_rule(plan: Plan, request: Gradient, known: Collection[str]) -> list[Bl
     model, gradients = plan.model, plan.resolver.backward.gradients
     between = model.between(request.by, request.of)
     paths: dict[str, list[list[str]]] = {request.of: [[]]}
-    counts, reached = {request.of: 1}, {}
+    counts = {request.of: 1}
+    reached: dict[str, None] = {}
     for value in reversed(between[:-1]):
         key = gradient_name(request.of, value)
         edges = [(link.consumer, link.local or "") for link in gradients[key].links] or [(request.of, key)]
