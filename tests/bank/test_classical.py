@@ -85,7 +85,7 @@ def likelihood_to_loss(case):
     else:
         noise = (families.Laplace if case.cell == "laplace" else families.Normal)(y_hat, case.tensor("s"))
         loss = noise.log_prob(y_hat.detach()).detach() - noise.log_prob(y)
-    return [loss, grad(loss, y_hat)]
+    return {"L": loss, "grad(L, y_hat)": grad(loss, y_hat)}
 
 
 @oracles.of("bernoulli-likelihood")

@@ -38,7 +38,7 @@ def dropout_backward(case):
 def dropout_noise(case):
     kept = case["h"] * factors(case, [1]).item()
     mean, variance = stats.bernoulli.stats(1 - drop_probability(case))
-    return [kept, kept * mean, kept**2 * variance]
+    return {"a": kept, "mu": kept * mean, "V": kept**2 * variance}
 
 
 test_answers = oracles.test()
