@@ -137,6 +137,11 @@ def convention_choices() -> dict[str, list[tuple[str, str]]]:
     }
 
 
+def has_seed(exam: Path, text: str) -> bool:
+    """Until it has one, an exam's preview does not show the numbers that a build will."""
+    return parse_toml(text, ExamFile).seed is not None or bool(Record(exam).read().seed)
+
+
 def page_sizes(pdf: bytes) -> list[tuple[float, float]]:
     from pypdfium2 import PdfDocument
 
@@ -144,12 +149,15 @@ def page_sizes(pdf: bytes) -> list[tuple[float, float]]:
         return [document.get_page_size(index) for index in range(len(document))]
 
 
-def page_picture(pdf: bytes, index: int) -> bytes:
-    """One page as a PNG, sharp on a dense laptop screen."""
+def page_picture(pdf: bytes, index: int, width: int) -> bytes:
+    """One page as a PNG, of as near this many pixels across as is sensible."""
     from pypdfium2 import PdfDocument
 
     with closing(PdfDocument(pdf)) as document, io.BytesIO() as file:
-        document[index].render(scale=2.2).to_pil().save(file, "png", compress_level=1)
+        page = document[index]
+        page.render(scale=min(max(width, 200), 2600) / page.get_width()).to_pil().save(
+            file, "png", compress_level=1
+        )
         return file.getvalue()
 
 

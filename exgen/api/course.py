@@ -105,7 +105,7 @@ class Course:
             if not os.access(path, os.W_OK):
                 raise ExgenError("the file is read-only", "Save it under another name.", name)
             ending, mode = "\r\n" if b"\r\n" in path.read_bytes() else "\n", path.stat().st_mode
-            write_files(path.parent, {path.name: within_limit(text.replace("\n", ending)).encode()})
+            _replace(path, within_limit(text.replace("\n", ending)).encode(), name)
             path.chmod(mode)
         return _opened(name, text)
 
@@ -141,10 +141,17 @@ def _create(path: Path, content: bytes, name: str) -> None:
     except FileExistsError:
         raise Conflict("there is already a file of this name", "Choose another name.", name) from None
     try:
-        write_files(path.parent, {path.name: content})
+        _replace(path, content, name)
     except ExgenError:
         path.unlink()
         raise
+
+
+def _replace(path: Path, content: bytes, name: str) -> None:
+    try:
+        write_files(path.parent, {path.name: content})
+    except ExgenError as error:
+        raise ExgenError(error.cause, "Check the folder's permissions and the free space.", name) from None
 
 
 def _opened(name: str, text: str) -> Opened:

@@ -73,7 +73,9 @@ def warm_up(course: Course) -> None:
 
 
 def make_app(course: Course, guard: Guard) -> Flask:
-    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse a module
+    mimetypes.add_type(
+        "text/javascript", ".js"
+    )  # Windows may say otherwise, and browsers then refuse a module
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     guard.protect(app)
@@ -177,14 +179,16 @@ def _exams(app: Flask, course: Course) -> None:
                 preview = exgen.preview(path, text=within_limit(exam.text), version=exam.version)
             except ExgenError as error:
                 return _json({"trouble": composing.exam_trouble(error, course, exam.name, exam.text)})
-            return _json({"paper": keep(preview.paper), "key": keep(preview.key)})
+            sample = not composing.has_seed(path, exam.text)
+            return _json({"paper": keep(preview.paper), "key": keep(preview.key), "sample": sample})
 
     @app.get("/api/pages/<digest>/<int:index>.png")
     def picture(digest: str, index: int) -> Response:
         with _engine:
             if index >= len(composing.page_sizes(kept(digest))):
                 abort(404, "there is no such page")
-            return Response(composing.page_picture(kept(digest), index), mimetype="image/png")
+            width = request.args.get("width", 1200, int)
+            return Response(composing.page_picture(kept(digest), index, width), mimetype="image/png")
 
     @app.get("/api/pages/<digest>.pdf")
     def pdf(digest: str) -> Response:

@@ -26,7 +26,6 @@ export function browse(compose, write) {
       button.ariaCurrent = button === current;
       button.tabIndex = button === (current ?? buttons[0]) ? 0 : -1;
     }
-    current?.scrollIntoView({ block: "nearest" });
   }
 
   function list() {
@@ -74,5 +73,10 @@ export function browse(compose, write) {
   });
   course.listeners.push(update);
   update();
-  return { enter: () => choose(chosen) };
+  return {
+    enter() {
+      if (!sheet.use) $("#cards [aria-current=true]")?.scrollIntoView({ block: "center" });
+      choose(chosen);
+    },
+  };
 }

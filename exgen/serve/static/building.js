@@ -1,6 +1,6 @@
 // The roster, the build, and its downloads.
 
-import { $, $$, ask, counted, course, fill, follow, h, link, offer, refreshCourse } from "./shared.js";
+import { $, $$, ask, counted, course, fill, follow, h, link, offer, refreshCourse, toast } from "./shared.js";
 
 const SIDES = {
   student: ["For students", "The papers, with no answers."],
@@ -54,8 +54,9 @@ export function building(file, edit) {
   }
 
   async function build() {
-    if (!(await file.save())) return;
     const formats = $$("#formats :checked").map((box) => box.value);
+    if (!formats.length) return toast("Tick at least one format.", true);
+    if (!(await file.save())) return;
     const spares = $("#spare").hidden ? 0 : $("#spares").valueAsNumber || 0;
     fill($("#downloads"));
     const report = await follow("build", { name: file.name, stamp: file.disk.stamp, formats, spares }, $("#report"));

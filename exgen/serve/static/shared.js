@@ -18,7 +18,7 @@ export function h(name, properties, ...children) {
 }
 
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(2).filter(Boolean));
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
 }
 
 // A menu of [value, label] pairs. It is left alone if they have not changed, since it may be open.
