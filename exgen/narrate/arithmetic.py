@@ -83,7 +83,8 @@ def _bracket(compute: Calculator, values: Values, fractions: bool) -> Printed | 
     if type(value) is not mpq:
         return None
     shown = as_fraction(value) if fractions and value.denominator < 100 else literal(value)
-    return shown if len(shown.unsigned) <= 24 else None
+    awkward = shown.form == "fraction" and value.denominator >= 100
+    return None if awkward or len(shown.unsigned) > 24 else shown
 
 
 def _taken(node: Node, values: Values, tests: list[tuple[Node, bool]]) -> Node:

@@ -72,7 +72,8 @@ def exam_trap(wanted: str | bool, cases: list[Case], seed: int) -> list[Block | 
     if not place:
         asked, solved = (structs.replace(asked[0], label=""),), (structs.replace(solved[0], label=""),)
     lead = (
-        f"This is Example {case.label} as an exam might set it. Finding your result among the options does not "
+        f"This is Example {case.label} with new numbers, as an exam might set it. "
+        "Finding your result among the options does not "
         "make it right: the usual mistakes are there too. Choose before you read on."
     )
     return [

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from exgen.document import Block, Bullets, Exercise, Figure, Heading, Math, Note, Page, Text, Working
+from exgen.document import Block, Bullets, Exercise, Figure, Heading, Math, Note, Page, Text
 from exgen.errors import located
 from exgen.markup.prose import parse_prose, parse_text
 from exgen.narrate import wording
@@ -40,11 +40,10 @@ def topic_page(topic: schema.TopicFile, path: Path, cases: list[Case], posed: li
             ]
     body += [Heading(("Scenario matrix",)), scenario_matrix(cases)]
     noted = with_notes(cases, posed)
-    reasons: set[Text] = set()
     for place, section in enumerate(topic.section):
         body += [Heading((section.title,)), *prose(f"section[{place + 1}].text", section.text)]
         mine = [pair for pair in zip(cases, noted, strict=True) if pair[0].section == place]
-        body += [_example(case, solved, rules, reasons) for case, solved in mine]
+        body += [_example(case, solved, rules) for case, solved in mine]
     with located(path, "trap"):
         body += exam_trap(topic.trap, cases, seed)
     body += [Heading(("Coverage",)), *coverage(cases, posed)]
@@ -69,17 +68,14 @@ def _joined(rules: tuple[Text, ...], blocks: tuple[Block, ...]) -> tuple[Block, 
     return ((Bullets(rules),) if rules else ()) + blocks
 
 
-def _example(case: Case, posed: Posed, rules: tuple[Text, ...], reasons: set[Text]) -> Exercise:
+def _example(case: Case, posed: Posed, rules: tuple[Text, ...]) -> Exercise:
     plan = case.variant.plan
     forecast = wording.sentence(case.variant, plan.prose(plan.content.forecast))
     if not forecast and plan.parts[-1].kind != "concept":
         symbol = Math(part_symbol(plan, plan.parts[-1], case.variant))
         forecast = ("Before you work it out, guess the sign and rough size of ", symbol, ".")
     # Nobody marks a worked example, and the page has stated its conventions.
-    parts = tuple(
-        structs.replace(part, accept=(), blocks=tuple(_unrepeated(block, reasons) for block in part.blocks))
-        for part in posed.solution.parts
-    )
+    parts = tuple(structs.replace(part, accept=()) for part in posed.solution.parts)
     own = [rule for rule in conventions_in_force(plan) if rule not in rules] + definitions_in_force(plan)
     sentences = [(shared_precision(case.variant),), *own]
     closing = tuple(span for sentence in sentences if any(sentence) for span in (" ", *sentence))[1:]
@@ -94,14 +90,3 @@ def _example(case: Case, posed: Posed, rules: tuple[Text, ...], reasons: set[Tex
         (Note("Forecast", forecast),) if forecast else (),
         show_slips=sum(len(part.slips) for part in parts),
     )
-
-
-def _unrepeated(block: Block, reasons: set[Text]) -> Block:
-    """A reason is given the first time on the page, and added to `reasons`."""
-    if not isinstance(block, Working):
-        return block
-    steps = []
-    for step in block.steps:
-        steps.append(structs.replace(step, why=()) if step.why in reasons else step)
-        reasons.add(step.why)
-    return structs.replace(block, steps=tuple(steps))

@@ -11,6 +11,7 @@ but not evaluated; their entries are. Nothing here shares code with exgen.
 import re
 from dataclasses import dataclass
 from itertools import pairwise
+from math import gcd
 from typing import NamedTuple
 
 from tests.properties.arithmetic import Undefined, check_lines, mp, places_of, rounded, rounds_to, same
@@ -113,6 +114,12 @@ def _cells(side):
 
 def _is_result(side):
     return side.value is not None and all(_literal(tree) for tree, _ in _cells(side))
+
+
+def _is_carried(side, tex):
+    """A number, or a small fraction in lowest terms, which the working keeps."""
+    fraction = re.fullmatch(r"\s*-?\\frac\{(\d\d?)\}\{(\d\d?)\}\s*", tex)
+    return _is_result(side) or bool(fraction and gcd(*map(int, fraction.groups())) == 1)
 
 
 class _Page:
@@ -240,7 +247,7 @@ class _Page:
         if bind and len(links) > 1:
             # In `= 0.24243 ≈ 0.2424` the working carries the first, and the second is the answer.
             last = len(sides) - 1
-            last -= last > 1 and _is_result(sides[last]) and _is_result(sides[last - 1])
+            last -= last > 1 and _is_result(sides[last]) and _is_carried(sides[last - 1], links[last - 1][1])
             inexact = any(relation == ABOUT for relation, _ in links[: last + 1])
             inexact |= any(side.rounded for side in sides)
             self.bind(links[0][1], sides[last].value, inexact, self.known, index)

@@ -43,13 +43,13 @@ def tables(result):
     return [[list(map(flat, row)) for row in b.rows] for b in result.page.body if isinstance(b, Table)]
 
 
-def test_notes_and_reasons_are_not_repeated(page):
+def test_notes_are_not_repeated_but_every_step_keeps_its_reason(page):
     examples = page().text("jupyter").partition("Exam trap")[0]
     assert re.findall(r"Common mistake\W+(.*)", examples) == [
         "The error is not squared. This gives $3.0000$.",
         "The sign is kept. This gives $-16.0000$.",
     ]
-    assert examples.count("Squaring removes the sign.") == 1
+    assert examples.count("Squaring removes the sign.") == 2
 
 
 def test_the_trap_comes_before_coverage_with_new_numbers(page):
