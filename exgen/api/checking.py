@@ -9,7 +9,7 @@ from exgen.question.load import Question, load_question, shipped
 from exgen.question.scenario import Options
 from exgen.question.schema import AnswerKind
 from exgen.stress.report import Report
-from exgen.stress.run import Progress, jobs_for, run
+from exgen.stress.run import Finished, Progress, jobs_for, run
 
 
 def check(
@@ -20,10 +20,12 @@ def check(
     conventions: Mapping[str, str | int] | None = None,
     workers: int = 1,
     progress: Progress | None = None,
+    finished: Finished | None = None,
 ) -> Report:
     """Try every cell of these questions, or of the whole bank. See `Report.ok`.
 
     `count` is the variants of each question, which its cells share; by default each cell gets 300.
+    `finished` is called with each question's report, in order, as soon as it is ready.
     With several `workers`, a script must make this call under `if __name__ == "__main__":`.
     """
     if count is not None and not 1 <= count <= MAX_COUNT:
@@ -36,4 +38,4 @@ def check(
             jobs += jobs_for(source, source.file, options, seed, count)
         else:
             jobs += jobs_for(load_question(source), str(source), options, seed, count)
-    return run(jobs, workers, progress or (lambda done, total: None))
+    return run(jobs, workers, progress or (lambda done, total: None), finished or (lambda question: None))

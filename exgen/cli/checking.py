@@ -40,7 +40,19 @@ def check(
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+    from exgen.stress.report import QuestionReport
+
+    bar = Progress(
+        console=Console(stderr=True), transient=True, redirect_stdout=False, disable=not sys.stderr.isatty()
+    )
+
+    def show(question: QuestionReport) -> None:
+        if not bar.disable:  # or it would draw over the text
+            bar.stop()
+        print(question.text(), end="", flush=True)
+        bar.start()
+
+    with bar:
         task = bar.add_task("Checking", total=None)
         report = exgen.check(
             *questions or (),
@@ -50,6 +62,7 @@ def check(
             conventions=pairs(convention, "--convention"),
             workers=(os.cpu_count() or 1) if workers is None else workers,
             progress=lambda done, total: bar.update(task, completed=done, total=total),
+            finished=show if format == "text" else None,
         )
-    sys.stdout.write(report.text(format))
+    sys.stdout.write(report.ending() if format == "text" else report.text(format))
     raise Exit(0 if report.ok else 1)

@@ -148,6 +148,8 @@ class World:
     def answer(self, place: int) -> Array:
         """The parts must be taken in order, since one may use an earlier one."""
         ask = self.scenario.asks[place]
+        if any(key.startswith("grad(") for key in ask.assume):  # a nudge cannot be told what it will find
+            raise Beyond
         world = (
             self._changed({key: self.givens[assumed(key, place)] for key in ask.assume})
             if ask.assume

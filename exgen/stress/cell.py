@@ -1,10 +1,9 @@
 """Putting one cell, in one setting, through its paces."""
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from math import sqrt
 
 from exgen.document import Exercise, Page
 from exgen.errors import ExgenError
@@ -16,16 +15,17 @@ from exgen.plan.plan import Plan
 from exgen.question.load import Question
 from exgen.question.scenario import Options, Scenario
 from exgen.render import to_markdown
+from exgen.stress.guessable import judge
 from exgen.stress.opinions import false_lines, recompute
 from exgen.stress.report import CellReport, Fault, Span
 from exgen.traps import Form, pose
-from exgen.traps.guessing import guessability
+from exgen.traps.guessing import offered
+from exgen.traps.piece import Dice
 from exgen.variant.stream import Source, Stream
 from exgen.variant.variant import Variant
 
 IN_FULL, EVERY = 50, 20  # the first variants get the slower checks, and then one in so many
 MOST_POSED = 1000
-GUESSABLE = 0.1  # so far from chance is a fault
 _THIN = 0.01
 
 
@@ -183,15 +183,25 @@ class _Trial:
         arguments = ["--as", "choice", *self._up_to(count)]
         with self._guarded("choice", arguments):
             try:
-                posed = [
-                    pose(variants[slot % len(variants)], forms, f"{key}:{slot}") for slot in range(count)
-                ]
+                pose(variants[0], forms, f"{key}:0")
             except ExgenError as error:
                 self.report.notes.append(f"it cannot be set as single choice: {error.cause}")
                 return
-            self.report.guessing = {name: round(score, 3) for name, score in guessability(posed).items()}
-            if says := _guessable(self.report.guessing, count):
-                self._fault("choice", says, arguments)
+            drawn = [variants[slot % len(variants)] for slot in range(count)]
+            for part in (part for part in self.plan.parts if part.numeric):
+                answers = [variant.answers[part.place] for variant in drawn]
+                if all(answer.key == answers[0].key for answer in answers):
+                    continue  # exempt, and its letters come from the same shuffle as any other's
+                papers = [
+                    offered(variant, answer, Dice(f"{key}:{slot}", part.place, "choice"))
+                    for slot, (variant, answer) in enumerate(zip(drawn, answers, strict=True))
+                ]
+                scores, fault, notes = judge(part.ask.find, papers)
+                worst = self.report.guessing
+                worst |= {name: max(round(s, 3), worst.get(name, 0.0), key=abs) for name, s in scores.items()}
+                self.report.notes += notes
+                if fault:
+                    self._fault(f"choice {part.place}", fault, arguments)
 
     def _example(self) -> None:
         job = self.job
@@ -200,16 +210,6 @@ class _Trial:
             narrate(Stream([plan], 0)[0])
         except ExgenError as error:
             self.report.notes.append(f"its example numbers cannot be used: {error.cause}")
-
-
-def _guessable(scores: Mapping[str, float], count: int) -> str:
-    # Luck alone moves a score by up to 0.5/√count, and a run looks at thousands of scores.
-    limit = max(GUESSABLE, 4.5 * 0.5 / sqrt(count))
-    strategy = max(scores, key=lambda name: abs(scores[name]), default="")
-    if not strategy or abs(scores[strategy]) <= limit:
-        return ""
-    side, points = "above" if scores[strategy] > 0 else "below", round(100 * abs(scores[strategy]))
-    return f"as single choice, always picking '{strategy}' scores {points} points {side} chance"
 
 
 def _brief(cause: str) -> str:

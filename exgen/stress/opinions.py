@@ -60,6 +60,11 @@ def _second_answers(variant: Variant) -> Iterator[tuple[Answer, list[Any]]]:
         for key in plan.scenario.order
         if key in plan.model
     }
+    for key, formula in plan.scenario.computed.items():
+        # The engine holds ln 3 to fewer digits than are needed here to tell a tie, as in ln 2 + ln 3 = ln 6.
+        if key in givens and any(type(variant.values[entry]) is not mpq for entry in plan.model[key].keys):
+            with suppress(Beyond):
+                givens[key] = 0 * givens[key] + World(plan.scenario, givens)(formula)
     world = World(plan.scenario, givens)
     for answer in variant.answers:
         with suppress(Beyond):

@@ -59,6 +59,9 @@ class QuestionReport(Struct, frozen=True):
     cells: list[CellReport]
     faults: list[Fault] = field(default_factory=list)  # of the whole question
 
+    def text(self) -> str:
+        return "".join(f"{line}\n" for line in _question(self))
+
 
 class Report(Struct, frozen=True):
     questions: list[QuestionReport]
@@ -81,8 +84,11 @@ class Report(Struct, frozen=True):
             return json.format(json.encode({"ok": self.ok, **data}), indent=1).decode() + "\n"
         if format != "text":
             raise ExgenError(f"unknown format '{format}'", suggest(format, ["text", "json"]))
-        lines = [line for question in self.questions for line in _question(question)]
-        # Faults come last, where they stay on the screen.
+        return "".join(question.text() for question in self.questions) + self.ending()
+
+    def ending(self) -> str:
+        """Faults come last, where they stay on the screen."""
+        lines = []
         for question in self.questions:
             for place, fault in _faults(question):
                 lines += [_wrapped(f"FAULT {place}: {fault.says}", 0), f"  {fault.command}", ""]

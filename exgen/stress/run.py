@@ -1,9 +1,11 @@
 """Sharing the cells among processes. A cell's report rests on its own job alone, so their number changes nothing."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 from multiprocessing import get_context
 
 from exgen.question.load import Question
@@ -13,6 +15,7 @@ from exgen.stress.report import CellReport, Fault, QuestionReport, Report
 
 USUAL, FEWEST = 300, 20  # variants of a cell. In fewer, a sound mistake might never show.
 Progress = Callable[[int, int], object]  # called with the cells done, and how many there are
+Finished = Callable[[QuestionReport], object]
 
 
 def jobs_for(question: Question, reference: str, options: Options, seed: int, count: int | None) -> list[Job]:
@@ -26,24 +29,30 @@ def jobs_for(question: Question, reference: str, options: Options, seed: int, co
     ]
 
 
-def run(jobs: Sequence[Job], workers: int, progress: Progress) -> Report:
-    reports: dict[int, CellReport] = {}
-    progress(0, len(jobs))
-    for place, report in _finished(jobs, min(workers, len(jobs))):
-        reports[place] = report
-        progress(len(reports), len(jobs))
-    groups = [list(places) for _, places in groupby(range(len(jobs)), lambda place: jobs[place].question)]
-    return Report([_question(jobs[places[0]], [reports[place] for place in places]) for places in groups])
+def run(jobs: Sequence[Job], workers: int, progress: Progress, finished: Finished) -> Report:
+    questions, done = [], 0
+    progress(done, len(jobs))
+    with _mapper(min(workers, len(jobs))) as mapped:
+        reports = mapped(check_cell, jobs)
+        for _, group in groupby(jobs, lambda job: job.question):
+            mine, cells = list(group), []
+            for report in islice(reports, len(mine)):
+                cells.append(report)
+                progress(done := done + 1, len(jobs))
+            questions.append(_question(mine[0], cells))
+            finished(questions[-1])
+    return Report(questions)
 
 
-def _finished(jobs: Sequence[Job], workers: int) -> Iterator[tuple[int, CellReport]]:
+@contextmanager
+def _mapper(workers: int) -> Iterator[Callable[..., Iterator[CellReport]]]:
     if workers <= 1:
-        yield from enumerate(map(check_cell, jobs))
+        yield map
         return
-    pool = ProcessPoolExecutor(workers, get_context("spawn"))
+    # A cell keeps thousands of variants, which the collector would otherwise search again and again.
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), gc.set_threshold, (200_000,))
     try:
-        places = {pool.submit(check_cell, job): place for place, job in enumerate(jobs)}
-        yield from ((places[future], future.result()) for future in as_completed(places))
+        yield pool.map
     finally:
         pool.shutdown(cancel_futures=True)
 

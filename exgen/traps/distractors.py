@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -18,7 +18,7 @@ from exgen.formula.numbers import NOUGHT, Number, exact_places
 from exgen.formula.tree import Node, number
 from exgen.plan.plan import Plan
 from exgen.plan.routes import Mistake, Route
-from exgen.traps.near import near_forms, near_values, stepped_values
+from exgen.traps.near import mover, names_its_mistake, near_forms, near_values, squared_length, stepped_values
 from exgen.traps.piece import OPTIONS, Dice, with_lines
 from exgen.traps.survey import usual_answers
 from exgen.variant.answer import Answer
@@ -47,21 +47,19 @@ def wrong_values(variant: Variant, answer: Answer, dice: Dice) -> list[Value]:
     return _Chooser(variant, answer, dice).choose()
 
 
-def _size(entries: list[Number]) -> Number:
-    return sum(entry * entry for entry in entries)
-
-
 class _Chooser:
     def __init__(self, variant: Variant, answer: Answer, dice: Dice) -> None:
         self.variant, self.dice, self.right = variant, dice, right_value(variant, answer)
         self.answer = answer if answer.part.kind == "decimal" else replace(answer, exact=self.right.entries)
-        self.size = _size(answer.key)
+        self.size = squared_length(answer.key)
         self.usual = usual_answers(variant.plan, answer.part.place)
-        self.signed = any(
-            min(entries) < 0 for entries in (answer.key, *answer.mistakes.values(), *self.usual)
-        )
+        self.signed = self.usual.signed or any(min(e) < 0 for e in (answer.key, *answer.mistakes.values()))
         self.chosen: list[Value] = []
         self._printed = [answer.key]
+        self._results: dict[tuple[str, ...], list[Value]] = {}
+        # An array can be longer than the key yet start lower. Such a stray would upset the key's rank by value.
+        self._rises = mover(self.answer, answer.key)(mpq(2)) > answer.key
+        self._room_for_stray: bool | None = None  # on which side
         self._mistakes = dice.shuffled([m for m in variant.plan.mistakes if m.name in answer.mistakes])
         self._mistakes.sort(key=lambda mistake: not mistake.authored)
         # An option of the other sign is below a positive key in value whatever its magnitude, and the key's
@@ -77,20 +75,23 @@ class _Chooser:
     def _beside_size(self) -> None:
         smaller = self.dice.below(OPTIONS)
         # Where the answer is often 0, as behind a ReLU, 0 must be a wrong option three times as often.
-        zeros = sum(not any(entries) for entries in self.usual)
-        if zeros and self.dice.below(max(len(self.usual) - zeros, 1)) < (OPTIONS - 1) * zeros:
+        zeros = self.usual.zeros
+        if zeros and self.dice.below(max(len(self.usual.answers) - zeros, 1)) < (OPTIONS - 1) * zeros:
             self._take([self._as_mistake(Value([NOUGHT] * len(self.answer.key)))], 1, None)
             smaller = 1 + self.dice.below(OPTIONS - 1)
         elif self._decoy and smaller > 1 and [-v for v in self.answer.key] in self.answer.mistakes.values():
             self._fill(1, False)
             self._take(map(self._mirrored, self.chosen[:]), 2, False)
+        # A side with two options can spare one, since the other keeps the key in the middle.
+        self._room_for_stray = {1: True, 2: False}.get(smaller)
         self._fill(smaller, False)
         self._fill(OPTIONS - 1, True)
         self._fill(OPTIONS - 1, False)  # there was no room above
+        self._take(chain(self._mistaken(), self._near(True), self._near(False)), OPTIONS - 1, None)
 
     def _beside_zero(self) -> None:
         """Nothing is near 0, so the answers to other numbers stand in for near values."""
-        usable = (e for e in self.usual if self._is_decimal or all(type(entry) is mpq for entry in e))
+        usable = (e for e in self.usual.answers if self._is_decimal or all(type(entry) is mpq for entry in e))
         others = [*self._mistaken(), *map(Value, self.dice.shuffled(list(usable)))]
         negative = self.dice.below(OPTIONS)
         self._take((value for value in others if value.entries < self.answer.key), negative, None)
@@ -106,11 +107,20 @@ class _Chooser:
             printed = self.answer.round(value.entries)
             if printed in self._printed or self.answer.accepts(printed):
                 continue
-            if larger is None or (self._side(printed) == larger and self._blends_in(value)):
-                self._printed.append(printed)
-                self.chosen.append(value._replace(entries=printed) if self._is_decimal else value)
-                if len(self.chosen) == total:
-                    return
+            if larger is not None:
+                if self._side(printed) != larger or not self._blends_in(value):
+                    continue
+                if self._strays(printed, larger):
+                    if self._room_for_stray != larger:
+                        continue
+                    self._room_for_stray = None
+            self._printed.append(printed)
+            self.chosen.append(value._replace(entries=printed) if self._is_decimal else value)
+            if len(self.chosen) == total:
+                return
+
+    def _strays(self, printed: list[Number], larger: bool) -> bool:
+        return (printed > self.answer.key) != (larger == self._rises)
 
     @property
     def _is_decimal(self) -> bool:
@@ -118,7 +128,7 @@ class _Chooser:
 
     def _side(self, printed: list[Number]) -> bool | None:
         """Whether it counts as larger than the key; None if it must stay out."""
-        size, key = _size(printed), self.answer.key
+        size, key = squared_length(printed), self.answer.key
         if size < self.size or sum(a * b for a, b in zip(printed, key, strict=True)) >= 0:
             return bool((size, list(map(abs, printed))) > (self.size, list(map(abs, key))))
         return False if (self._mirror if size == self.size else self._far) else None
@@ -146,7 +156,12 @@ class _Chooser:
             if all(mistake.name in self.answer.mistakes for mistake in pair):
                 yield from self._result(route, pair)
 
-    def _result(self, route: Route, mistakes: tuple[Mistake, ...]) -> Iterator[Value]:
+    def _result(self, route: Route, mistakes: tuple[Mistake, ...]) -> list[Value]:
+        if (key := tuple(mistake.name for mistake in mistakes)) not in self._results:
+            self._results[key] = list(self._worked(route, mistakes))
+        return self._results[key]
+
+    def _worked(self, route: Route, mistakes: tuple[Mistake, ...]) -> Iterator[Value]:
         keys = route.parts[self.answer.part.place].keys
         try:
             values, closed = route(self.variant.values), {}
@@ -162,7 +177,9 @@ class _Chooser:
         if self._is_decimal:
             yield Value(self.answer.round(entries), mistakes)
         elif self.right.forms:
-            yield Value(entries, mistakes, [closed.get(key) or number(values[key]) for key in keys])
+            forms = [closed.get(key) or number(values[key]) for key in keys]
+            if not names_its_mistake(forms, self.right.forms):
+                yield Value(entries, mistakes, forms)
         elif closed.keys().isdisjoint(keys):
             yield Value(entries, mistakes)
 

@@ -1,6 +1,6 @@
 """The wrong options beside a formula. They are found once for a plan, and told apart by their values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -20,11 +20,13 @@ from exgen.plan.model import widened
 from exgen.plan.parts import symbolic_answer
 from exgen.plan.plan import Plan
 from exgen.plan.routes import Mistake
+from exgen.traps.near import names_its_mistake
 from exgen.traps.piece import OPTIONS, Dice
 from exgen.traps.variations import rescalings, variations
 from exgen.variant.draws import below, draws
 
 _POINTS, _MOST_TRIES, _MOST_VARIATIONS = 12, 60, 10
+_SLACK = 4  # nodes, so that a key of one letter has company
 Signature = tuple[Number, ...]
 
 
@@ -38,6 +40,8 @@ class Formula(NamedTuple):
 def wrong_formulas(plan: Plan, place: int, dice: Dice) -> list[Formula]:
     """Either two formulas with both signs each, or so many shorter than the key as a draw decides."""
     right, *pool = candidates(plan, place)
+    if len(plausible := [f for f in pool if _blends_in(f.node, right.node)]) >= OPTIONS - 1:
+        pool = plausible
     pool = sorted(dice.shuffled(pool), key=lambda formula: (not formula.mistake, not formula.says))
     by_signature = {formula.signature: formula for formula in pool}
 
@@ -56,6 +60,10 @@ def wrong_formulas(plan: Plan, place: int, dice: Dice) -> list[Formula]:
     return [*shorter[:count], *longer, *shorter[count:]][: OPTIONS - 1]
 
 
+def _blends_in(wrong: Node, right: Node) -> bool:
+    return size(wrong) <= 2 * size(right) + _SLACK and not names_its_mistake([wrong], [right])
+
+
 @lru_cache(maxsize=1024)
 def candidates(plan: Plan, place: int) -> list[Formula]:
     """The right formula, then wrong ones, no two of them equal."""
@@ -65,7 +73,7 @@ def candidates(plan: Plan, place: int) -> list[Formula]:
 
     def add(node: Node, mistake: Mistake | None = None, says: Text = ()) -> None:
         with suppress(ExgenError):
-            signature = tuple(value for point in points for value in _values(plan, node, point))
+            signature = tuple(_values(plan, node, points))
             if signature not in found:
                 tidy = widened(calculus.tidy(node), node.shape) if found and not mistake else node
                 found[signature] = Formula(tidy, signature, mistake, says)
@@ -93,11 +101,12 @@ def candidates(plan: Plan, place: int) -> list[Formula]:
     return list(found.values())
 
 
-def _values(plan: Plan, formula: Node, point: Values) -> Iterator[Number]:
-    for index in indices(formula.shape):
-        entry = lower(formula, index)
-        values = precisely(run, plan.model.lines(names(entry), plan.model.worked), point)
-        yield rounded(precisely(calculator(entry), values), 12)
+def _values(plan: Plan, formula: Node, points: Sequence[Values]) -> list[Number]:
+    entries = [lower(formula, index) for index in indices(formula.shape)]
+    lines = plan.model.lines([key for entry in entries for key in names(entry)], plan.model.worked)
+    calculators = list(map(calculator, entries))
+    worked = [precisely(run, lines, point) for point in points]
+    return [rounded(precisely(calculate, values), 12) for values in worked for calculate in calculators]
 
 
 def _points(plan: Plan, formula: Node) -> Iterator[Values]:
@@ -116,10 +125,10 @@ def _points(plan: Plan, formula: Node) -> Iterator[Values]:
         with suppress(ExgenError):
             keys = [key for name, quantity in plan.model.items() if name in free for key in quantity.keys]
             point = precisely(run, plan.model.lines(keys), drawn)
-            list(_values(plan, formula, point))
+            _values(plan, formula, [point])
             for name in free:
                 moved = point | {k: point[k] + mpq(1 + below(50, k), 997) for k in plan.model[name].keys}
                 with suppress(ExgenError):
-                    list(_values(plan, formula, moved))
+                    _values(plan, formula, [moved])
                     point = moved
             yield point

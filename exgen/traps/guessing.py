@@ -1,60 +1,67 @@
 """How well a student does who never works the question out."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
-from statistics import fmean
+from collections.abc import Callable, Sequence
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple
 
-from exgen.narrate.solution import Posed
+from exgen.formula.numbers import Number
+from exgen.formula.printed import literal
+from exgen.traps.distractors import right_value, wrong_values
+from exgen.traps.near import squared_length
+from exgen.traps.piece import OPTIONS, Dice
+from exgen.variant.answer import Answer
+from exgen.variant.variant import Variant
 
-Scores = dict[str, float]  # for each strategy, its expected score on one question minus chance
+DIGITS = ("fewest digits", "most digits")
+BY_MAGNITUDE = ("largest magnitude", "smallest magnitude")
+BY_VALUE = ("largest", "smallest", "middle")
 
 
-def guessability(posed: Sequence[Posed]) -> dict[str, float]:
-    """Each strategy's score minus chance, from −1 to 1, on the part where it is furthest from chance.
+class Offered(NamedTuple):
+    """One student's options for one part, in their order."""
 
-    A strategy that leaves several options guesses among them. A part whose answer never changes is judged
-    on its letters alone, and a part with no options not at all.
+    options: list[list[Number]]
+    correct: int
+    digits: list[int]  # empty beside closed forms, which are slow to write
+
+
+def offered(variant: Variant, answer: Answer, dice: Dice) -> Offered:
+    """What `choice` prints with the same dice, without the cost of printing it."""
+    right = right_value(variant, answer)
+    values = dice.shuffled([right, *wrong_values(variant, answer, dice)])
+    digits = [] if right.forms else [sum(map(_digits, value.entries)) for value in values]
+    return Offered([answer.round(value.entries) for value in values], values.index(right), digits)
+
+
+def guessability(papers: Sequence[Offered]) -> dict[str, float]:
+    """Each strategy's score on one part minus chance, from −1 to 1.
+
+    A strategy that leaves several options guesses among them. An answer that never changes is judged on its
+    letters alone.
     """
-    worst: Scores = {}
-    for answers in zip(*(mine.data["answers"] for mine in posed), strict=False):
-        varies = any(answer["value"] != answers[0]["value"] for answer in answers)
-        scores = defaultdict(list)
-        for answer in answers:
-            for strategy, score in _scores(answer, varies).items():
-                scores[strategy].append(score)
-        for strategy, mine in scores.items():
-            # One round mistake sinks "fewest digits" to nothing, yet gives away only itself.
-            score = max(fmean(mine), 0.0) if strategy.endswith("digits") else fmean(mine)
-            worst[strategy] = max(score, worst.get(strategy, 0.0), key=abs)
-    return worst
+    keys = [paper.options[paper.correct] for paper in papers]
+    varies = keys.count(keys[0]) < len(keys)
+    totals: dict[str, float] = defaultdict(float)
+    for options, correct, digits in papers:
+        picks = {f"letter {ascii_uppercase[i]}": [i] for i in range(len(options))}
+        if varies:
+            picks |= _by_value(options)
+        if varies and digits:
+            picks |= dict(zip(DIGITS, (_tied(digits, min), _tied(digits, max)), strict=True))
+        for name, mine in picks.items():
+            totals[name] += ((correct in mine) / len(mine) - 1 / OPTIONS) / len(papers)
+    # One round mistake sinks "fewest digits" to nothing, yet gives away only itself.
+    return {name: max(score, 0.0) if name in DIGITS else score for name, score in totals.items()}
 
 
-def _scores(answer: dict[str, Any], varies: bool) -> Scores:
-    if "options" not in answer:
-        return {}
-    options, correct = answer["options"], answer["correct"]
-    if isinstance(correct, list):
-        # Ticking one letter is measured against ticking any option of the same question.
-        share = len(correct) / len(options)
-        return {f"letter {ascii_uppercase[i]}": (i in correct) - share for i in range(len(options))}
-    picks = {f"letter {ascii_uppercase[i]}": [i] for i in range(len(options))}
-    if answer["form"] == "true-false":
-        picks = {"true": [0], "false": [1]} if answer["find"] else {}
-    elif answer["find"] and varies and "formula" not in answer and "inf" not in str(options):
-        picks |= _by_value([list(_entries(option)) for option in options])
-        digits = [sum(map(_digits, _texts(option))) for option in answer.get("exact_options", options)]
-        picks |= {"fewest digits": _tied(digits, min), "most digits": _tied(digits, max)}
-    return {name: (correct in mine) / len(mine) - 1 / len(options) for name, mine in picks.items()}
-
-
-def _by_value(options: list[list[Fraction]]) -> dict[str, list[int]]:
+def _by_value(options: list[list[Number]]) -> dict[str, list[int]]:
     """An array's value is that of its first entry that tells the options apart, and its magnitude its length."""
-    sizes = [sum(entry * entry for entry in option) for option in options]
+    sizes = list(map(squared_length, options))
     ranked = sorted(range(len(options)), key=options.__getitem__)
-    paired = [i for i, option in enumerate(options) if any(option) and [-v for v in option] in options]
+    paired = [
+        i for i, size in enumerate(sizes) if sizes.count(size) > 1 and [-v for v in options[i]] in options
+    ]
     return {
         "largest": ranked[-1:],
         "smallest": ranked[:1],
@@ -66,21 +73,10 @@ def _by_value(options: list[list[Fraction]]) -> dict[str, list[int]]:
 
 
 def _tied(measures: list[Any], best: Callable[[list[Any]], Any]) -> list[int]:
-    return [i for i, measure in enumerate(measures) if measure == best(measures)]
+    wanted = best(measures)
+    return [i for i, measure in enumerate(measures) if measure == wanted]
 
 
-def _texts(option: Any) -> Iterator[str]:
-    if isinstance(option, list):
-        for item in option:
-            yield from _texts(item)
-    else:
-        yield option
-
-
-def _entries(option: Any) -> Iterator[Fraction]:
-    return map(Fraction, _texts(option))
-
-
-def _digits(text: str) -> int:
+def _digits(value: Number) -> int:
     """Those that say something: 0.2500 has two."""
-    return sum(map(str.isdigit, (text.rstrip("0") if "." in text else text).lstrip("-0.")))
+    return sum(map(str.isdigit, literal(value).text.lstrip("-0.")))

@@ -1,7 +1,8 @@
 """Plausible wrong values, which look as the key does: as round, of the same sign, and in the same bounds."""
 
-from collections.abc import Callable, Iterator, Sequence
-from math import gcd
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from math import gcd, lcm
 
 from gmpy2 import mpq
 
@@ -17,6 +18,19 @@ _RUNGS = 8
 _NARROWEST, _USUAL, _WIDEST = mpq(1, 50), mpq(2, 5), mpq(4, 5)
 _STEPS = (-3, -2, -1, 1, 2, 3)
 _SCALES = [mpq(2), mpq(1, 2), mpq(3), mpq(1, 3), mpq(3, 2), mpq(2, 3), mpq(4), mpq(1, 4)]
+
+
+def squared_length(entries: Iterable[Number]) -> Number:
+    return sum([entry * entry for entry in entries])
+
+
+def names_its_mistake(wrong: Iterable[Node], right: Iterable[Node]) -> bool:
+    """Nobody would pick log₁₀ 2 where the question says ln."""
+
+    def logarithms(forms: Iterable[Node]) -> set[str]:
+        return {node.op for form in forms for node in walk(form)} & {"ln", "log2", "log10"}
+
+    return bool(logarithms(wrong) - (logarithms(right) or {"ln", "log2"}))
 
 
 def spacing(answer: Answer) -> Number:
@@ -36,7 +50,8 @@ def near_values(
 
     Where `crosses` allows, the other sign is tried before a finer grid: below 2 there is only one whole number.
     """
-    move, spread = _mover(answer, start), spacing(answer)
+    move, spread = mover(answer, start), spacing(answer)
+    totals = _totals(answer, start)
     scale = mpq(1)
     rungs: list[list[Number]] = []
     for fineness, sign in ((0, 1), (1, 1), *[(1, -1)] * crosses, (2, 1), (3, 1)):
@@ -45,7 +60,10 @@ def near_values(
                 ratio = 1 + spread * (1 + mpq(rung, 4)) * mpq(4000 + dice.below(12_000), 10_000)
                 scale = scale * ratio if outwards else scale / ratio
                 rungs.append(move(scale))
-            yield [sign * _snapped(answer, entry, value, fineness) for entry, value in enumerate(rungs[rung])]
+            yield [sign * value for value in _on_grid(answer, rungs[rung], fineness, totals)]
+    if totals and any(totals) and not outwards:  # nothing with the same sum is shorter than equal shares
+        for scale in dice.shuffled(_SCALES):
+            yield [value * scale for value in start]
 
 
 def stepped_values(answer: Answer, signed: bool, dice: Dice) -> Iterator[list[Number]]:
@@ -60,20 +78,61 @@ def stepped_values(answer: Answer, signed: bool, dice: Dice) -> Iterator[list[Nu
                 yield values
 
 
-def _mover(answer: Answer, start: Sequence[Number]) -> Callable[[Number], list[Number]]:
-    """Shares of 1 stay so, and anything else between 0 and 1 stays between them."""
+def _rows(answer: Answer, entries: Sequence[Number]) -> list[Sequence[Number]]:
     width = answer.part.shape[-1] if answer.part.shape else 1
-    rows = [start[at : at + width] for at in range(0, len(start), width)]
-    if not all(0 <= value <= 1 for value in (*start, *answer.key)) or {*start} <= {0, 1}:
-        return lambda scale: [value * scale for value in start]
-    if width == 1 or any(abs(sum(row) - 1) > mpq(1, 50) for row in rows):
+    return [entries[at : at + width] for at in range(0, len(entries), width)]
+
+
+def _totals(answer: Answer, start: Sequence[Number]) -> list[int]:
+    """What each row sums to, if that is 0 throughout, or 1 in shares; otherwise nothing."""
+    rows = _rows(answer, start)
+    for total in (0, 1) if len(rows[0]) > 1 else ():
+        slack = len(rows[0]) * ten(-min(answer.places))
+        if all(abs(sum(row) - total) <= slack and (not total or min(row) >= 0) for row in rows) and all(
+            abs(sum(row) - total) < ten(-12) for row in _rows(answer, answer.exact)
+        ):
+            return [total] * len(rows)
+    return []
+
+
+def mover(answer: Answer, start: Sequence[Number]) -> Callable[[Number], list[Number]]:
+    """A path on which size grows with the scale, and no entry turns back.
+
+    Zeros, equal entries and sums of 0 or 1 stay so, and anything between 0 and 1 stays between them.
+    """
+    totals = _totals(answer, start)
+    centres, room = [mpq(0)] * len(start), None
+    if any(totals):  # away from equal shares, until one of them is used up
+        even = [mpq(1, sum(map(bool, row))) if v else v for row in _rows(answer, start) for v in row]
+        if limits := [
+            c / (c - v) for c, v in zip(even, start, strict=True) if v < c - ten(-min(answer.places))
+        ]:
+            centres, room = even, min(limits)
+    elif totals and 0 < (largest := max(map(abs, start))) < 1:
+        room = 1 / largest
+    elif all(0 <= value <= 1 for value in (*start, *answer.key)) and not {*start} <= {0, 1}:
         return lambda scale: [value * scale / (1 - value + value * scale) for value in start]
 
-    def sharpened(scale: Number) -> list[Number]:
-        weighted = [[v * scale if i == row.index(max(row)) else v for i, v in enumerate(row)] for row in rows]
-        return [value / sum(row) for row in weighted for value in row]
+    def move(scale: Number) -> list[Number]:
+        scale = scale * room / (room - 1 + scale) if room else scale
+        return [centre + scale * (value - centre) for centre, value in zip(centres, start, strict=True)]
 
-    return sharpened
+    return move
+
+
+def _on_grid(answer: Answer, values: list[Number], fineness: int, totals: list[int]) -> list[Number]:
+    if not totals or (answer.part.kind == "decimal" and answer.exact != answer.key):
+        return [_snapped(answer, entry, value, fineness) for entry, value in enumerate(values)]
+    # The entries share one grid, and the largest make up the sum.
+    parts = lcm(*(int(value.denominator) for value in answer.exact))
+    parts *= ((1, 2, 10, 100) if answer.part.kind == "decimal" else (1, 2, 6, 12))[fineness]
+    found = []
+    for row, total in zip(_rows(answer, values), totals, strict=True):
+        snapped, top = [rounded(value * parts, 0) / parts for value in row], max(row, key=abs)
+        share = (total - sum(snapped)) / row.count(top)
+        found += [new + share * (old == top) for old, new in zip(row, snapped, strict=True)]
+    keeps_signs = all(new * old > 0 or not old for old, new in zip(values, found, strict=True))
+    return found if keeps_signs else list(answer.key)
 
 
 def _snapped(answer: Answer, entry: int, value: Number, fineness: int) -> Number:
@@ -104,13 +163,13 @@ def near_forms(forms: Sequence[Node], dice: Dice) -> Iterator[tuple[list[Number]
     # Changing a power of e wherever it stands keeps a softmax's sum at 1, so those come first.
     powers = [(node, value) for node in nodes if node.op == "exp" and (value := constant(node.args[0]))]
     leaves = [(node, node.value) for node in nodes if node.op == "num"]
-    changed = [
+    changed = (
         [replace(form, {node: build("exp", new) if node.op == "exp" else new}) for form in forms]
         for group in (powers, leaves)
         for node, value, step in dice.shuffled([(*item, step) for item in group[:6] for step in _STEPS])
         if (value + step) * value > 0 and (new := number(value + step))
-    ]
-    for mine in (*changed, *([times(number(scale), form) for form in forms] for scale in _SCALES)):
+    )
+    for mine in chain(changed, ([times(number(scale), form) for form in forms] for scale in _SCALES)):
         try:
             values = [precisely(calculator(form), {}) for form in mine]
         except ExgenError:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from math import prod
+from typing import NamedTuple
 
 from exgen.errors import ExgenError
 from exgen.formula.numbers import Number
@@ -11,26 +12,42 @@ from exgen.plan.plan import Plan
 from exgen.variant.stream import Source
 from exgen.variant.variant import Variant
 
-_SAMPLE, _FEWEST, _MOST_TRIES, _MOST_LINES = 48, 6, 2000, 2000
+_SAMPLE, _FEWEST, _MOST_TRIES, _MOST_LINES = 48, 12, 2000, 2000
+_LONGER = 4  # times as many, where the share of zeros must be known
 _SMALL_SPACE = 2000
 
 
+class Usual(NamedTuple):
+    """There are few answers where the givens are fixed, the cell is rare or the working is long."""
+
+    answers: list[list[Number]]
+    zeros: int  # how many of them are 0 throughout
+    signed: bool
+
+
 @lru_cache(maxsize=1024)
-def usual_answers(plan: Plan, place: int) -> list[list[Number]]:
-    """There are few where the givens are fixed, the cell is rare or the working is long."""
-    return [variant.answers[place].exact for variant in _sample(plan)]
+def usual_answers(plan: Plan, place: int) -> Usual:
+    answers = [variant.answers[place].exact for variant in _sample(plan)]
+    return Usual(answers, sum(not any(a) for a in answers), any(min(a) < 0 for a in answers))
 
 
 @lru_cache(maxsize=64)
 def _sample(plan: Plan) -> list[Variant]:
-    source, found = Source(plan, "survey"), []
+    source, found = Source(plan, "survey"), list[Variant]()
+    count = min(_SAMPLE, max(_FEWEST, _MOST_LINES // (1 + len(plan.working))))
     with suppress(ExgenError):
-        for slot in range(min(_SAMPLE, max(_FEWEST, _MOST_LINES // (1 + len(plan.working))))):
+        for slot in range(count * _LONGER):
+            if slot == count and not _sometimes_zero(found):
+                break
             found.append(source[slot])
             if source.tries > _MOST_TRIES or found[-1].working.closed:  # closed forms are slow to find
-                break
-        else:
-            # A large class uses up a small question, and so meets the draws that were put off, zeros among them.
-            if prod(given.size for given in plan.scenario.givens.values()) < _SMALL_SPACE:
-                found += islice(Source(plan, "").valid("survey"), len(found))
+                return list(dict.fromkeys(found))
+        # A large class uses up a small question, and so meets the draws that were put off, zeros among them.
+        if prod(given.size for given in plan.scenario.givens.values()) < _SMALL_SPACE:
+            found += islice(Source(plan, "").valid("survey"), len(found))
     return list(dict.fromkeys(found))
+
+
+def _sometimes_zero(variants: list[Variant]) -> bool:
+    parts = zip(*(variant.answers for variant in variants), strict=True)
+    return any(len({any(answer.key) for answer in answers}) > 1 for answers in parts)

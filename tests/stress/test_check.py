@@ -9,6 +9,7 @@ import exgen
 from exgen.question.load import parse_question
 from exgen.stress import cell
 from exgen.stress.opinions import false_lines
+from exgen.traps.guessing import Offered
 from tests.support import LOGISTIC, question
 
 SQUARE = "x = {from=1, to=10}", "f = x^2", "f"
@@ -64,15 +65,14 @@ def test_a_statement_that_fails_for_some_numbers_is_a_fault():
 
 
 def test_options_that_can_be_guessed_are_a_fault(monkeypatch):
-    real = cell.pose
+    real = cell.offered
 
-    def key_first(variant, *arguments):
-        posed = real(variant, *arguments)
-        posed.data["answers"][0]["correct"] = 0
-        return posed
+    def key_first(*arguments):
+        options, correct, digits = real(*arguments)
+        return Offered([options.pop(correct), *options], 0, digits)
 
     assert checked(LOGISTIC).ok
-    monkeypatch.setattr(cell, "pose", key_first)
+    monkeypatch.setattr(cell, "offered", key_first)
     assert "'letter A' scores 75 points above chance" in checked(LOGISTIC).faults[0].says
 
 

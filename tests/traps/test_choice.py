@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exgen.traps import pose
-from exgen.traps.guessing import guessability
+from exgen.traps.guessing import guessability, offered
+from exgen.traps.piece import Dice
 from tests.support import LOGISTIC, flat, question
 from tests.traps import samples as s
 
@@ -27,7 +28,8 @@ from tests.traps import samples as s
     ids=["loss", "gradient", "one-signed", "update", "whole", "count", "softmax", "layer", "fraction"],
 )
 def test_no_rule_of_thumb_pays(source, kind, cell):
-    scores = guessability(s.posed(source, "choice", 1000, kind, cell))
+    variants = [s.stream(source, kind, cell)[slot] for slot in range(1000)]
+    scores = guessability([offered(mine, mine.answers[0], Dice(slot)) for slot, mine in enumerate(variants)])
     assert {"largest", "smallest magnitude", "middle", "one of a ± pair", "letter D"} <= scores.keys()
     assert {name: score for name, score in scores.items() if abs(score) > 0.1} == {}
 

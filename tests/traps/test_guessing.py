@@ -1,18 +1,23 @@
+import numpy as np
 import pytest
+from gmpy2 import mpq
 
-from exgen.narrate.solution import Posed
-from exgen.traps.guessing import guessability
+from exgen.traps.guessing import Offered, guessability, offered
+from exgen.traps.piece import Dice
+from tests.traps import samples as s
 
 
 def asked(options, correct):
-    answer = {
-        "find": "g",
-        "form": "choice",
-        "value": options[correct],
-        "options": options,
-        "correct": correct,
-    }
-    return Posed(None, None, {"answers": [answer]})
+    return Offered([[mpq(text)] for text in options], correct, [len(text.strip("-0.")) for text in options])
+
+
+@pytest.mark.parametrize(("source", "kind"), [(s.LOSS, None), (s.SOFTMAX, None), (s.RATIO, "exact")])
+def test_the_options_measured_are_those_printed(source, kind):
+    for slot, mine in enumerate(s.posed(source, "choice", 20, kind)):
+        variant, (printed,) = s.stream(source, kind)[slot], mine.data["answers"]
+        paper = offered(variant, variant.answers[0], Dice(f"7:{slot}", 0, "choice"))
+        assert paper.correct == printed["correct"]
+        assert paper.options == [list(map(mpq, np.ravel(option).tolist())) for option in printed["options"]]
 
 
 def test_options_from_mistakes_alone_are_caught():
