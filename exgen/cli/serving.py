@@ -10,7 +10,7 @@ from typer import Argument, Option, launch
 def serve(
     folder: Annotated[
         Path,
-        Argument(metavar="[FOLDER]", help="The course's folder.  [default: this one]", show_default=False),
+        Argument(metavar="FOLDER", help="The course's folder.  [default: this one]", show_default=False),
     ] = Path(),
     port: Annotated[
         int, Option(metavar="N", help="The port on 127.0.0.1.  [default: any free one]", show_default=False)

@@ -188,3 +188,33 @@ def test_write(page, expect, folder):
     page.keyboard.press("Enter")
     expect(page.get_by_label("Open question")).to_have_value("square-2.toml")
     assert (path.read_text(), (folder / "square-2.toml").read_text()) == (theirs, mine)
+
+
+def test_a_first_exam_with_sections(page, expect, folder):
+    (folder / "quiz.toml").unlink()
+    page.reload()
+    button(page, "Add to a new exam").click()
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("Added to midterm.toml")
+    page.get_by_role("link", name="Compose").click()
+    for count in (1, 2):
+        button(page, "New section").click()
+        expect(page.locator(".section")).to_have_count(count)
+    expect(page.locator("#exam-trouble")).to_contain_text("has no questions")
+    button(page, "Move down: A square").click()
+    expect(page.locator(".section + .question")).to_have_count(1)
+    button(page, "Move up: section 2").click()
+    expect(page.get_by_label("Title of section 1")).to_have_value("Part 2")
+    button(page, "Remove: section 1").click()
+    expect(page.locator("#total")).to_have_text("1 point")
+    page.get_by_label("Title of section 1").fill("Warm-up")
+    expect(page.locator("#exam-bar .state")).to_have_text("Unsaved changes")
+    page.keyboard.press("Control+s")
+    expect(page.locator("#exam-bar .state")).to_have_text("Saved")
+    assert (folder / "midterm.toml").read_text() == (
+        'title = "Midterm"\n\n[[section]]\ntitle = "Warm-up"\n\n[[section.question]]\nuse = "square.toml"\n'
+    )
+    button(page, "File").click()
+    page.get_by_label("Exam file").fill("[[question]]\nuse = square.toml\n")
+    expect(page.locator("#exam-trouble")).to_contain_text("Line 2")
+    expect(button(page, "Build")).to_be_disabled()

@@ -23,6 +23,8 @@ function route() {
   for (const view of $$(".view")) view.hidden = view.id !== name;
   for (const tab of $$("nav a")) tab.ariaCurrent = tab.hash === `#${name}` ? "page" : null;
   document.title = `${$("nav [aria-current]").textContent} · ${course.folder} · exgen`;
+  const { dirty, name: draft } = views.write.file;
+  $("#unsaved").textContent = dirty ? `Exams use ${draft} as last saved. It has unsaved changes under Write.` : "";
   views[name].enter();
   refreshCourse();
 }

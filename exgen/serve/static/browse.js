@@ -63,8 +63,9 @@ export function browse(compose, write) {
     choose(chosen);
   };
   $("#edit-question").onclick = async () => {
-    await (chosen.own ? write.file.open(chosen.use) : write.file.create(chosen.use, `my-${chosen.use}.toml`));
-    if (write.file.name) location.hash = "write";
+    if (chosen.own) await write.file.open(chosen.use);
+    else if (!(await write.file.create(chosen.use, `my-${chosen.use}.toml`))) return;
+    location.hash = "write";
   };
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || $("#browse").hidden || event.target.matches("input")) return;
