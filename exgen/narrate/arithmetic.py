@@ -55,7 +55,13 @@ def substitute(formula: Node, working: Working, printer: Printer) -> Sum:
     numbers: list[Printed | None] = [None if key in closed else working.printed(key) for key in inputs]
     if brackets:
         fractions = any(number and number.form == "fraction" for number in numbers)
-        numbers += [_bracket(compute, working.values, fractions) for _, compute in brackets]
+        inner = [_bracket(compute, working.values, fractions) for _, compute in brackets]
+        # Products of rounded values run to ten digits, which nobody would write down.
+        if brackets[0][0].op == "mul" and not all(
+            share and len(share.text.lstrip("-")) <= 8 for share in inner
+        ):
+            inner = [None] * len(inner)
+        numbers += inner
     kinds: list[Kind] = [_kind(number) for number in numbers]
     if closed:
         kinds[: len(inputs)] = [closed.get(key, kind) for key, kind in zip(inputs, kinds, strict=False)]

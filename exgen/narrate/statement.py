@@ -51,8 +51,7 @@ def _setting(variant: Variant) -> list[Block]:
     if not (formulas := model_blocks(plan)):
         return [Paragraph(("Let ", *values, "."))] if values else []
     return [
-        Paragraph(("Consider the model",)),
-        *formulas,
+        *_joined([Paragraph(("Consider the model",))], list(formulas)),
         *([Paragraph(("with ", *values, "."))] if values else []),
     ]
 

@@ -18,7 +18,10 @@ _COSTLY = {"matmul", "outer", "softmax", "argmax", "argmin", *REDUCTIONS, *WINDO
 _ACTIVATIONS = {"sigmoid", "tanh", "relu"}
 # Each function's operands, then its options, which are whole numbers known when the file is read.
 _SIGNATURES: dict[str, tuple[int, dict[str, int | None]]] = {
-    **{function: (1, {}) for function in [*FUNCTIONS, "sign", "softmax", "transpose", "flatten", "len"]},
+    **{
+        function: (1, {})
+        for function in [*FUNCTIONS, "sign", "softmax", "transpose", "flatten", "len", "norm"]
+    },
     **{
         function: (1, {"axis": None, "keepdims": 0})
         for function in ("sum", "mean", "prod", "max", "min", "all", "any")
@@ -41,6 +44,11 @@ def apply(model: Model, function: str, args: list[Node], keywords: dict[str, Nod
     count, options = _SIGNATURES[op][0], _options(op, args, keywords)
     first = args[0]
     match op:
+        case "norm":
+            squares = combine(model, "pow", [first, number(2)])
+            return combine(
+                model, "sqrt", [combine(model, "sum", [squares], (None, False)) if first.shape else squares]
+            )
         case "len":
             return number(first.shape[0] if first.shape else 1)
         case "sum" | "mean" | "prod" | "max" | "min" | "all" | "any":

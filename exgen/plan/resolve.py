@@ -73,9 +73,15 @@ class Resolver:
                 self.scenario.fields[circle[0]],
             ) from None
         ordered: dict[str, None] = {}
+
+        def place(key: str) -> None:
+            for used in self.known:
+                if used != key and used in self._upstream[key] and used not in ordered:
+                    place(used)
+            ordered[key] = None
+
         for key in self.known:
-            before = [used for used in self.known if used in self._upstream[key] and used not in ordered]
-            ordered |= dict.fromkeys(sorted(before, key=lambda used: len(self._upstream[used])))
+            place(key)
         return list(ordered)
 
     def read(self, text: str, origin: str = "", scope: Scope | None = None) -> Node:

@@ -54,6 +54,13 @@ def test_the_logistic_step_reads_like_the_reference():
     assert flat(result.page.body[0].solution.verify[0]).endswith("at a rate of $1.8483$.")
 
 
+def test_the_gradient_of_a_norm_is_the_unit_vector():
+    assert answers(question("v = [3, 4]", "n = norm(v)", "n", "grad(n, v)")) == [
+        "5.0000",
+        ["0.6000", "0.8000"],
+    ]
+
+
 def test_paths_are_summed():
     result = solved(question("w = 3", "a = 2*w; b = w^2; L = a*b", "grad(L, w)"))  # 2w³
     assert result.variants[0]["answers"][0]["value"] == "54.0000"

@@ -1,7 +1,7 @@
 import pytest
 
 import exgen
-from tests.support import answers, question
+from tests.support import answers, question, solved, steps
 
 
 def repeated(given, model, each, find):
@@ -34,3 +34,9 @@ def test_the_starting_value_stays_within_reach():
 
 def test_gradients_pass_through_the_steps():
     assert repeated("h = 1; w = 3", "L = h_last", "h = w*h", "grad(L, w)") == "6.0000"  # w²
+
+
+def test_the_steps_stay_in_order_when_a_formula_does_not_depend_on_the_state():
+    extra = '[repeat]\ntimes = 2\n[repeat.each]\nc = "2*x[t]"\nh = "h + c"'
+    result = solved(question("h = 0; x = [1, 2]", "L = h_last^2", "L", extra=extra))
+    assert [step.title for step in steps(result)] == ["Iteration 1", "Iteration 2", "Compute"]
