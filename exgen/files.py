@@ -15,6 +15,11 @@ from exgen.errors import ExgenError, located, suggest
 
 T = TypeVar("T")
 MAX_BYTES = 200_000
+_OTHER_FILES = {
+    "ask": "This looks like a question file: give it to exgen solve, or `use` it in an exam file.",
+    "question": "This looks like an exam file: give it to exgen build.",
+    "section": "This looks like an exam or a topic: give it to exgen build or exgen examples.",
+}
 _TYPES = {"str": "text in quotes", "int": "a whole number", "object": "a table", "array": "a list"}
 
 
@@ -80,7 +85,10 @@ def _check_keys(data: Any, kind: inspect.Type, path: str) -> None:
         fields = {field.encode_name: field.type for field in kind.fields}
         for key, value in data.items():
             if key not in fields:
-                raise ExgenError(f"unknown key '{key}'", suggest(key, fields), field=path)
+                kinds = [_OTHER_FILES[k] for k in data if k in _OTHER_FILES and k not in fields and not path]
+                raise ExgenError(
+                    f"unknown key '{key}'", kinds[0] if kinds else suggest(key, fields), field=path
+                )
             _check_keys(value, fields[key], f"{path}.{key}".lstrip("."))
     elif isinstance(kind, inspect.DictType) and isinstance(data, dict):
         for key, value in data.items():

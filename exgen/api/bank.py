@@ -29,14 +29,10 @@ def list_questions(words: str = "", *, topic: str | None = None, tag: str | None
     listings = []
     for question in questions:
         content = question.content
-        cells = [f"{name} {cell.title}" for name, cell in content.cells.items()]
-        text = " ".join(
-            [question.id, question.title, content.topic, content.text, *content.tags, *cells]
-        ).lower()
         chosen = (topic is None or topic.lower() == content.topic) and (
             tag is None or tag.lower() in content.tags
         )
-        if chosen and all(word in text for word in words.lower().split()):
+        if chosen and all(word in question.words for word in words.lower().split()):
             listings.append(
                 Listing(
                     question.id,

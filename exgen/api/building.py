@@ -116,7 +116,7 @@ def key(
 ) -> dict[str, bytes]:
     """The files of the key of any paper ever built from `exam`, by name, the main one first.
 
-    `code` may also be a student's ID, for their latest paper. Only the record is read.
+    `code` may also be a student's ID, if they have had only one paper. Only the record is read.
     With `alone` there is one file, in which Markdown describes its figures.
     """
     _formats([format], list(WRITERS))

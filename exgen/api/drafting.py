@@ -72,9 +72,7 @@ def topic_titles() -> dict[str, str]:
 
 def _card(use: str, own: bool, question: Question) -> Card:
     content = question.content
-    cells = [f"{name} {cell.title}" for name, cell in content.cells.items()]
-    words = " ".join([use, question.title, content.topic, content.text, *content.tags, *cells]).lower()
-    return Card(use, own, question.title, content.topic, content.difficulty, words)
+    return Card(use, own, question.title, content.topic, content.difficulty, f"{use.lower()} {question.words}")
 
 
 def source(course: Course, use: str) -> str:

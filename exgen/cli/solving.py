@@ -33,6 +33,7 @@ def solve(
         str | None,
         Option(
             "--as",
+            "--form",
             metavar="FORM",
             help="open, choice, error, gaps, true-false or select-all; or one for each part, with commas.",
         ),

@@ -100,7 +100,7 @@ class Record:
         return sha256(data).hexdigest()
 
     def key(self, wanted: str) -> Key:
-        """By the code on a paper, or else the latest paper of the student with this ID."""
+        """By the code on a paper, or by the ID of a student who has had only one."""
         if not self.papers.is_dir():
             raise ExgenError(
                 "this exam has no record",
@@ -115,7 +115,13 @@ class Record:
                 raise ExgenError(
                     f"no paper has the code '{wanted}'", suggest(wanted, known), str(self.folder)
                 )
-            code = issue.codes[-1]
+            if len(issue.codes) > 1:  # only the paper itself says which one the student sat
+                raise ExgenError(
+                    f"{wanted} has had {len(issue.codes)} papers, from first to latest: {', '.join(issue.codes)}",
+                    "Give the code that is printed on the paper.",
+                    str(self.folder),
+                )
+            code = issue.codes[0]
         return _read(self.papers / f"{code}{_SUFFIX}", _Stored).key
 
 

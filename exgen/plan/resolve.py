@@ -202,6 +202,11 @@ class Resolver:
                 f"in {origin}, {self.model[named.value].origin} does not depend on {self.model[by.value].origin}",
                 "Under [repeat.each], compute the loss again after each update that comes before its gradient.",
             )
+        if self.strict and len(self.model.between(named.value, by.value)) > 1:
+            first, second = self.model[named.value].origin, self.model[by.value].origin
+            raise ExgenError(
+                f"{second} is computed from {first}, not the reverse", f"Write grad({second}, {first})."
+            )
         gradient = self.backward.gradient(named.value, by.value)
         self.model.origin = origin
         return gradient
@@ -222,7 +227,7 @@ class Resolver:
         if key not in self.known:
             if key in self.parts:
                 return self.parts[key]
-            raise ExgenError(f"unknown name '{key}'", suggest(key, [*self.known, *self.parts]))
+            raise ExgenError(f"unknown name '{key}'", _meant(key, [*self.known, *self.parts]))
         if scope and self._upstream[key].isdisjoint({*scope.values, *dict(scope.gradients).keys() - {key}}):
             return self._lookup(key, scope.outer)
         if (
@@ -297,6 +302,18 @@ class Resolver:
             return [entry.value for entry in picked]
         named = self.model.named(node, role="aside")
         return entry_keys(named.value, named.shape)
+
+
+def _meant(unknown: str, known: list[str]) -> str:
+    """The nearest name is a poor guess for the slips that come from writing formulas by hand."""
+    if unknown == "e":
+        return "For a power of e, write exp(x)."
+    if unknown[0] == "d" and unknown[1:] in known:
+        return "For a derivative, write grad(of, by), as in grad(L, w)."
+    for cut in range(1, len(unknown)):
+        if unknown[:cut] in known and unknown[cut:] in known and unknown[:cut] != unknown[cut:]:
+            return f"For a product, write {unknown[:cut]}*{unknown[cut:]}."
+    return suggest(unknown, known)
 
 
 def _as_sigmoid(formula: Node | None) -> Node | None:

@@ -22,6 +22,13 @@ class Question:
     def title(self) -> str:
         return self.content.title or self.id.replace("-", " ").replace("_", " ").capitalize()
 
+    @property
+    def words(self) -> str:
+        """What a search looks through."""
+        content = self.content
+        cells = [f"{name} {cell.title}" for name, cell in content.cells.items()]
+        return " ".join([self.id, self.title, content.topic, content.text, *content.tags, *cells]).lower()
+
 
 def parse_question(source: str, file: str | Path = "question.toml") -> Question:
     with located(file):
@@ -44,6 +51,8 @@ def find_file(reference: str | Path, kind: str, folder: Path | None = None) -> P
     bank = shipped(kind)
     if str(reference) in bank:
         return bank[str(reference)]
+    if path.name and path.with_name(f"{path.name}.toml").is_file():
+        return find_file(f"{reference}.toml", kind, folder)
     nearby = [
         str(Path(reference).with_name(file.name)) for file in sorted(path.parent.glob("*.toml")) if path.name
     ]

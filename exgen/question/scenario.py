@@ -15,7 +15,7 @@ from exgen.question import conventions
 from exgen.question.givens import Given, read_given
 from exgen.question.load import Question
 from exgen.question.repeat import unroll, with_model_formulas
-from exgen.question.schema import AnswerKind, Ask, Overlay
+from exgen.question.schema import AnswerKind, Ask, Overlay, QuestionFile
 
 MAX_NAMES = 200
 
@@ -55,6 +55,7 @@ class Scenario:
                 }
                 self.content = structs.replace(self.content, where=(), **plain)
             self.asks = options.asks or self.content.ask
+            self._refuse_stray_keys()
             self._read_formulas()
             self._read_givens()
 
@@ -67,7 +68,7 @@ class Scenario:
         for twice in sorted(content.given.keys() & content.model.keys()):
             raise ExgenError(
                 f"'{twice}' is both a given and a formula",
-                "Rename one, or move it from [given] to [pin] to fix the formula's value.",
+                "Give an updated value a new name, as in w_new. To fix a formula's value, use [pin].",
                 field=f"model.{twice}",
             )
         yield "", content
@@ -104,6 +105,18 @@ class Scenario:
                 spec,
                 f"{place}{'pin' if key in overlay.pin else 'given'}.{key}",
             )
+
+    def _refuse_stray_keys(self) -> None:
+        """In TOML, `where = …` below [model] belongs to that table, and would silently become a formula."""
+        uses = " ".join([*self._texts.values(), *(ask.find for ask in self.asks), *self.content.where])
+        uses += " ".join(self.content.repeat.each.values() if self.content.repeat else ())
+        for key in (*self._specs, *self._texts):
+            if key in QuestionFile.__struct_fields__ and not re.search(rf"\b{key}\b", uses):
+                raise ExgenError(
+                    f"'{key}' is a key of the question, but stands inside a table",
+                    "Move it to the top of the file, above the first [table].",
+                    field=self.fields[key],
+                )
 
     def _read_formulas(self) -> None:
         if repeat := self.content.repeat:
