@@ -20,7 +20,7 @@ from exgen.plan.plan import Plan
 from exgen.plan.routes import Mistake, Route
 from exgen.traps.near import mover, names_its_mistake, near_forms, near_values, squared_length, stepped_values
 from exgen.traps.piece import OPTIONS, Dice, with_lines
-from exgen.traps.survey import usual_answers
+from exgen.traps.survey import is_cramped, usual_answers
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 from exgen.variant.working import carry
@@ -73,7 +73,7 @@ class _Chooser:
         return self.chosen
 
     def _beside_size(self) -> None:
-        smaller = self.dice.below(OPTIONS)
+        smaller = self._rank()
         # Where the answer is often 0, as behind a ReLU, 0 must be a wrong option three times as often.
         zeros = self.usual.zeros
         if zeros and self.dice.below(max(len(self.usual.answers) - zeros, 1)) < (OPTIONS - 1) * zeros:
@@ -88,6 +88,14 @@ class _Chooser:
         self._fill(OPTIONS - 1, True)
         self._fill(OPTIONS - 1, False)  # there was no room above
         self._take(chain(self._mistaken(), self._near(True), self._near(False)), OPTIONS - 1, None)
+
+    def _rank(self) -> int:
+        """How many options are to be smaller. A cramped key lands in the middle, so the others make up for it."""
+        rank, usual = self.dice.below(OPTIONS), self.usual
+        if usual.cramped and 0 < rank < OPTIONS - 1 and not is_cramped(self.answer, usual.signed):
+            roomy = max(len(usual.answers) - usual.zeros - usual.cramped, 1)
+            return OPTIONS - 1 if self.dice.below((OPTIONS - 2) * roomy) < usual.cramped else rank
+        return rank
 
     def _beside_zero(self) -> None:
         """Nothing is near 0, so the answers to other numbers stand in for near values."""
@@ -142,9 +150,16 @@ class _Chooser:
         )
 
     def _is_alike(self, value: Value) -> bool:
-        if self._is_decimal and self.answer.key != self.answer.exact:
-            return _length(value.entries) >= max(self.answer.places) - 1
-        return _length(value.entries) == _length(self.right.entries)
+        """Entry by entry, where a rounded one may end in 0 by luck."""
+        answer = self.answer
+        return all(
+            _length(entry) >= places - 1
+            if self._is_decimal and key != exact
+            else _length(entry) == _length(exact)
+            for entry, key, exact, places in zip(
+                value.entries, answer.key, answer.exact, answer.places, strict=True
+            )
+        )
 
     def _mistaken(self) -> Iterator[Value]:
         for mistake in self._mistakes:
@@ -214,9 +229,9 @@ class _Chooser:
         return zip(entries, self.right.entries, strict=True)
 
 
-def _length(entries: list[Number]) -> int:
-    """The most decimal places among them, where any other fraction counts as long."""
-    return max(99 if (places := exact_places(mpq(entry))) is None else places for entry in entries)
+def _length(entry: Number) -> int:
+    """Its decimal places, where any other fraction counts as long."""
+    return 99 if (places := exact_places(mpq(entry))) is None else places
 
 
 @lru_cache(maxsize=1024)

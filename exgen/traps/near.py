@@ -61,7 +61,7 @@ def near_values(
                 scale = scale * ratio if outwards else scale / ratio
                 rungs.append(move(scale))
             yield [sign * value for value in _on_grid(answer, rungs[rung], fineness, totals)]
-    if totals and any(totals) and not outwards:  # nothing with the same sum is shorter than equal shares
+    if any(totals):  # no shares of 1 are shorter than equal ones, or longer than a single 1
         for scale in dice.shuffled(_SCALES):
             yield [value * scale for value in start]
 

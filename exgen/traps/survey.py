@@ -9,6 +9,7 @@ from typing import NamedTuple
 from exgen.errors import ExgenError
 from exgen.formula.numbers import Number
 from exgen.plan.plan import Plan
+from exgen.variant.answer import Answer
 from exgen.variant.stream import Source
 from exgen.variant.variant import Variant
 
@@ -23,12 +24,25 @@ class Usual(NamedTuple):
     answers: list[list[Number]]
     zeros: int  # how many of them are 0 throughout
     signed: bool
+    cramped: int
 
 
 @lru_cache(maxsize=1024)
 def usual_answers(plan: Plan, place: int) -> Usual:
-    answers = [variant.answers[place].exact for variant in _sample(plan)]
-    return Usual(answers, sum(not any(a) for a in answers), any(min(a) < 0 for a in answers))
+    answers = [variant.answers[place] for variant in _sample(plan)]
+    signed = any(min(answer.key) < 0 for answer in answers)
+    return Usual(
+        [answer.exact for answer in answers],
+        sum(not any(answer.key) for answer in answers),
+        signed,
+        sum(is_cramped(answer, signed) for answer in answers),
+    )
+
+
+def is_cramped(answer: Answer, signed: bool) -> bool:
+    """A whole number without three others of smaller magnitude, so that it cannot be the largest option."""
+    is_whole = answer.part.kind == "decimal" and not any(answer.places)
+    return is_whole and bool(0 < max(map(abs, answer.key)) <= (1 if signed else 2))
 
 
 @lru_cache(maxsize=64)

@@ -49,6 +49,16 @@ def test_conventions_are_followed(conventions):
     assert recompute(variant(source, conventions=conventions)) == (4, [])
 
 
+def test_a_part_that_assumes_a_gradient_is_skipped():
+    assumes = 'find = "grad(L, w)"\nassume = { "grad(L, h)" = 7 }'
+    assert recompute(variant(question("w = 2; x = 3", "h = w*x; L = h^2", "L", assumes))) == (1, [])
+
+
+def test_irrational_givens_are_reached():
+    source = question('k = [2, 3, 6]; z = "ln(k)"', "p = softmax(z); s = z[1] + z[3]", "p", "s")
+    assert recompute(variant(source)) == (2, [])
+
+
 def test_a_saturated_sigmoid_raises_no_alarm():
     assert recompute(variant(question("z = 200", "p = sigmoid(z); L = -ln(1 - p)", "L", "grad(L, z)"))) == (
         2,

@@ -76,6 +76,23 @@ def test_options_that_can_be_guessed_are_a_fault(monkeypatch):
     assert "'letter A' scores 75 points above chance" in checked(LOGISTIC).faults[0].says
 
 
+def test_an_answer_that_is_mostly_zero_is_a_note():
+    report = checked(question("x = {from=-59, to=40}", "f = relu(x)", "f"), count=600)
+    assert report.ok
+    assert report.questions[0].cells[0].notes[0].startswith("f is 0 in 60% of variants")
+
+
+def test_each_question_is_reported_before_the_next_is_tried():
+    seen = []
+    exgen.check(
+        *(parse_question(question("x = {from=1, to=10}", f"f = x^{n}", "f")) for n in (2, 3)),
+        count=10,
+        progress=lambda done, total: seen.append(done),
+        finished=lambda mine: seen.append(mine.cells[0].answers[0].high),
+    )
+    assert seen == [0, 1, "100.0000", 2, "1000.0000"]
+
+
 def test_a_failed_check_exits_1_with_a_command_that_shows_it(tmp_path):
     source = question("x = {from=1, to=3, shape=[2]}", "f = sum(x)", "f", extra='[[check]]\nholds = "f < 6"')
     (tmp_path / "my question.toml").write_text(source)

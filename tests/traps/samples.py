@@ -30,6 +30,16 @@ LAYER = question(
     "h = W @ x; e = h - y; L = sum(e^2)",
     "grad(L, x)",
 )
+CLOSE = question("z = {from=0, to=0.6, step=0.05, shape=[3]}", "p = softmax(z)", "p")
+TIED = question(
+    "a = {from=-2, to=2, step=0.1}; b = {from=-2, to=2, step=0.1}",
+    "z = [a, a, b]; p = softmax(z); g = p - 1/3",
+    "g",
+)
+GATED = question("w = {from=-1, to=4, step=0.1}; x = {from=1, to=4, step=0.1}", "a = relu(w*x)", "a")
+SMALL = question(
+    "n = {from=1, to=5}; m = {from=1, to=200}", "k = n + floor(m/200)", 'find = "k"\ndecimals = 0'
+)
 RATIO = question("a = {from=1, to=30}; b = {from=1, to=30}", "P = a/(a + b)", "P")
 ZERO_ERROR = question('y = {from=1, to=9}; y_hat = "y"', "e = y - y_hat; L = e^2", "grad(L, y_hat)")
 DEAD = question(

@@ -24,8 +24,24 @@ from tests.traps import samples as s
         (s.SOFTMAX, None, None),
         (s.LAYER, None, None),
         (s.RATIO, "exact", None),
+        (s.CLOSE, None, None),
+        (s.GATED, None, None),
+        (s.SMALL, None, None),
     ],
-    ids=["loss", "gradient", "one-signed", "update", "whole", "count", "softmax", "layer", "fraction"],
+    ids=[
+        "loss",
+        "gradient",
+        "one-signed",
+        "update",
+        "whole",
+        "count",
+        "softmax",
+        "layer",
+        "fraction",
+        "close",
+        "zeros",
+        "small",
+    ],
 )
 def test_no_rule_of_thumb_pays(source, kind, cell):
     variants = [s.stream(source, kind, cell)[slot] for slot in range(1000)]
@@ -83,6 +99,20 @@ def test_near_values_keep_obvious_bounds():
         assert options.sum(axis=1) == pytest.approx([1] * 4, abs=3e-4)
     for mine in s.posed(s.RATIO, "choice", 100, "exact"):
         assert all(0 <= Fraction(option) <= 1 for option in mine.data["answers"][0]["exact_options"])
+
+
+def test_near_values_keep_equal_entries_and_a_sum_of_zero():
+    for mine in s.posed(s.TIED, "choice", 60):
+        (answer,) = mine.data["answers"]
+        for option, mistakes in zip(
+            np.array(answer["options"], float), answer["option_mistakes"], strict=True
+        ):
+            assert mistakes or (option[0] == option[1] and abs(option.sum()) < 1e-3)
+
+
+def test_no_exact_option_names_its_mistake():
+    for mine in s.posed(s.LOSS, "choice", 12, "exact"):
+        assert "log10" not in str(mine.data["answers"][0]["exact_options"])
 
 
 def test_exact_options_are_their_decimals():
