@@ -58,10 +58,14 @@ def new(path: str | Path | None = None, *, source: str | None = None) -> Path:
     text = read_text(original)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with target.open("x", encoding="utf-8") as file:
-            file.write(text)
+        target.touch(exist_ok=False)
+        try:
+            target.write_text(text, encoding="utf-8")
+        except OSError:
+            target.unlink()
+            raise
     except OSError as error:
         raise ExgenError(
-            f"cannot be created ({error.strerror})", "Choose another name.", str(target)
+            f"cannot be created ({error.strerror})", "Choose another name or place.", str(target)
         ) from None
     return target

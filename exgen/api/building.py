@@ -15,7 +15,7 @@ from exgen.exam.load import load_exam
 from exgen.exam.needs import largest, needs
 from exgen.exam.paper import Key
 from exgen.exam.printing import Printer
-from exgen.exam.record import Record, seat
+from exgen.exam.record import Record, has_class, seat
 from exgen.exam.roster import Roster, read_roster
 from exgen.exam.schema import MAX_PAPERS
 from exgen.exam.workers import Progress, cores, start_method
@@ -59,6 +59,12 @@ def build(
         )
     if versions is None and roster is None:
         versions, roster = loaded.content.versions, loaded.roster
+        if roster is None and has_class(Record(loaded.path).read()):
+            raise ExgenError(
+                "the last build was for a class, and this one would remove its papers",
+                "Give the --roster again, or ask for --versions.",
+                str(exam),
+            )
     if spares and roster is None:
         raise ExgenError(
             "spares go with a roster", "Use --versions for papers with no names.", field="--spares"

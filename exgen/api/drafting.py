@@ -72,7 +72,9 @@ def topic_titles() -> dict[str, str]:
 
 def _card(use: str, own: bool, question: Question) -> Card:
     content = question.content
-    return Card(use, own, question.title, content.topic, content.difficulty, f"{use.lower()} {question.words}")
+    return Card(
+        use, own, question.title, content.topic, content.difficulty, f"{use.lower()} {question.words}"
+    )
 
 
 def source(course: Course, use: str) -> str:

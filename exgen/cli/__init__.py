@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 
 import typer
@@ -35,7 +36,13 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # redirected output is UTF-8 whatever the locale
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(prog_name="exgen")
+        try:
+            app(prog_name="exgen")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:  # such as a full disk behind redirected output
+        print(f"error: cannot write the output ({error.strerror})", file=sys.stderr)
+        os._exit(2)  # a normal exit would try to flush it again
     except ExgenError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

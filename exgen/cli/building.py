@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import exgen
-from exgen.cli.options import Layouts, formats, report
+from exgen.cli.options import Layouts, file_format, formats, report
 from exgen.files import write_files
 
 if TYPE_CHECKING:
@@ -88,9 +88,7 @@ def key(
 
     Example: exgen key examples/midterm.toml 7KQ2-M9XD
     """
-    suffix = out.suffix[1:].lower() if out and not out.is_dir() else ""
-    if suffix == "toml":
-        raise exgen.ExgenError("a key must not replace an exam file", "Choose another name.", field="--out")
+    suffix = file_format(out, format)
     wanted = (format or suffix or "md").lower()
     printed = out is None and wanted != "pdf"
     (name, main), *figures = exgen.key(exam, code, format=wanted, layouts=layouts, alone=printed).items()

@@ -59,3 +59,22 @@ def report(notes: Iterable[str], written: Iterable[Path] = ()) -> None:
         print(f"note: {note}", file=sys.stderr)
     for path in written:
         print(f"wrote {path}")
+
+
+def file_format(out: Path | None, format: str | None) -> str:
+    """The format that --out's suffix names, if it is one file. It must be a safe one to replace."""
+    if out and any(
+        up.name == "student" and (up.parent / ".exgen").is_dir() for up in (out.resolve() / "_").parents
+    ):
+        raise ExgenError(
+            "this holds answers, so it can't go with the students' papers",
+            "Choose another place.",
+            field="--out",
+        )
+    suffix = out.suffix[1:].lower() if out and not out.is_dir() else ""
+    written = {"jupyter": "md"}.get(format or suffix, format or suffix)
+    if out and suffix and (suffix == "toml" or (out.exists() and suffix != written.lower())):
+        raise ExgenError(
+            f"this must not replace {out}, a file of another kind", "Choose another name.", field="--out"
+        )
+    return suffix

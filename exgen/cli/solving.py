@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 import exgen
-from exgen.cli.options import Conventions, Layouts, formats, pairs, report, toml_value
+from exgen.cli.options import Conventions, Layouts, file_format, formats, pairs, report, toml_value
 
 
 def solve(
@@ -68,11 +68,7 @@ def solve(
         conventions=pairs(convention, "--convention"),
         layouts=layouts,
     )
-    suffix = out.suffix[1:].lower() if out and not out.is_dir() else ""
-    if suffix == "toml":
-        raise exgen.ExgenError(
-            "a solution must not replace a question file", "Choose another name.", field="--out"
-        )
+    suffix = file_format(out, format)
     wanted = formats(format or suffix or "md")
     if out and suffix and len(wanted) == 1:
         report(result.notes, result.save_as(out, wanted[0]))

@@ -66,8 +66,11 @@ def build(
     record, folder = records.Record(exam.path), Folder(out, exam.path)
     printers = tuple(Printer(format, layouts, exam.logo) for format in formats if format in WRITERS)
     with file_errors(out), ExitStack() as stack:
-        folder.manifest()
+        before = folder.manifest().edition
+        if out.resolve().is_relative_to(record.folder.resolve()):
+            raise ExgenError("this is inside the exam's record", "Choose another --out.", str(out))
         state = stack.enter_context(record.building())
+        forgotten = bool(before) and not state.holders
         seed = records.secret_seed(state) if exam.content.seed is None else exam.content.seed
         holders = records.seat(state, holders, redrawn)
         scratch = Path(stack.enter_context(TemporaryDirectory(dir=record.drafts)))
@@ -87,6 +90,12 @@ def build(
         if len(set(codes.values())) < len(codes):
             raise ExgenError(
                 "two papers have the same code, against great odds", "Change the title or the seed."
+            )
+        if forgotten and edition(printed) != before:  # the folder then holds the last copy of those keys
+            raise ExgenError(
+                f"the record of the papers in {out} is missing, so they would be replaced by different ones",
+                f"Put {record.folder.name} back beside the exam file. To start again, move {out} away.",
+                str(record.folder),
             )
         files = {name: format for one in printed for name, format in one.formats.items()}
         files |= {name: format for one in written for name, format in one.formats.items()}

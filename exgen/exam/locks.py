@@ -31,6 +31,6 @@ def file_errors(folder: Path) -> Iterator[None]:
     except OSError as error:
         raise ExgenError(
             f"cannot be written ({error.strerror or error})",
-            "Check the path, its permissions and the free space, and close any open papers. Nothing was lost.",
+            "Check permissions and free space, here and beside the exam file, and close open papers. Nothing was lost.",
             str(error.filename or folder),
         ) from None

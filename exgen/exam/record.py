@@ -1,6 +1,7 @@
 """What an exam has issued: its secret seed, who has which slot, and every key. docs/records.md has the format."""
 
 import gzip
+import re
 import secrets
 import shutil
 import zlib
@@ -149,11 +150,31 @@ def secret_seed(state: State) -> str:
 
 def seat(state: State, among: Sequence[Holder], redrawn: Sequence[Holder] = ()) -> list[Holder]:
     """Give each holder a slot. No slot is given out twice, so nobody inherits numbers that another has seen."""
+    keys = {holder.key for holder in among}
+    dropped = {
+        (_without_zeros(key), mine.name): key for key, mine in state.holders.items() if key not in keys
+    }
     for holder in among:
+        if holder.key not in state.holders and (
+            old := dropped.get((_without_zeros(holder.key), holder.name))
+        ):
+            raise ExgenError(
+                f"the roster has {holder}, but the record has {old}",
+                "A spreadsheet has changed the leading zeros. Export the roster again, with IDs as text.",
+            )
         if (issue := state.holders.get(holder.key)) is None or holder in redrawn:
             state.holders[holder.key] = msgspec.structs.replace(issue or Issue(0), slot=state.slots)
             state.slots += 1
     return [holder._replace(slot=state.holders[holder.key].slot) for holder in among]
+
+
+def _without_zeros(key: str) -> str:
+    return re.sub(r"^student 0+", "student ", key)
+
+
+def has_class(state: State) -> bool:
+    """Whether the last build was for named students."""
+    return any(mine.current and key.startswith("student ") for key, mine in state.holders.items())
 
 
 def issue(state: State, codes: dict[Holder, str]) -> tuple[bool, list[str], list[str], list[str]]:

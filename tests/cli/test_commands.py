@@ -54,6 +54,7 @@ def test_output_does_not_depend_on_the_hash_seed_or_the_locale(run):
         (["solve", "q.toml", "--set", "w"], "name=value"),
         (["solve", "q.toml", "--set", "ww=1"], "Did you mean 'w'?"),
         (["solve", "q.toml", "--out", "q.toml", "--format", "md"], "must not replace"),
+        (["solve", "squared-error", "--out", "q.toml"], "must not replace"),
         (["examples", "loses"], "Did you mean 'losses'?"),
         (["new", "q.toml"], "q.toml: cannot be created"),
     ],
@@ -64,6 +65,16 @@ def test_bad_input_exits_2_and_touches_nothing(run, tmp_path, args, message):
     assert message in done.stderr
     assert "Traceback" not in done.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == [LOGISTIC]
+
+
+def test_out_replaces_neither_a_roster_nor_a_student_paper(run, tmp_path):
+    (tmp_path / "class.csv").write_text("Ada")
+    for folder in ("student", ".exgen"):
+        (tmp_path / "built" / folder).mkdir(parents=True)
+    for out in ("class.csv", "built/student/ada.md", "built/student"):
+        assert run("solve", "q.toml", "--format", "md", "--out", out).returncode == 2
+    assert (tmp_path / "class.csv").read_text() == "Ada"
+    assert not list((tmp_path / "built/student").iterdir())
 
 
 def test_help_does_not_import_sympy(run):

@@ -62,7 +62,9 @@ def test_any_key_can_be_printed_after_its_files_are_edited_or_gone(course):
     for path in course.folder.glob("*.toml"):
         path.unlink()
     assert exgen.key(course.exam, old.code.lower().replace("-", "")) == {f"key-{old.code}.md": key}
-    assert list(exgen.key(course.exam, "007").values()) == [latest] != [key]
+    assert latest != key
+    with pytest.raises(ExgenError, match=f"007 has had 2 papers, from first to latest: {old.code}, "):
+        exgen.key(course.exam, "007")
     with pytest.raises(ExgenError, match=f"Did you mean '{old.code}'"):
         exgen.key(course.exam, old.code[:-1])
 
@@ -212,3 +214,22 @@ def test_workers_and_their_start_method_change_no_byte(course):
         )
         assert run.returncode == 0, run.stderr
         assert course.files() == alone
+
+
+def test_papers_whose_record_is_missing_are_not_replaced(course):
+    report = course.build(roster=course.roster(*CLASS))
+    before = course.files()
+    shutil.rmtree(report.record)
+    with pytest.raises(ExgenError, match="record of the papers"):
+        course.build(roster=course.roster(*reversed(CLASS)))
+    assert course.files() == before
+
+
+def test_a_forgotten_roster_or_lost_zeros_do_not_replace_the_class(course):
+    course.build(roster=course.roster(*CLASS))
+    before = course.files()
+    with pytest.raises(ExgenError, match="--roster again"):
+        course.build()
+    with pytest.raises(ExgenError, match="leading zeros"):
+        course.build(roster=course.roster(*(row.replace("007", "7") for row in CLASS)))
+    assert course.files() == before
