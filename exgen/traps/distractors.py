@@ -128,7 +128,10 @@ class _Chooser:
                 return
 
     def _strays(self, printed: list[Number], larger: bool) -> bool:
-        return (printed > self.answer.key) != (larger == self._rises)
+        key = self.answer.key
+        if squared_length(printed) == self.size and printed != [-entry for entry in key]:
+            return True  # a transpose ties with the key in magnitude, so it is on neither side
+        return (printed > key) != (larger == self._rises)
 
     @property
     def _is_decimal(self) -> bool:
