@@ -5,28 +5,27 @@ import io
 import os
 import sys
 
-import typer
+import click
 
 from exgen.cli import bank, building, checking, serving, solving
 from exgen.errors import ExgenError
 
-app = typer.Typer(
+app = click.Group(
+    "exgen",
+    [
+        solving.solve,
+        solving.examples,
+        building.build,
+        building.key,
+        checking.check,
+        bank.list_bank,
+        bank.new,
+        serving.serve,
+    ],
     help="Worked examples and exams for machine-learning courses. Write the forward formulas; exgen derives the rest.",
     epilog="Start with: exgen examples losses",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-app.command()(building.build)
-app.command()(building.key)
-app.command()(solving.solve)
-app.command()(solving.examples)
-app.command()(checking.check)
-app.command("list")(bank.list_bank)
-app.command()(bank.new)
-app.command()(serving.serve)
 
 
 def main() -> None:
@@ -39,6 +38,7 @@ def main() -> None:
         try:
             app(prog_name="exgen")
         finally:
+            gc.freeze()  # or leaving would search all that is left for garbage
             sys.stdout.flush()
     except OSError as error:  # such as a full disk behind redirected output
         print(f"error: cannot write the output ({error.strerror})", file=sys.stderr)

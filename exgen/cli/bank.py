@@ -4,23 +4,21 @@ import json
 from pathlib import Path
 from shlex import quote
 from textwrap import fill
-from typing import Annotated, Literal
 
-from typer import Argument, Option
+import click
 
 import exgen
+from exgen.cli import options
 
 
-def list_bank(
-    words: Annotated[
-        list[str] | None, Argument(metavar="[WORD]...", help="Show questions that hold all of these.")
-    ] = None,
-    topic: Annotated[str | None, Option(metavar="NAME", help="Only this topic.")] = None,
-    tag: Annotated[str | None, Option(metavar="NAME", help="Only questions with this tag.")] = None,
-    format: Annotated[Literal["text", "json"], Option(help="How to print the list.")] = "text",
-) -> None:
-    """List or search the question bank."""
-    found = exgen.list_questions(" ".join(words or ()), topic=topic, tag=tag)
+@click.command("list")
+@click.argument("words", nargs=-1)
+@click.option("--topic", metavar="NAME", help="Only this topic.")
+@click.option("--tag", metavar="NAME", help="Only questions with this tag.")
+@options.report_option
+def list_bank(words: tuple[str, ...], topic: str | None, tag: str | None, format: str) -> None:
+    """List the bank's questions, or those that hold all the WORDS."""
+    found = exgen.list_questions(" ".join(words), topic=topic, tag=tag)
     if format == "json":
         print(json.dumps([listing._asdict() for listing in found], ensure_ascii=False, indent=1))
         return
@@ -44,12 +42,13 @@ def list_bank(
     print(f"{len(found)} question{'s' * (len(found) != 1)}." + " See one with: exgen solve ID" * bool(found))
 
 
-def new(
-    path: Annotated[Path | None, Argument(metavar="[FILE]", help="[default: my-question.toml]")] = None,
-    source: Annotated[
-        str | None, Option("--from", metavar="ID", help="Copy this question from the bank.")
-    ] = None,
-) -> None:
-    """Start a question file of your own."""
-    written = exgen.new(path, source=source)
+@click.command()
+@click.argument("file", type=options.PATH, required=False)
+@click.option("--from", "source", metavar="ID", help="Copy this question from the bank.")
+def new(file: Path | None, source: str | None) -> None:
+    """Start a question file of your own.
+
+    FILE is my-question.toml by default.
+    """
+    written = exgen.new(file, source=source)
     print(f"wrote {written}\nEdit it, then run: exgen solve {quote(str(written))}")

@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from textwrap import fill
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, Option
+import click
 
 import exgen
-from exgen.cli.options import Layouts, file_format, formats, report
+from exgen.cli import options
+from exgen.cli.options import file_format, formats, report
 from exgen.files import write_files
 
 if TYPE_CHECKING:
     from exgen.exam.build import Report
 
-Exam = Annotated[Path, Argument(metavar="EXAM", help="An exam file.")]
 _HOLDS = {
     "student": "one paper each",
     "student/all-papers.pdf": "every paper, to print on both sides",
@@ -30,26 +30,41 @@ _HOLDS = {
 }
 
 
+@click.command()
+@click.argument("exam", type=options.PATH)
+@click.option("--versions", metavar="N", type=int, help="Make N papers with no names.")
+@click.option(
+    "--roster",
+    metavar="FILE",
+    type=options.PATH,
+    help="Make a paper for each student in this CSV or xlsx file.",
+)
+@click.option("--spares", metavar="N", default=0, help="Add N papers with no names to a roster's.")
+@click.option(
+    "--redraw", metavar="ID", multiple=True, help="Give this student, or version, new numbers. Repeatable."
+)
+@click.option(
+    "--format",
+    metavar="LIST",
+    default="pdf",
+    show_default=True,
+    help="Any of pdf, md, jupyter, tex, html, moodle, canvas and practice.",
+)
+@click.option("--out", metavar="DIR", type=options.PATH, help="Where to write.  [default: output/EXAM]")
+@options.layouts_option
+@options.workers_option
 def build(
-    exam: Exam,
-    versions: Annotated[int | None, Option(metavar="N", help="Make N papers with no names.")] = None,
-    roster: Annotated[
-        Path | None, Option(metavar="FILE", help="Make a paper for each student in this CSV or xlsx file.")
-    ] = None,
-    spares: Annotated[int, Option(metavar="N", help="Add N papers with no names to a roster's.")] = 0,
-    redraw: Annotated[
-        list[str] | None, Option(metavar="ID", help="Give this student, or version, new numbers. Repeatable.")
-    ] = None,
-    format: Annotated[
-        str, Option(metavar="LIST", help="Any of pdf, md, jupyter, tex, html, moodle, canvas and practice.")
-    ] = "pdf",
-    out: Annotated[Path | None, Option(metavar="DIR", help="Where to write.  [default: output/EXAM]")] = None,
-    layouts: Layouts = None,
-    workers: Annotated[
-        int | None, Option(metavar="N", help="How many processes.  [default: one a core]")
-    ] = None,
+    exam: Path,
+    versions: int | None,
+    roster: Path | None,
+    spares: int,
+    redraw: tuple[str, ...],
+    format: str,
+    out: Path | None,
+    layouts: Path | None,
+    workers: int | None,
 ) -> None:
-    """Make a different paper for each student, with keys for the markers.
+    """Make a different paper for each student, with keys.
 
     Example: exgen build examples/midterm.toml --roster examples/roster.csv
     """
@@ -59,7 +74,7 @@ def build(
             versions=versions,
             roster=roster,
             spares=spares,
-            redraw=redraw or (),
+            redraw=redraw,
             formats=formats(format),
             out=out,
             layouts=layouts,
@@ -71,20 +86,18 @@ def build(
     report(built.notes)
 
 
-def key(
-    exam: Exam,
-    code: Annotated[str, Argument(metavar="CODE", help="The code on the paper, or a student's ID.")],
-    format: Annotated[
-        str | None,
-        Option(metavar="NAME", help="md (the default), jupyter, tex, html or pdf. --out's suffix also says."),
-    ] = None,
-    out: Annotated[
-        Path | None,
-        Option(metavar="PATH", help="A file, or a folder, in place of standard output. PDFs go to output/."),
-    ] = None,
-    layouts: Layouts = None,
-) -> None:
+@click.command()
+@click.argument("exam", type=options.PATH)
+@click.argument("code")
+@click.option(
+    "--format", metavar="NAME", help="md (the default), jupyter, tex, html or pdf. --out's suffix also says."
+)
+@options.file_option
+@options.layouts_option
+def key(exam: Path, code: str, format: str | None, out: Path | None, layouts: Path | None) -> None:
     """Print the key of any paper ever built from an exam file.
+
+    CODE is the code on the paper, or the student's ID.
 
     Example: exgen key examples/midterm.toml 7KQ2-M9XD
     """

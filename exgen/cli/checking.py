@@ -2,38 +2,40 @@
 
 import os
 import sys
-from typing import Annotated, Literal
+from typing import Literal
 
-from typer import Argument, Exit, Option
+import click
 
 import exgen
-from exgen.cli.options import Conventions, pairs
+from exgen.cli import options
+from exgen.cli.options import pairs
 
 
+@click.command()
+@click.argument("questions", nargs=-1)
+@click.option(
+    "--count",
+    metavar="N",
+    type=int,
+    help="Variants of each question, shared by its cells.  [default: 300 a cell]",
+)
+@click.option("--seed", metavar="N", default=0, help="Try other draws.")
+@options.answer_option
+@options.convention_option
+@options.workers_option
+@options.report_option
 def check(
-    questions: Annotated[
-        list[str] | None,
-        Argument(
-            metavar="[QUESTION]...",
-            help="Question files, or ids from `exgen list`.  [default: the whole bank]",
-        ),
-    ] = None,
-    count: Annotated[
-        int | None,
-        Option(metavar="N", help="Variants of each question, shared by its cells.  [default: 300 a cell]"),
-    ] = None,
-    seed: Annotated[int, Option(metavar="N", help="Try other draws.")] = 0,
-    answer: Annotated[
-        Literal["decimal", "exact", "formula"] | None,
-        Option(help="The kind of answer, for parts that do not say."),
-    ] = None,
-    convention: Conventions = None,
-    workers: Annotated[
-        int | None, Option(metavar="N", help="Processes to use.  [default: one for each core]")
-    ] = None,
-    format: Annotated[Literal["text", "json"], Option(help="How to print the report.")] = "text",
+    questions: tuple[str, ...],
+    count: int | None,
+    seed: int,
+    answer: Literal["decimal", "exact", "formula"] | None,
+    convention: tuple[str, ...],
+    workers: int | None,
+    format: Literal["text", "json"],
 ) -> None:
-    """Stress-test questions before students see them. Exits 1 on a fault, with a command that shows it.
+    """Stress-test questions before students see them.
+
+    QUESTIONS are files or ids, by default the whole bank. It exits 1 on a fault, with a command that shows it.
 
     Example: exgen check my-question.toml
     """
@@ -55,7 +57,7 @@ def check(
     with bar:
         task = bar.add_task("Checking", total=None)
         report = exgen.check(
-            *questions or (),
+            *questions,
             count=count,
             seed=seed,
             answer=answer,
@@ -65,4 +67,4 @@ def check(
             finished=show if format == "text" else None,
         )
     sys.stdout.write(report.ending() if format == "text" else report.text(format))
-    raise Exit(0 if report.ok else 1)
+    sys.exit(0 if report.ok else 1)

@@ -5,34 +5,47 @@ import tomllib
 from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Option
+import click
 
 from exgen.errors import ExgenError
 
-Conventions = Annotated[
-    list[str] | None,
-    Option(
-        "--convention",
-        metavar="NAME=OPTION",
-        help="A course convention, such as squared_error=half-sum. Repeatable.",
-    ),
-]
-Layouts = Annotated[
-    Path | None,
-    Option(
-        metavar="DIR",
-        exists=True,
-        file_okay=False,
-        help="A folder of Jinja2 layouts that override the built-in ones.",
-    ),
-]
+PATH = click.Path(path_type=Path)
+convention_option = click.option(
+    "--convention",
+    metavar="NAME=OPTION",
+    multiple=True,
+    help="A course convention, such as squared_error=half-sum. Repeatable.",
+)
+answer_option = click.option(
+    "--answer",
+    type=click.Choice(["decimal", "exact", "formula"]),
+    help="The kind of answer, for parts that do not say.",
+)
+layouts_option = click.option(
+    "--layouts",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of Jinja2 layouts that override the built-in ones.",
+)
+file_option = click.option(
+    "--out",
+    metavar="PATH",
+    type=PATH,
+    help="A file, or a folder, in place of standard output. PDFs go to output/.",
+)
+workers_option = click.option(
+    "--workers", metavar="N", type=int, help="How many processes.  [default: one a core]"
+)
+report_option = click.option(
+    "--format", type=click.Choice(["text", "json"]), default="text", help="How to print the result."
+)
 
 
-def pairs(items: list[str] | None, option: str) -> dict[str, str]:
+def pairs(items: Iterable[str], option: str) -> dict[str, str]:
     found = {}
-    for item in items or ():
+    for item in items:
         name, equals, value = item.partition("=")
         if not equals or not value.strip():
             raise ExgenError(

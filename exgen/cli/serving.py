@@ -2,22 +2,20 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option, launch
+import click
+
+from exgen.cli import options
 
 
-def serve(
-    folder: Annotated[
-        Path,
-        Argument(metavar="FOLDER", help="The course's folder.  [default: this one]", show_default=False),
-    ] = Path(),
-    port: Annotated[
-        int, Option(metavar="N", help="The port on 127.0.0.1.  [default: any free one]", show_default=False)
-    ] = 0,
-    browser: Annotated[bool, Option(help="Open the page, when run from a terminal.")] = True,
-) -> None:
-    """Browse questions, compose an exam and write a question, in the browser.
+@click.command()
+@click.argument("folder", type=options.PATH, default=".")
+@click.option("--port", metavar="N", default=0, help="The port on 127.0.0.1.  [default: any free one]")
+@click.option("--browser/--no-browser", default=True, help="Open the page, when run from a terminal.")
+def serve(folder: Path, port: int, browser: bool) -> None:
+    """Write questions and compose exams in the browser.
+
+    FOLDER is the course's, by default this one.
 
     Example: exgen serve
     """
@@ -27,5 +25,5 @@ def serve(
     print(f"Serving {server.course.root} at\n\n    {server.url}\n")
     print("The link shows answers, so keep it to yourself. Ctrl-C stops the server.", flush=True)
     if browser and sys.stdout.isatty():
-        launch(server.single_use_url)
+        click.launch(server.single_use_url)
     server.run()

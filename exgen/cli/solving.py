@@ -2,57 +2,59 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from typer import Argument, Option
+import click
 
 import exgen
-from exgen.cli.options import Conventions, Layouts, file_format, formats, pairs, report, toml_value
+from exgen.cli import options
+from exgen.cli.options import file_format, formats, pairs, report, toml_value
 
 
+@click.command()
+@click.argument("question")
+@click.option("--cell", metavar="NAME", help="The scenario to draw, or 'all' for one of each.")
+@click.option("--seed", metavar="N", default=0, help="The same seed gives the same numbers.")
+@click.option("--count", metavar="N", default=1, help="How many variants, all different.")
+@click.option(
+    "--set",
+    "values",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="Fix a given or pin a formula: w=1.5, 'x=[1, 2]'. Repeatable.",
+)
+@options.answer_option
+@click.option(
+    "--as",
+    "--form",
+    "form",
+    metavar="FORM",
+    help="open, choice, error, gaps, true-false or select-all; or one for each part, with commas.",
+)
+@options.convention_option
+@click.option(
+    "--format",
+    metavar="LIST",
+    help="md (for GitHub; the default), jupyter, html, tex, pdf or json. --out's suffix also says.",
+)
+@options.file_option
+@options.layouts_option
 def solve(
-    question: Annotated[
-        str, Argument(metavar="QUESTION", help="A question file, or an id from `exgen list`.")
-    ],
-    cell: Annotated[
-        str | None, Option(metavar="NAME", help="The scenario to draw, or 'all' for one of each.")
-    ] = None,
-    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same numbers.")] = 0,
-    count: Annotated[int, Option(metavar="N", help="How many variants, all different.")] = 1,
-    values: Annotated[
-        list[str] | None,
-        Option(
-            "--set", metavar="NAME=VALUE", help="Fix a given or pin a formula: w=1.5, 'x=[1, 2]'. Repeatable."
-        ),
-    ] = None,
-    answer: Annotated[
-        Literal["decimal", "exact", "formula"] | None,
-        Option(help="The kind of answer, for parts that do not say."),
-    ] = None,
-    form: Annotated[
-        str | None,
-        Option(
-            "--as",
-            "--form",
-            metavar="FORM",
-            help="open, choice, error, gaps, true-false or select-all; or one for each part, with commas.",
-        ),
-    ] = None,
-    convention: Conventions = None,
-    format: Annotated[
-        str | None,
-        Option(
-            metavar="LIST",
-            help="md (for GitHub; the default), jupyter, html, tex, pdf or json. --out's suffix also says.",
-        ),
-    ] = None,
-    out: Annotated[
-        Path | None,
-        Option(metavar="PATH", help="A file, or a folder, in place of standard output. PDFs go to output/."),
-    ] = None,
-    layouts: Layouts = None,
+    question: str,
+    cell: str | None,
+    seed: int,
+    count: int,
+    values: tuple[str, ...],
+    answer: Literal["decimal", "exact", "formula"] | None,
+    form: str | None,
+    convention: tuple[str, ...],
+    format: str | None,
+    out: Path | None,
+    layouts: Path | None,
 ) -> None:
     """Print a question with its worked solution.
+
+    QUESTION is a question file, or an id from `exgen list`.
 
     Example: exgen solve logistic-step --set w=1.5 --set x=-2
     """
@@ -79,21 +81,30 @@ def solve(
         report(result.notes)
 
 
+@click.command()
+@click.argument("topic")
+@click.option("--seed", metavar="N", type=int, help="Draw fresh numbers for the same cells.")
+@click.option(
+    "--format",
+    metavar="LIST",
+    default="md,tex,pdf",
+    show_default=True,
+    help="Any of md, jupyter, html, tex, pdf and json.",
+)
+@click.option("--out", metavar="DIR", type=options.PATH, help="Where to write.  [default: output/TOPIC]")
+@options.convention_option
+@options.layouts_option
 def examples(
-    topic: Annotated[
-        str, Argument(metavar="TOPIC", help="A topic of the bank, such as losses, or a topic file.")
-    ],
-    seed: Annotated[int | None, Option(metavar="N", help="Draw fresh numbers for the same cells.")] = None,
-    format: Annotated[
-        str, Option(metavar="LIST", help="Any of md, jupyter, html, tex, pdf and json.")
-    ] = "md,tex,pdf",
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="Where to write.  [default: output/TOPIC]")
-    ] = None,
-    convention: Conventions = None,
-    layouts: Layouts = None,
+    topic: str,
+    seed: int | None,
+    format: str,
+    out: Path | None,
+    convention: tuple[str, ...],
+    layouts: Path | None,
 ) -> None:
-    """Write a page of worked examples that covers every cell of a topic.
+    """Write a page of worked examples for a topic.
+
+    TOPIC is one of the bank's, such as losses, or a topic file. Every cell gets an example.
 
     Example: exgen examples losses
     """

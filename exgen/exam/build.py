@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from exgen.exam.printing import PAGED, Printer
 from exgen.exam.spool import Drawn, Place, draw
 from exgen.exam.workers import Progress, Workers, workers
 from exgen.render import WRITERS
+from exgen.render.layouts import preload
 
 EXPORTS = ("moodle", "canvas", "practice")
 _BATCH = 4  # papers in one task
@@ -75,7 +77,7 @@ def build(
         holders = records.seat(state, holders, redrawn)
         scratch = Path(stack.enter_context(TemporaryDirectory(dir=record.drafts)))
         hands = [deal(exam, seed, holder.slot) for holder in holders]
-        with workers(processes, progress) as pool:
+        with workers(processes, progress, partial(_prepare, exam, printers)) as pool:
             drawn = _draw(exam, seed, holders, hands, any(f in PAGED for f in formats), scratch, pool)
             new = stack.enter_context(folder.building())
             job = Job(exam.front, printers, layouts, look(exam, layouts), record, new, scratch)
@@ -117,6 +119,15 @@ def build(
     return Report(
         out, record.folder, issued, printed[0].points, [out / name for name in files], *changes, notes
     )
+
+
+def _prepare(exam: Exam, printers: Sequence[Printer]) -> None:
+    import_module("exgen.traps")
+    if any("grad(" in source.question.source for group in exam.groups for source in group.sources):
+        import_module("exgen.plan.algebra")
+    for printer in printers:
+        suffix = WRITERS[printer.format].layout_suffix
+        preload(["blocks.j2", "exam.j2", f"paper.{suffix}.j2", f"key.{suffix}.j2"], printer.layouts)
 
 
 def look(exam: Exam, layouts: Path | None) -> str:

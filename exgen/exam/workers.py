@@ -47,13 +47,16 @@ class Workers:
 
 
 @contextmanager
-def workers(count: int, progress: Progress | None) -> Iterator[Workers]:
+def workers(count: int, progress: Progress | None, prepare: Callable[[], object]) -> Iterator[Workers]:
+    """`prepare` loads what every worker needs. Before a fork that is done once, not once in each."""
     if count == 1:
         yield Workers(None, progress)
         return
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(min(count, 61), multiprocessing.get_context(start_method()), _start)
+    if (method := start_method()) == "fork":
+        prepare()
+    pool = ProcessPoolExecutor(min(count, 61), multiprocessing.get_context(method), _start)
     try:
         yield Workers(pool, progress)
     except BrokenProcessPool:
@@ -69,7 +72,12 @@ def _start() -> None:
     signal.signal(
         signal.SIGINT, signal.SIG_DFL
     )  # at Ctrl-C, stop at once and leave the talking to the parent
-    gc.set_threshold(50_000)  # a stream keeps its variants, and looking through them finds nothing to free
+    # A stream keeps its variants, and looking through them, or through the imports, finds nothing to free.
+    gc.freeze()
+    gc.set_threshold(200_000, 50, 100)
+    os.environ.setdefault(
+        "RAYON_NUM_THREADS", "1"
+    )  # Typst's own threads would only compete with the other workers
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
 

@@ -1,7 +1,8 @@
 """The Jinja2 layouts and the fixed words, with a user's own in front of the built-in ones."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -28,6 +29,13 @@ def fill(name: str, context: Mapping[str, object], layouts: Path | None) -> str:
         raise ExgenError(f"there is no layout '{error.name}'", remedy) from None
     except (jinja2.TemplateError, UnicodeDecodeError) as error:
         raise ExgenError(str(error), "Correct the layout, or one that it includes.", name) from None
+
+
+def preload(names: Iterable[str], layouts: Path | None) -> None:
+    """Compile these layouts now. Their faults are reported when they are filled."""
+    for name in names:
+        with suppress(jinja2.TemplateError, UnicodeDecodeError):
+            _environment(layouts).get_template(name)
 
 
 @cache

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from exgen.cli import app
 from exgen.errors import ExgenError
