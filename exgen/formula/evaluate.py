@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from exgen.formula.functions import FUNCTIONS, power
-from exgen.formula.numbers import NOUGHT, UNIT, DomainError, Number, Pole, brief, difference, settle
+from exgen.formula.numbers import NOUGHT, UNIT, DomainError, Number, Pole, brief, cleaned, difference, settle
 from exgen.formula.tree import COMPARISONS, Node, contains, names
 
 Values = dict[str, Number]
@@ -58,7 +58,9 @@ def calculator(node: Node) -> Calculator:
         return lambda v: apply(argument(v))
     if node.op in COMPARISONS:
         holds, (left, right) = getattr(operator, node.op), parts
-        return lambda v: holds(difference(left(v), right(v)), 0)
+        if node.op in ("eq", "ne"):  # a check that two routes agree need not look past the usual precision
+            return lambda v: holds(cleaned(difference(left(v), right(v))), 0)
+        return lambda v: holds(cleaned(left(v) - right(v)), 0)
     if node.op in _BUILDERS:
         return _BUILDERS[node.op](parts, node)
     return _simple(node.op, parts)
@@ -147,7 +149,9 @@ def _which(parts: list[Calculator], node: Node) -> Calculator:
 
     def compute(values: Values) -> Number:
         best = extreme(values)
-        return mpq(next(k for k, item in enumerate(items, node.value) if not difference(item(values), best)))
+        return mpq(
+            next(k for k, item in enumerate(items, node.value) if not cleaned(difference(item(values), best)))
+        )
 
     return compute
 

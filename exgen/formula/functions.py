@@ -6,7 +6,7 @@ from typing import NamedTuple
 import gmpy2
 from gmpy2 import mpq
 
-from exgen.formula.numbers import NOUGHT, UNIT, DomainError, Number, Pole, brief, settle
+from exgen.formula.numbers import NOUGHT, UNIT, DomainError, Number, Pole, brief, cleaned, settle
 
 MAX_EXPONENT = 2000
 
@@ -32,7 +32,7 @@ def exp(x: Number) -> Number:
 
 def logarithm(log: Callable[[Number], Number]) -> Callable[[Number], Number]:
     def apply(x: Number) -> Number:
-        if x <= 0:
+        if (x := cleaned(x)) <= 0:
             error = DomainError if x else Pole
             raise error(f"the logarithm of {brief(x)} is undefined", "A logarithm needs a positive number.")
         return log(x) if x != 1 or type(x) is not mpq else NOUGHT
@@ -41,7 +41,7 @@ def logarithm(log: Callable[[Number], Number]) -> Callable[[Number], Number]:
 
 
 def sqrt(x: Number) -> Number:
-    if x < 0:
+    if (x := cleaned(x)) < 0:
         raise DomainError(
             f"the square root of {brief(x)} is undefined", "A root needs a number of at least 0."
         )
@@ -53,7 +53,7 @@ def sqrt(x: Number) -> Number:
 def power(base: Number, exponent: Number) -> Number:
     if exponent == 2:
         return base * base
-    if not base:
+    if not (base := cleaned(base)):
         if exponent < 0:
             raise Pole("0 to a negative power is undefined", "Keep the base away from 0.")
         return base if exponent else UNIT

@@ -74,6 +74,11 @@ def settle(value: Number) -> Number:
     return mpq(mpz(nearest), _GRID) if abs(scaled - nearest) < _NOISE else value
 
 
+def cleaned(value: Number) -> Number:
+    """Zero for what rounding leaves of ln 2 + ln 3 − ln 6. It matters wherever zero is a special case."""
+    return settle(value) if type(value) is not mpq and abs(value) < 1e-33 else value
+
+
 def difference(a: Number, b: Number) -> Number:
     """a − b for comparing, where a gap in the last few bits is no gap."""
     gap = a - b

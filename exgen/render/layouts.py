@@ -6,15 +6,27 @@ from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from types import MappingProxyType
+from types import MappingProxyType, MethodType
+from typing import Any
 
 import jinja2
+from jinja2.runtime import Context
 
 from exgen import document
 from exgen.errors import ExgenError, suggest
-from exgen.render.writer import letter
+from exgen.render.writer import Writer, letter
 
 _BUILT_IN = Path(str(files("exgen.templates") / "layouts"))
+
+
+class _Context(Context):
+    def call(self, callee: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """Nearly every call is to a writer, which wants none of what Jinja2 would spend time offering it."""
+        if type(callee) is MethodType and isinstance(callee.__self__, Writer):
+            kwargs.pop("_loop_vars", None)
+            kwargs.pop("_block_vars", None)
+            return callee(*args, **kwargs)
+        return super().call(callee, *args, **kwargs)
 
 
 def fill(name: str, context: Mapping[str, object], layouts: Path | None) -> str:
@@ -55,6 +67,7 @@ def _environment(layouts: Path | None) -> jinja2.Environment:
         keep_trailing_newline=True,
         auto_reload=layouts is not None,
     )
+    environment.context_class = _Context
     environment.tests["exercise"] = lambda item: isinstance(item, document.Exercise)
     environment.filters.update(letter=letter, slips=_slips, explained=_explained)
     return environment

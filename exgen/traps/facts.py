@@ -65,6 +65,13 @@ def introduced(plan: Plan) -> list[str]:
     return [p.formula for p in placeholders if p.kind in ("def", "symbol")]
 
 
+@lru_cache(maxsize=1024)
+def _recognisable(plan: Plan) -> set[str]:
+    """The drawn givens that a student could identify: not those that the prose gives as a bare number."""
+    bare = {p.formula for p in plan.prose(plan.content.text).placeholders if p.kind == "value"}
+    return {key for key in plan.scenario.givens if key not in bare or called(plan, key)}
+
+
 @lru_cache(maxsize=10_000)
 def _lines(plan: Plan, keys: tuple[str, ...], held: tuple[str, ...] = ()) -> list[Line]:
     return plan.model.lines(keys, lambda key: None if key in held else plan.model.worked(key))
@@ -140,7 +147,7 @@ class _Facts:
         """Which way the answer moves when one given does."""
         plan = self.plan
         inputs = dict.fromkeys(used for line in _lines(plan, (key,)) for used in line.inputs)
-        for given in self.dice.shuffled([k for k in inputs if owner(k) in plan.scenario.givens]):
+        for given in self.dice.shuffled([k for k in inputs if owner(k) in _recognisable(plan)]):
             other = self._another(given) if given not in self._varied else None
             if other is not None and (change := self._change(key, {given: other})):
                 self._varied.add(given)

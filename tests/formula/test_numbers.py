@@ -48,3 +48,19 @@ def test_a_saturated_sigmoid_is_carried_by_its_distance_from_one():
     result = solved(question("z = 100", "p = sigmoid(z); L = -ln(1 - p)", "L"))
     assert result.variants[0]["answers"][0]["value"] == "100.0000"
     assert r"\approx 1 - 3.72" in equations(result)[0]  # e^-100 = 3.72e-44
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [
+        ("sign(z[1] + z[2] - z[3])", "0"),
+        ("z[1] + z[2] - z[3] == 0", "1"),
+        ("z[1] + z[2] <= z[3] <= z[1] + z[2]", "1"),
+        ("sqrt(z[3] - z[1] - z[2]) + sqrt(z[1] + z[2] - z[3])", "0"),
+        ("sigmoid(200) < 1", "1"),
+    ],
+)
+@pytest.mark.parametrize("others", [(), ("softmax(z)",)])
+def test_rounding_noise_is_never_taken_for_a_value(formula, value, others):
+    source = question('k = [2, 3, 6]; z = "ln(k)"', f"s = {formula}", *others, 'find = "s"\ndecimals = 0')
+    assert answers(source)[-1] == value
