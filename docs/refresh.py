@@ -13,7 +13,8 @@ def catalogue() -> Iterator[str]:
     questions = sorted(exgen.list_questions(), key=lambda question: question.topic)
     cells = sum(len(question.cells) for question in questions)
     yield "# The question bank\n"
-    yield f"{len(questions)} questions with {cells} cells. `exgen solve ID --cell CELL` shows one, `exgen new --from ID` copies it,"
+    yield f"{len(questions)} questions with {cells} cells."
+    yield "`exgen solve ID --cell CELL` shows one, `exgen new --from ID` copies it,"
     yield "and `exgen examples TOPIC` writes a topic's page. A † marks a question that works without a calculator, with"
     yield "`--answer exact`. `python docs/refresh.py` writes this page from the bank."
     for topic, members in groupby(questions, lambda question: question.topic):

@@ -32,7 +32,7 @@ class Result:
         return self._variants()
 
     def text(self, format: str = "md") -> str:
-        """The page as "md", "jupyter", "tex", "html" or "json". In Markdown, a figure is replaced by its description."""
+        """The page as "md", "jupyter", "tex", "html" or "json". Markdown describes its figures."""
         from exgen.render import to_markdown
 
         if format in ("md", "jupyter"):

@@ -1,10 +1,9 @@
 """A plan: all the symbolic work for one scenario, after which a variant is only arithmetic."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from exgen.errors import ExgenError, located, suggest
+from exgen.errors import ExgenError, located
 from exgen.formula.shapes import build
 from exgen.formula.tree import Node, names, owner
 from exgen.markup.maths import check_maths
@@ -16,6 +15,7 @@ from exgen.plan.routes import Mistake, Route, authored_mistakes, common_mistakes
 from exgen.question.prose import Prose, read_prose
 from exgen.question.scenario import Scenario
 from exgen.question.schema import Check, Claim
+from exgen.question.words import annotated, other_prose, prose_on_the_paper
 
 
 class Aside(NamedTuple):
@@ -73,20 +73,20 @@ class Plan:
         self.claims = [self._claim(place, claim) for place, claim in enumerate(self.content.claim, 1)]
         if not self.claims and any(part.ask.puts_claims for part in self.parts):
             raise ExgenError("this part has no find and there are no claims", "Add [[claim]].", field="ask")
-        self.why = {self._annotated(key, "why"): text for key, text in self.content.why.items()}
+        self.mistakes = self._mistakes()
+        self.why = {annotated(self.scenario, key, "why"): text for key, text in self.content.why.items()}
+        self._check_words()
+
+    def _check_words(self) -> None:
         for table in ("names", "units", "notation"):
             for key in getattr(self.content, table):
-                self._annotated(key, table)
-        self.mistakes = self._mistakes()
-        for field, text in self._prose():
+                annotated(self.scenario, key, table)
+        for field, text in prose_on_the_paper(self.scenario):
             with located(self.file, field):
-                prose = self.prose(text)
-                if (
-                    field.endswith(("text", "right", "wrong", "opposite"))
-                    or field.startswith("claim")
-                    and field.endswith("says")
-                ):
-                    self._refuse_leaks(prose)
+                self._refuse_leaks(self.prose(text))
+        for field, text in other_prose(self.scenario):
+            with located(self.file, field):
+                self.prose(text)
 
     def _refuse_leaks(self, prose: Prose) -> None:
         answers = {key for part in self.parts for key in part.keys if self.model[owner(key)].role != "given"}
@@ -140,46 +140,6 @@ class Plan:
             if placeholder.formula:
                 self.aside(placeholder.formula)
         return prose
-
-    def _prose(self) -> Iterator[tuple[str, str]]:
-        content = self.content
-        yield from ((key, getattr(content, key)) for key in ("text", "forecast", "remark"))
-        yield from ((f"ask[{part.place + 1}].text", part.ask.text) for part in self.parts)
-        yield from ((f"check[{place}].says", check.says) for place, check in enumerate(content.check, 1))
-        for place, claim in enumerate(content.claim, 1):
-            for key in ("says", "opposite", "why", "why_not"):
-                yield f"claim[{place}].{key}", getattr(claim, key)
-        for place, ask in enumerate(self.scenario.asks, 1):
-            yield f"ask[{place}].why", ask.why
-            yield f"ask[{place}].key", ask.key if isinstance(ask.key, str) else ""
-            for option, is_right in ask.options:
-                yield f"ask[{place}].{'right' if is_right else 'wrong'}", option.says
-                yield f"ask[{place}].why", option.why
-        yield from ((f"why.{key}", text) for key, text in content.why.items())
-        yield from ((f"mistakes.{key}.says", mistake.says) for key, mistake in content.mistakes.items())
-        yield from ((f"plot[{place}].caption", plot.caption) for place, plot in enumerate(content.plot, 1))
-
-    def _annotated(self, key: str, table: str) -> str:
-        """The origin that a key of [why], [names], [units] or [notation] is about. A cell may not use them all."""
-        content = self.scenario.question.content
-        overlays = [content, *content.cells.values(), *content.settings.values()]
-        overlays += [overlay for options in content.under.values() for overlay in options.values()]
-        known = [
-            name
-            for o in overlays
-            for name in (*o.given, *o.pin, *o.model, *(o.repeat.each if o.repeat else ()))
-        ]
-        known += [*self.scenario.formulas, *(ask.id for overlay in overlays for ask in overlay.ask if ask.id)]
-        with located(self.file, f"{table}.{key}"):
-            node = self.scenario.read(key) if key not in known else Node("name", value=key)
-            is_gradient = (
-                table == "why" and node.op == "call" and node.value[0] == "grad" and len(node.args) == 2
-            )
-            used = [arg.value if arg.op == "name" else key for arg in node.args] if is_gradient else [key]
-            for name in used:
-                if name not in known:
-                    raise ExgenError(f"unknown name '{name}'", suggest(name, known))
-        return f"grad({', '.join(used)})" if is_gradient else key
 
     def _mistakes(self) -> list[Mistake]:
         authored = authored_mistakes(self.resolver, self.parts, self.right)

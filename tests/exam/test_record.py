@@ -233,3 +233,21 @@ def test_a_forgotten_roster_or_lost_zeros_do_not_replace_the_class(course):
     with pytest.raises(ExgenError, match="leading zeros"):
         course.build(roster=course.roster(*(row.replace("007", "7") for row in CLASS)))
     assert course.files() == before
+
+
+@pytest.mark.parametrize("room", [100, 3000])
+def test_a_full_disk_loses_nothing(course, room):
+    resource = pytest.importorskip("resource")
+    (paper,) = course.build().papers
+    before = course.files()
+    options = ["--versions", "30", "--format", "md", "--out", course.out]
+    done = subprocess.run(
+        [sys.executable, "-m", "exgen", "build", course.exam, *options],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 2
+    assert "Nothing was lost" in done.stderr
+    assert course.files() == before
+    assert exgen.key(course.exam, paper.code)

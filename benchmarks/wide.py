@@ -1,0 +1,48 @@
+"""Times every command, format and form, and large classes. Run: python benchmarks/wide.py [FORMAT FOR CLASSES]"""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import EXGEN, once
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+COMMANDS = [
+    "list",
+    "solve backprop-222",
+    "solve backprop-fan-out --out key.pdf",
+    "solve softmax-by-hand --answer exact --count 100",
+    *(
+        f"solve huber-loss --as {form} --count 100"
+        for form in ("open", "choice", "error", "gaps", "select-all")
+    ),
+    "check huber-loss",
+    "examples backpropagation",
+    *(
+        f"build final.toml --versions 20 --format {f}"
+        for f in ("pdf", "md", "tex", "html", "moodle", "canvas", "practice")
+    ),
+]
+
+
+def run(command: str) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(
+            shutil.copytree(EXAMPLES, Path(scratch, "course"), ignore=shutil.ignore_patterns("*.record"))
+        )
+        for size in (300, 3000):
+            rows = (f"Student {number},{number:08}\n" for number in range(1, size + 1))
+            (folder / f"{size}.csv").write_text("Name,Student ID\n" + "".join(rows))
+        timing = once([EXGEN, *command.split()], folder)
+    print(f"| `{command}` | {timing.wall:.1f} | {timing.cpu:.1f} | {timing.megabytes:.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    classes = [
+        f"build quiz.toml --roster {size}.csv --format {format}"
+        for format in sys.argv[1:]
+        for size in (300, 3000)
+    ]
+    for line in classes or COMMANDS:
+        run(line)
