@@ -91,10 +91,6 @@ def limit_value(node: Node) -> str:
 
 def decimal_tex(variant: Variant, answer: Answer, values: list[Number] | None = None) -> str:
     """The key, or a mistake's values, as the question asks for them."""
-    if values and answer.part.kind == "exact":  # nobody asked for places, so there are no zeros to pad
-        return variant.plan.printer.array(
-            [literal(value).tex for value in values], answer.part.shape, inline=True
-        )
     return variant.plan.printer.array(
         [number.tex for number in answer.printed(values)], answer.part.shape, inline=True
     )

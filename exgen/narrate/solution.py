@@ -1,5 +1,6 @@
 """A variant as a problem and its worked solution."""
 
+from gmpy2 import mpq
 from msgspec import Struct
 
 from exgen.document import (
@@ -16,7 +17,7 @@ from exgen.document import (
     Working,
 )
 from exgen.formula.latex import PRODUCT
-from exgen.formula.printed import literal
+from exgen.formula.printed import as_fraction, literal
 from exgen.narrate import wording
 from exgen.narrate.data import Data, variant_data
 from exgen.narrate.numbers import (
@@ -36,6 +37,7 @@ from exgen.narrate.statement import problem
 from exgen.narrate.steps import StepWriter
 from exgen.narrate.verify import verifications
 from exgen.plan import calculus
+from exgen.plan.routes import Mistake
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
@@ -127,13 +129,26 @@ def _accepted(variant: Variant, answer: Answer) -> Text:
     return ("Accept ", Math(low.tex), " to ", Math(high.tex), ".")
 
 
+def _mistaken(variant: Variant, answer: Answer, mistake: Mistake) -> str:
+    """What that student writes. In an exact part it is a fraction, or else the value of their closed form."""
+    part, rounded = answer.part, answer.mistakes[mistake.name]
+    if part.kind != "exact":
+        return decimal_tex(variant, answer, rounded)
+    results = mistake.route(variant.values)
+    values = [results[key] for key in mistake.route.parts[part.place].keys]
+    if any(type(value) is not mpq or value.denominator > 10**6 for value in values):
+        return f"{ABOUT} {decimal_tex(variant, answer, rounded)}"
+    show = as_fraction if part.keys[0] in variant.working.fractions else literal
+    return variant.plan.printer.array([show(value).tex for value in values], part.shape, inline=True)
+
+
 def _slips(variant: Variant, answer: Answer) -> tuple[Slip, ...]:
     if not answer.part.numeric:
         return ()
     return tuple(
         Slip(
             mistake.name,
-            (Math(decimal_tex(variant, answer, answer.mistakes[mistake.name])),),
+            (Math(_mistaken(variant, answer, mistake)),),
             wording.sentence(variant, mistake.says),
             mistake.credit,
         )

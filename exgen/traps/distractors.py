@@ -74,6 +74,9 @@ class _Chooser:
 
     def _beside_size(self) -> None:
         smaller = self._rank()
+        self._far &= (
+            smaller == 2
+        )  # then a really smaller option remains, and the key's magnitude is no extreme
         # Where the answer is often 0, as behind a ReLU, 0 must be a wrong option three times as often.
         zeros = self.usual.zeros
         if zeros and self.dice.below(max(len(self.usual.answers) - zeros, 1)) < (OPTIONS - 1) * zeros:
@@ -122,6 +125,7 @@ class _Chooser:
                     if self._room_for_stray != larger:
                         continue
                     self._room_for_stray = None
+            self._far &= larger is not False or squared_length(printed) <= self.size  # one is enough
             self._printed.append(printed)
             self.chosen.append(value._replace(entries=printed) if self._is_decimal else value)
             if len(self.chosen) == total:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import LOGISTIC, answers, question, solved
+from tests.support import LOGISTIC, answers, flat, question, solved
 
 SQUARE = "W = [[1, 2], [3, 4]]; x = [1, 2]"
 
@@ -63,3 +63,9 @@ def test_a_change_to_a_link_is_the_direct_one_where_there_is_also_a_way_round():
     extra = '[mistakes.mine]\nsays = "No."\nchange = { "grad(y, w)" = "0" }'
     source = question("w = 2", "h = 3*w; y = w*h; L = 5*y", "grad(L, w)", extra=extra)
     assert answers(source, "mistakes")[0]["mine"] == "30.0000"
+
+
+def test_a_mistake_in_an_exact_part_is_shown_as_the_student_would_write_it():
+    source = question("n = [1, 2, 4]", "m = mean(n/3); L = ln(n[2])", "m", "L")
+    parts = solved(source, answer="exact").page.body[0].solution.parts
+    assert [flat(part.slips[0].answer) for part in parts] == [r"$\frac{7}{3}$", r"$\approx 0.3010$"]
