@@ -46,6 +46,7 @@ def sympy_pass(written_out: bool) -> float:
     lines = {z: w * x + b, p: 1 / (1 + sympy.exp(-z)), d: p - y, g: d * x}
     for symbol in lines if written_out else ():
         lines[symbol] = lines[symbol].subs(lines)
+    sympy.core.cache.clear_cache()  # or a repeat would find its own results there
     draw, start = random.Random(0), time.process_time()
     for _ in range(300):
         values = {
@@ -76,7 +77,10 @@ def main(folder: Path) -> None:
     for job, seconds in jobs.items():
         print(f"{job:26} {seconds:5.2f} s  {seconds / unit:4.1f} × import sympy")
 
-    passes = {"each from the last": sympy_pass(False), "written out": sympy_pass(True)}
+    passes = {
+        how: min(sympy_pass(how == "written out") for _ in range(3))
+        for how in ("each from the last", "written out")
+    }
     print(
         "\n" + "; ".join(f"subs().evalf(), {how}: {seconds * 1e3:.1f} ms" for how, seconds in passes.items())
     )

@@ -36,4 +36,5 @@ def typical(timings: list[Timing]) -> Timing:
 
 
 def timed(command: list[str], runs: int = 5) -> Timing:
-    return typical([once(command) for _ in range(runs)])
+    """The quickest run, which is the one least disturbed."""
+    return min(once(command) for _ in range(runs))

@@ -19,6 +19,7 @@ COMMANDS = [
     ),
     "check huber-loss",
     "examples backpropagation",
+    "build midterm.toml --roster 300.csv",
     *(
         f"build final.toml --versions 20 --format {f}"
         for f in ("pdf", "md", "tex", "html", "moodle", "canvas", "practice")

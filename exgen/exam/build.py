@@ -27,6 +27,7 @@ from exgen.render import WRITERS
 from exgen.render.layouts import preload
 
 EXPORTS = ("moodle", "canvas", "practice")
+VOLUME = 400  # papers in one merged PDF, since merging holds them all in memory
 _BATCH = 4  # papers in one task
 
 
@@ -196,8 +197,12 @@ def _gathering(
         if printer.format != "pdf":
             tasks.append(partial(job.logo, printer))
             continue
-        if len(seats) > 1:
-            tasks += [partial(job.merged, names), partial(job.marking_sheets, names)]
+        for at in range(0, len(names) if len(names) > 1 else 0, VOLUME):
+            volume = f"-{at // VOLUME + 1}" if len(names) > VOLUME else ""
+            tasks += [
+                partial(gather, names[at : at + VOLUME], volume)
+                for gather in (job.merged, job.marking_sheets)
+            ]
         if exam.front.layout != "problems" and not any(run.shuffle for run in exam.runs):
             tasks.append(partial(job.template, printer, seats[0]))
     tasks += [partial(job.workbook, rows)] if job.printers else []

@@ -9,7 +9,9 @@ from exgen.errors import ExgenError, suggest
 from exgen.exam.roster import Student
 
 MERGED = "all-papers"
-_RESERVED = re.compile(rf"(con|prn|aux|nul|com\d|lpt\d|logo|{MERGED}|version-\d+|.*-figure-\d+)$", re.I)
+_RESERVED = re.compile(
+    rf"(con|prn|aux|nul|com\d|lpt\d|logo|{MERGED}(-\d+)?|version-\d+|.*-figure-\d+)$", re.I
+)
 
 
 class Holder(NamedTuple):

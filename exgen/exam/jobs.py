@@ -122,15 +122,16 @@ class Job:
         files = printer.paper(paper, seat.room, "gradescope-template", blank=True)
         return Written(self._write("staff", files, printer.format))
 
-    def merged(self, stems: Sequence[str]) -> Written:
-        name = f"student/{MERGED}.pdf"
-        merge(
-            [self.root / f"student/{stem}.pdf" for stem in stems], self.root / name, self.front.title, duplex
-        )
+    def merged(self, stems: Sequence[str], volume: str) -> Written:
+        name, papers = f"student/{MERGED}{volume}.pdf", [self.root / f"student/{stem}.pdf" for stem in stems]
+        merge(papers, self.root / name, self.front.title, duplex)
         return Written({name: "pdf"})
 
-    def marking_sheets(self, stems: Sequence[str]) -> Written:
-        name, keys = "staff/marking-sheets.pdf", [self.root / f"staff/keys/{stem}.pdf" for stem in stems]
+    def marking_sheets(self, stems: Sequence[str], volume: str) -> Written:
+        name, keys = (
+            f"staff/marking-sheets{volume}.pdf",
+            [self.root / f"staff/keys/{stem}.pdf" for stem in stems],
+        )
         merge(keys, self.root / name, self.front.title, front_matter)
         return Written({name: "pdf"})
 

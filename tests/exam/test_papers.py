@@ -223,3 +223,15 @@ def test_the_example_builds_from_the_command_line(tmp_path):
     assert first["student_id"] == "00731204"
     assert "Zoë Müller" in exgen("key", "midterm.toml", first["code"]).stdout
     assert exgen("key", "midterm.toml", "nonsense").returncode == 2
+
+
+def test_a_large_class_is_merged_in_volumes(course, monkeypatch):
+    monkeypatch.setattr("exgen.exam.build.VOLUME", 2)
+    report = exgen.build(course.exam, versions=3, out=course.out, workers=1)
+    pages = {}
+    for path in report.files:
+        if path.name.startswith(("all-papers", "marking-sheets")):
+            with pikepdf.open(path) as pdf:
+                pages[path.stem] = len(pdf.pages)
+    assert pages["all-papers-1"] == 2 * pages["all-papers-2"]
+    assert (pages["marking-sheets-1"], pages["marking-sheets-2"]) == (2, 1)
