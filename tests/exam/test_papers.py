@@ -12,6 +12,7 @@ import pytest
 import zxingcpp
 from PIL import Image
 
+import exgen
 from exgen.exam import merging
 from exgen.render import WRITERS
 
