@@ -139,6 +139,7 @@ class Job:
         most = max(_TABLE_CELLS // (len(rows[0].by_part) + 2), 1)
         if printer.format != "pdf" or len(rows) <= most:
             return Written(self._write("staff", printer.answers(self.front, rows, "answers"), printer.format))
+        most = max(most // 4, 1)  # Typst keeps its last few runs in memory too
         pieces = {self.scratch / f"answers-{at}.pdf": at for at in range(0, len(rows), most)}
         for path, at in pieces.items():
             path.write_bytes(printer.answers(self.front, rows[at : at + most], "answers")["answers.pdf"])
