@@ -1,14 +1,18 @@
 """Timing whole processes."""
 
+import compileall
 import os
 import subprocess
 import sys
 import time
+from importlib.resources import files
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 EXGEN = str(Path(sys.executable).with_name("exgen"))
+# As pip does for the peers. An editable install with PYTHONDONTWRITEBYTECODE would compile at every run.
+compileall.compile_dir(str(files("exgen")), quiet=1)
 
 
 class Timing(NamedTuple):
