@@ -85,7 +85,10 @@ def _covered(characters: str, system_fonts: bool) -> bool:
 
 
 def _pdf(source: str, system_fonts: bool) -> bytes:
-    pdf = _compiler(system_fonts).compile(source.encode(), format="pdf", pdf_standards="ua-1")
+    # Typst remembers a paragraph by its text and its place in the file. Inside one string all have the same
+    # place, so what this paper shares with the last few is not typeset again.
+    wrapped = f'#eval({quoted(source)}, mode: "markup")'
+    pdf = _compiler(system_fonts).compile(wrapped.encode(), format="pdf", pdf_standards="ua-1")
     assert isinstance(pdf, bytes)
     return pdf
 

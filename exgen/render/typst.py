@@ -16,6 +16,7 @@ _SPECIAL = re.compile(r"""[\\#$*_`<>@\[\]~/+="'-]|(?<=[0-9.])\.|^\.""")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _STYLES = {"emphasis": "emph", "strong": "strong", "code": "code-text"}
+_UNBROKEN_ROWS = 3  # a longer display may go on over the page
 _ALIGN = {"l": "left", "c": "center", "r": "right"}
 
 
@@ -64,7 +65,8 @@ class TypstWriter(Writer):
         alt = " ".join([to_speech(piece) for row in rows for piece in row if piece])
         body = " \\ ".join([" & ".join(map(to_typst, row)) for row in rows])
         equation = f"eq(block:true,alt:{quoted(alt)},${body}$.body)"
-        return f"#indented({f'fit({equation})' if self.overfull(rows) else equation})\n\n"
+        whole = "breakable:false," if len(rows) <= _UNBROKEN_ROWS else ""
+        return f"#indented({whole}{f'fit({equation})' if self.overfull(rows) else equation})\n\n"
 
     def heading(self, level: int, markup: str) -> str:
         return f"#heading(level:{level})[{markup}]\n\n"
