@@ -15,10 +15,11 @@ from exgen.exam import record as records
 from exgen.exam.dealing import Dealt, deal
 from exgen.exam.entries import Source
 from exgen.exam.folder import Folder
-from exgen.exam.holders import Holder, stems
+from exgen.exam.holders import MERGED, Holder, stems
 from exgen.exam.jobs import Job, Printed, Seat, Written, edition
 from exgen.exam.load import Exam
 from exgen.exam.locks import file_errors
+from exgen.exam.merging import duplex, front_matter
 from exgen.exam.needs import largest
 from exgen.exam.printing import PAGED, Printer
 from exgen.exam.spool import Drawn, Place, draw
@@ -82,13 +83,17 @@ def build(
             drawn = _draw(exam, seed, holders, hands, any(f in PAGED for f in formats), scratch, pool)
             new = stack.enter_context(folder.building())
             job = Job(exam.front, printers, layouts, look(exam, layouts), record, new, scratch)
+            # An export is one long task, so it starts first and runs beside the papers.
+            exports = [
+                pool.start(partial(job.export, f, _pools(exam, drawn))) for f in formats if f in EXPORTS
+            ]
             seats = _seats(exam, holders, hands, drawn)
             batches = [seats[at : at + _BATCH] for at in range(0, len(seats), _BATCH)]
             done = pool.run(
                 "Writing papers", [partial(job.papers, b) for b in batches], list(map(len, batches))
             )
             printed = [one for batch in done for one in batch]
-            written = pool.run("Gathering", _gathering(exam, job, formats, seats, printed, drawn))
+            written = pool.run("Gathering", _gathering(exam, job, seats, printed), started=exports)
         codes = {holder: one.answers.code for holder, one in zip(holders, printed, strict=True)}
         if len(set(codes.values())) < len(codes):
             raise ExgenError(
@@ -181,17 +186,10 @@ def _seats(
 
 
 def _gathering(
-    exam: Exam,
-    job: Job,
-    formats: Sequence[str],
-    seats: list[Seat],
-    printed: list[Printed],
-    drawn: dict[Source, Drawn],
+    exam: Exam, job: Job, seats: list[Seat], printed: list[Printed]
 ) -> list[Callable[[], Written]]:
     rows, names = [one.answers for one in printed], [seat.stem for seat in seats]
-    tasks: list[Callable[[], Written]] = [
-        partial(job.export, format, _pools(exam, drawn)) for format in formats if format in EXPORTS
-    ]
+    tasks: list[Callable[[], Written]] = []
     for printer in job.printers:
         tasks.append(partial(job.answers, printer, rows))
         if printer.format != "pdf":
@@ -199,9 +197,10 @@ def _gathering(
             continue
         for at in range(0, len(names) if len(names) > 1 else 0, VOLUME):
             volume = f"-{at // VOLUME + 1}" if len(names) > VOLUME else ""
+            mine = names[at : at + VOLUME]
             tasks += [
-                partial(gather, names[at : at + VOLUME], volume)
-                for gather in (job.merged, job.marking_sheets)
+                partial(job.merged, f"student/{MERGED}{volume}.pdf", "student", mine, duplex),
+                partial(job.merged, f"staff/marking-sheets{volume}.pdf", "staff/keys", mine, front_matter),
             ]
         if exam.front.layout != "problems" and not any(run.shuffle for run in exam.runs):
             tasks.append(partial(job.template, printer, seats[0]))

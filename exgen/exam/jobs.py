@@ -11,13 +11,13 @@ import msgspec
 
 from exgen.document import Block, Problem
 from exgen.exam.answers import Answers, answers_of, write_workbook
-from exgen.exam.holders import MERGED, Holder
-from exgen.exam.merging import duplex, front_matter, merge
+from exgen.exam.holders import Holder
+from exgen.exam.merging import Cut, merge
 from exgen.exam.needs import Need
 from exgen.exam.paper import Front, Item, Key, Paper, with_code
 from exgen.exam.printing import Files, Printer
 from exgen.exam.record import Record
-from exgen.exam.spool import Place, posed, spooled
+from exgen.exam.spool import Place, Spooled, Variants, read
 from exgen.render.layouts import words
 
 _TABLE_CELLS = 2500  # in one run of Typst, which takes about 40 kB for each
@@ -77,7 +77,7 @@ class Job:
 
     def _paper(self, seat: Seat) -> Printed:
         holder, stem = seat.holder, seat.stem
-        mine = list(map(spooled, seat.places))
+        mine = list(read(seat.places, Spooled))
         paper = make_paper(self.front, holder, [one.problem for one in mine], seat.openings, self.look)
         key, data = Key(paper, tuple(one.solution for one in mine)), [one.data for one in mine]
         digest = self.record.draft(key)
@@ -115,24 +115,15 @@ class Job:
         return Written(self._write("student", files, printer.format))
 
     def template(self, printer: Printer, seat: Seat) -> Written:
-        problems = [spooled(place).problem for place in seat.places]
+        problems = [one.problem for one in read(seat.places, Spooled)]
         paper = msgspec.structs.replace(
             make_paper(self.front, Holder(""), problems, seat.openings, ""), code=""
         )
         files = printer.paper(paper, seat.room, "gradescope-template", blank=True)
         return Written(self._write("staff", files, printer.format))
 
-    def merged(self, stems: Sequence[str], volume: str) -> Written:
-        name, papers = f"student/{MERGED}{volume}.pdf", [self.root / f"student/{stem}.pdf" for stem in stems]
-        merge(papers, self.root / name, self.front.title, duplex)
-        return Written({name: "pdf"})
-
-    def marking_sheets(self, stems: Sequence[str], volume: str) -> Written:
-        name, keys = (
-            f"staff/marking-sheets{volume}.pdf",
-            [self.root / f"staff/keys/{stem}.pdf" for stem in stems],
-        )
-        merge(keys, self.root / name, self.front.title, front_matter)
+    def merged(self, name: str, folder: str, stems: Sequence[str], cut: Cut) -> Written:
+        merge([self.root / folder / f"{stem}.pdf" for stem in stems], self.root / name, self.front.title, cut)
         return Written({name: "pdf"})
 
     def answers(self, printer: Printer, rows: Sequence[Answers]) -> Written:
@@ -163,7 +154,7 @@ class Job:
         from exgen.export import Pool, export
 
         title, comma = self.front.title, self.front.decimal_comma
-        pools = [Pool(name, tuple(map(posed, places)), pick) for name, places, pick in groups]
+        pools = [Pool(name, Variants(places), pick) for name, places, pick in groups]
         if format == "practice":
             from exgen.practice import practice_page
 

@@ -1,8 +1,11 @@
 """Posed questions on disk between drawing and printing, so that memory does not grow with the class."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -12,16 +15,13 @@ from exgen.exam.entries import Source
 from exgen.exam.needs import Need, needs
 from exgen.narrate.solution import Posed
 
+T = TypeVar("T")
+
 
 class Place(NamedTuple):
     file: str
     start: int
     length: int
-
-    def read(self) -> bytes:
-        with Path(self.file).open("rb") as file:
-            file.seek(self.start)
-            return file.read(self.length)
 
 
 class Drawn(NamedTuple):
@@ -47,9 +47,22 @@ def draw(source: Source, seed: object, slots: Sequence[int], exam: str, paged: b
     return Drawn(places, needs(poser.pilot(), source.space) if paged else [], poser.distinct(slots))
 
 
-def spooled(place: Place) -> Spooled:
-    return msgspec.json.decode(place.read(), type=Spooled)
+def read(places: Iterable[Place], kind: type[T]) -> Iterator[T]:
+    with ExitStack() as stack:
+        opened = cache(lambda name: stack.enter_context(Path(name).open("rb")))
+        for name, start, length in places:
+            (file := opened(name)).seek(start)
+            yield msgspec.json.decode(file.read(length), type=kind)
 
 
-def posed(place: Place) -> Posed:
-    return msgspec.json.decode(place.read(), type=Posed)
+@dataclass(frozen=True)
+class Variants:
+    """Read as they are needed, since a large class's would not fit in memory together."""
+
+    places: Sequence[Place]
+
+    def __iter__(self) -> Iterator[Posed]:
+        return read(self.places, Posed)
+
+    def __len__(self) -> int:
+        return len(self.places)

@@ -34,13 +34,22 @@ class Workers:
     def __init__(self, pool: "Executor | None", progress: Progress | None) -> None:
         self.pool, self.progress = pool, progress or (lambda *_: None)
 
-    def run(self, stage: str, tasks: Sequence[Callable[[], T]], sizes: Sequence[int] = ()) -> list[T]:
-        """The results in order. If several tasks fail, the error is the first one's."""
-        sizes = sizes or [1] * len(tasks)
+    def start(self, task: Callable[[], T]) -> Callable[[], T]:
+        """Returns the function that waits for its result."""
+        return self.pool.submit(task).result if self.pool else task
+
+    def run(
+        self,
+        stage: str,
+        tasks: Sequence[Callable[[], T]],
+        sizes: Sequence[int] = (),
+        started: Sequence[Callable[[], T]] = (),
+    ) -> list[T]:
+        """The results in order, from those `started` on. If several tasks fail, the error is the first one's."""
+        sizes = sizes or [1] * (len(started) + len(tasks))
         results, done, total = [], 0, sum(sizes)
         self.progress(stage, 0, total)
-        waiting = [self.pool.submit(task).result for task in tasks] if self.pool else tasks
-        for result, size in zip(waiting, sizes, strict=True):
+        for result, size in zip([*started, *map(self.start, tasks)], sizes, strict=True):
             results.append(result())
             self.progress(stage, done := done + size, total)
         return results

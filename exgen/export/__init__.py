@@ -1,8 +1,6 @@
 """Question banks for Moodle and Canvas."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -21,25 +19,11 @@ def export(
 ) -> Export:
     """The files to import, and notes that report every conversion and end by saying how to import them."""
     from exgen.export.canvas import canvas
-    from exgen.export.groups import check, one_line
+    from exgen.export.groups import one_line
     from exgen.export.moodle import moodle
     from exgen.render.layouts import words
 
     platforms = {"moodle": moodle, "canvas": canvas}
     if format not in platforms:
         raise ExgenError(f"unknown platform '{format}'", suggest(format, platforms))
-    check(pools)
-    with _collector_paused():
-        return platforms[format](one_line(title) or "Exam", pools, words(layouts), decimal_comma)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Or a quarter of the time would go on searching thousands of variants for cycles, of which they have none."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
+    return platforms[format](one_line(title) or "Exam", pools, words(layouts), decimal_comma)

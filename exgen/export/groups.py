@@ -1,7 +1,7 @@
 """Pools as the groups that a platform draws from, and the record of what had to change."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from exgen.errors import ExgenError
@@ -67,24 +67,28 @@ def points_text(points: float) -> str:
     return f"{points:g} point{'s' * (points != 1)}"
 
 
-def check(pools: Sequence[Pool]) -> None:
-    """Refuse what an importer would take in silence, or stop at midway."""
+def checked(pools: Sequence[Pool]) -> Iterator[tuple[Pool, Iterator[Posed]]]:
+    """Each pool with its variants. Refuses what an importer would take in silence, or stop at midway."""
     if not pools:
         raise ExgenError("there are no questions", "Add a [[question]] to the exam.")
     for pool in pools:
         if not 1 <= pool.pick <= len(pool.variants):
             cause = f"cannot pick {pool.pick} of {len(pool.variants)} variants"
             raise ExgenError(cause, "Build more versions, or pick fewer.", field=pool.name)
-        for posed in pool.variants:
-            for part, solved in zip(posed.problem.parts, posed.solution.parts, strict=True):
-                if not part.response.endswith(("option", "options")):
-                    continue
-                place = named(pool.name, part.label)
-                if len(part.options) < 2:
-                    raise ExgenError("a choice needs two options", "Add one, or ask it openly.", field=place)
-                if not solved.correct or (part.response == "one-option" and len(solved.correct) > 1):
-                    cause = f"{len(solved.correct)} of its options are right, so it cannot be marked"
-                    raise ExgenError(cause, "Change the options, or ask it openly.", field=place)
+        yield pool, (_markable(posed, pool.name) for posed in pool.variants)
+
+
+def _markable(posed: Posed, name: str) -> Posed:
+    for part, solved in zip(posed.problem.parts, posed.solution.parts, strict=True):
+        if not part.response.endswith(("option", "options")):
+            continue
+        place = named(name, part.label)
+        if len(part.options) < 2:
+            raise ExgenError("a choice needs two options", "Add one, or ask it openly.", field=place)
+        if not solved.correct or (part.response == "one-option" and len(solved.correct) > 1):
+            cause = f"{len(solved.correct)} of its options are right, so it cannot be marked"
+            raise ExgenError(cause, "Change the options, or ask it openly.", field=place)
+    return posed
 
 
 def grouped(
@@ -92,13 +96,13 @@ def grouped(
 ) -> list[Group[T]]:
     groups: list[Group[T]] = []
     seen = Counter[str]()
-    for pool in pools:
+    for pool, variants in checked(pools):
         name = one_line(pool.name) or "Question"
         seen[name] += 1
         # Groups of one name would be merged.
         name += f" #{seen[name]}" if seen[name] > 1 else ""
         digits = len(str(len(pool.variants)))
-        versions = [(f"v{n:0{digits}}", items_of(name, posed)) for n, posed in enumerate(pool.variants, 1)]
+        versions = [(f"v{n:0{digits}}", items_of(name, posed)) for n, posed in enumerate(variants, 1)]
         if pool.pick == 1 or not (draws := _draws(pool)):
             groups += _groups(name, pool.pick, versions, notes)
             continue

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import sha256
 from html import escape
 
@@ -39,6 +39,7 @@ class PlatformWriter(HtmlWriter):
         self.images: dict[str, bytes] = {}
         self._names: dict[Drawing, str] = {}
         # Most of a solution is the same in every version.
+        cache = lru_cache(maxsize=2048)
         self._maths = cache(lambda tex: _maths(self.localised(tex)))
         self._text = cache(self._spans)
         self._piece = cache(lambda tex: self.side(self.localised(tex)))

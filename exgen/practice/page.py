@@ -9,7 +9,7 @@ import msgspec
 
 from exgen.document import Figure
 from exgen.drawing import Drawing
-from exgen.export.groups import check
+from exgen.export.groups import checked
 from exgen.export.model import Pool
 from exgen.export.wording import filled
 from exgen.practice.variant import variant_html
@@ -33,12 +33,11 @@ class _Writer(HtmlWriter):
 
 
 def page(title: str, pools: Sequence[Pool], decimal_comma: bool, layouts: Path | None) -> bytes:
-    check(pools)
     w = _Writer(words(layouts), decimal_comma)
     questions = []
-    for number, pool in enumerate(pools, 1):
-        distinct = dict.fromkeys(variant_html(w, posed, f"q{number}") for posed in pool.variants)
-        questions.append([_packed(markup.encode()) for markup in distinct])
+    for number, (_, variants) in enumerate(checked(pools), 1):
+        packed = (_packed(variant_html(w, posed, f"q{number}").encode()) for posed in variants)
+        questions.append(list(dict.fromkeys(packed)))
     data = {
         "questions": questions,
         "figures": [_packed(w.svg(shapes)) for shapes in w.drawings],
