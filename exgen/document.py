@@ -6,6 +6,7 @@ that a student may see; whatever gives an answer away lives in its `Solution`.
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -31,6 +32,10 @@ Span = str | Math | Styled
 Text = tuple[Span, ...]
 
 
+def joined(texts: Iterable[Text], separator: str = " ") -> Text:
+    return tuple([span for text in texts for span in (separator, *text)][1:])
+
+
 class Paragraph(Element, frozen=True):
     text: Text
 
@@ -45,6 +50,11 @@ class Equation(Element, frozen=True):
     left: str
     chain: tuple[tuple[str, str], ...] = ()
     note: Text = ()
+
+    @property
+    def tex(self) -> str:
+        """The chain on one line."""
+        return self.left + "".join([f" {relation} {side}" for relation, side in self.chain])
 
 
 class Table(Element, frozen=True):
@@ -145,6 +155,15 @@ class Exercise(Element, frozen=True):
 
 
 Block = Paragraph | Equation | Table | Bullets | Figure | Heading | Note | Working
+
+
+def stepwise(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The same blocks, with each step as one of its own."""
+    for block in blocks:
+        if isinstance(block, Working):
+            yield from (Working((step,), number) for number, step in enumerate(block.steps, block.start))
+        else:
+            yield block
 
 
 class Page(Element, frozen=True):

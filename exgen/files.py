@@ -23,10 +23,19 @@ _OTHER_FILES = {
 _TYPES = {"str": "text in quotes", "int": "a whole number", "object": "a table", "array": "a list"}
 
 
+def check_size(size: int, file: str = "") -> None:
+    if size > MAX_BYTES:
+        raise ExgenError(f"the file is over {MAX_BYTES // 1000} kB", "Split it up.", file)
+
+
+def title_from(stem: str) -> str:
+    """For a file that gives no title: week_3-quiz is "Week 3 quiz"."""
+    return stem.replace("-", " ").replace("_", " ").strip().capitalize()
+
+
 def read_text(path: Path) -> str:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ExgenError(f"the file is over {MAX_BYTES // 1000} kB", "Split it up.", str(path))
+        check_size(path.stat().st_size, str(path))
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise ExgenError(
@@ -121,3 +130,9 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
         raise ExgenError(
             f"cannot write here ({error.strerror})", "Choose another --out.", str(folder)
         ) from None
+
+
+def write_as(path: Path, files: Mapping[str, bytes]) -> list[Path]:
+    """Write the first file under this very name, and the others beside it."""
+    (_, main), *others = files.items()
+    return write_files(path.parent, {path.name: main, **dict(others)})

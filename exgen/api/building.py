@@ -18,9 +18,9 @@ from exgen.exam.printing import Printer
 from exgen.exam.record import Record, has_class, seat
 from exgen.exam.roster import Roster, read_roster
 from exgen.exam.schema import MAX_PAPERS
-from exgen.exam.workers import Progress, cores, start_method
 from exgen.render import WRITERS
 from exgen.render.layouts import words
+from exgen.workers import Progress, cores, start_method
 
 # Papers times questions below which starting workers costs more than it saves.
 _WORTH_SHARING = {"fork": 4, "spawn": 300}

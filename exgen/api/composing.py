@@ -22,7 +22,7 @@ from exgen.exam.load import load_exam
 from exgen.exam.record import Record
 from exgen.exam.roster import read_roster
 from exgen.exam.schema import Entry, ExamFile
-from exgen.files import parse_toml
+from exgen.files import parse_toml, title_from
 from exgen.markup.prose import parse_text
 from exgen.question import conventions
 from exgen.question.load import load_question
@@ -53,8 +53,7 @@ class Outline(Struct, frozen=True):
 
 
 def start_exam(course: Course, name: str) -> Opened:
-    title = PurePosixPath(name).stem.replace("-", " ").replace("_", " ").strip().capitalize()
-    return course.save(name, tomlkit.dumps({"title": title}))
+    return course.save(name, tomlkit.dumps({"title": title_from(PurePosixPath(name).stem)}))
 
 
 def beside(exam: str, use: str) -> str:

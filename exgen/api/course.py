@@ -17,7 +17,7 @@ from exgen.errors import ExgenError
 from exgen.exam.locks import file_errors
 from exgen.exam.roster import read_roster
 from exgen.exam.schema import ExamFile
-from exgen.files import MAX_BYTES, read_text, write_files
+from exgen.files import check_size, read_text, write_files
 
 Kind = Literal["question", "exam", "roster"]
 ROSTERS = (".csv", ".tsv", ".xlsx")
@@ -129,8 +129,7 @@ class Course:
 
 
 def within_limit(text: str) -> str:
-    if len(text.encode()) > MAX_BYTES:
-        raise ExgenError(f"the file is over {MAX_BYTES // 1000} kB", "Split it up.")
+    check_size(len(text.encode()))
     return text
 
 

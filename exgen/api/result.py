@@ -9,7 +9,7 @@ from typing import Any
 
 from exgen.document import Page
 from exgen.errors import ExgenError, suggest
-from exgen.files import write_files
+from exgen.files import write_as, write_files
 
 
 @dataclass(frozen=True)
@@ -63,9 +63,7 @@ class Result:
 
     def save_as(self, path: str | Path, format: str) -> list[Path]:
         """Write the page under this very name, with any figures beside it."""
-        path = Path(path)
-        (_, main), *figures = self.files(format, path.stem).items()
-        return write_files(path.parent, {path.name: main, **dict(figures)})
+        return write_as(Path(path), self.files(format, Path(path).stem))
 
     def _repr_markdown_(self) -> str:
         from exgen.render import to_markdown

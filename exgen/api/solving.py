@@ -9,6 +9,7 @@ from typing import Any, get_args
 
 from exgen.api.result import Result
 from exgen.document import Exercise, Page
+from exgen.english import counted
 from exgen.errors import ExgenError, suggest
 from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options
@@ -87,9 +88,7 @@ def _draw(
         )
         return _draw(question, replace(options, conditions=False), seed, count, notes)
     if (distinct := len(set(variants))) < count:
-        notes.append(
-            f"The question has only {distinct:,} different variant{'s' * (distinct > 1)}, so some repeat."
-        )
+        notes.append(f"The question has only {counted(distinct, 'different variant')}, so some repeat.")
     notes += [
         f"The check {check.holds} fails for these numbers." for check, held in variants[0].checks if not held
     ]

@@ -9,6 +9,7 @@ import click
 
 import exgen
 from exgen.cli import options
+from exgen.english import counted
 
 
 @click.command("list")
@@ -39,7 +40,7 @@ def list_bank(words: tuple[str, ...], topic: str | None, tag: str | None, format
                     )
                 )
         print()
-    print(f"{len(found)} question{'s' * (len(found) != 1)}." + " See one with: exgen solve ID" * bool(found))
+    print(f"{counted(len(found), 'question')}." + " See one with: exgen solve ID" * bool(found))
 
 
 @click.command()

@@ -13,7 +13,8 @@ import click
 import exgen
 from exgen.cli import options
 from exgen.cli.options import file_format, formats, report
-from exgen.files import write_files
+from exgen.english import counted
+from exgen.files import write_as, write_files
 
 if TYPE_CHECKING:
     from exgen.exam.build import Report
@@ -104,13 +105,11 @@ def key(exam: Path, code: str, format: str | None, out: Path | None, layouts: Pa
     suffix = file_format(out, format)
     wanted = (format or suffix or "md").lower()
     printed = out is None and wanted != "pdf"
-    (name, main), *figures = exgen.key(exam, code, format=wanted, layouts=layouts, alone=printed).items()
+    files = exgen.key(exam, code, format=wanted, layouts=layouts, alone=printed)
     if printed:
-        sys.stdout.write(main.decode())
-    elif out and suffix:
-        report((), write_files(out.parent, {out.name: main, **dict(figures)}))
+        sys.stdout.write(next(iter(files.values())).decode())
     else:
-        report((), write_files(out or Path("output"), {name: main, **dict(figures)}))
+        report((), write_as(out, files) if out and suffix else write_files(out or Path("output"), files))
 
 
 @contextmanager
@@ -146,9 +145,7 @@ def _summarise(built: "Report") -> None:
     for row in built.skipped:
         print(f"Skipped {row}")
     count = len(built.papers)
-    print(
-        f"Built {count:,} paper{'s' * (count > 1)} worth {built.points:g} point{'s' * (built.points != 1)}."
-    )
+    print(f"Built {counted(count, 'paper')} worth {counted(built.points, 'point')}.")
     entries = {"student": ""} if any(path.parent.name == "student" for path in built.files) else {}
     for path in built.files:
         side, name, *_ = path.relative_to(built.out).parts

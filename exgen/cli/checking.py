@@ -1,6 +1,5 @@
 """The `check` command."""
 
-import os
 import sys
 from typing import Literal
 
@@ -43,6 +42,7 @@ def check(
     from rich.progress import Progress
 
     from exgen.stress.report import QuestionReport
+    from exgen.workers import cores
 
     bar = Progress(
         console=Console(stderr=True), transient=True, redirect_stdout=False, disable=not sys.stderr.isatty()
@@ -62,7 +62,7 @@ def check(
             seed=seed,
             answer=answer,
             conventions=pairs(convention, "--convention"),
-            workers=(os.cpu_count() or 1) if workers is None else workers,
+            workers=cores() if workers is None else workers,
             progress=lambda done, total: bar.update(task, completed=done, total=total),
             finished=show if format == "text" else None,
         )

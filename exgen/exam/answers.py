@@ -11,7 +11,7 @@ import msgspec
 from exgen.document import PartSolution, Table
 from exgen.exam.holders import Holder
 from exgen.exam.paper import Key
-from exgen.render.widths import text_width
+from exgen.markup.widths import text_width
 from exgen.render.writer import letter
 
 _WIDTH = 86  # em across a landscape page

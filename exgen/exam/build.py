@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from exgen.english import counted
 from exgen.errors import ExgenError
 from exgen.exam import record as records
 from exgen.exam.dealing import Dealt, deal
@@ -23,9 +24,9 @@ from exgen.exam.merging import duplex, front_matter
 from exgen.exam.needs import largest
 from exgen.exam.printing import PAGED, Printer
 from exgen.exam.spool import Drawn, Place, draw
-from exgen.exam.workers import Progress, Workers, workers
 from exgen.render import WRITERS
 from exgen.render.layouts import preload
+from exgen.workers import Progress, Workers, workers
 
 EXPORTS = ("moodle", "canvas", "practice")
 VOLUME = 400  # papers in one merged PDF, since merging holds them all in memory
@@ -224,7 +225,7 @@ def _pools(exam: Exam, drawn: dict[Source, Drawn]) -> list[tuple[str, list[Place
 
 def _repeats(drawn: dict[Source, Drawn]) -> list[str]:
     return [
-        f"{source.field}, {source.name}, has only {mine.distinct:,} different set{'s' * (mine.distinct > 1)} of "
+        f"{source.field}, {source.name}, has only {counted(mine.distinct, 'different set')} of "
         f"numbers for {len(mine.places):,} papers, so some repeat. Widen its ranges with set."
         for source, mine in drawn.items()
         if mine.distinct < len(mine.places)

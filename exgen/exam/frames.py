@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from exgen.document import Block, Part, Text, Working
+from exgen.document import Block, Part, Text, stepwise
 from exgen.exam.needs import HEADING, Box, Need, answer_box, height, line_height, part_height
 from exgen.exam.paper import Front, Item, Paper
 
@@ -119,8 +119,8 @@ def _shared(piece: _Piece, rooms: Sequence[float]) -> list[Content]:
     whole, part = piece.content, piece.content.part
     contents = [Content(whole.opens), *[Content()] * (len(rooms) - 1)]
     place, used = 0, (HEADING + _section(piece.item)) * whole.opens
-    blocks = [(block, None) for block in _stepwise(whole.statement)]
-    for block, owner in [*blocks, *((block, part) for block in _stepwise(part.prompt if part else ()))]:
+    blocks = [(block, None) for block in stepwise(whole.statement)]
+    for block, owner in [*blocks, *((block, part) for block in stepwise(part.prompt if part else ()))]:
         tall = height([block], 2)
         if used and used + tall > rooms[place] and place + 1 < len(rooms):
             place, used = place + 1, 0
@@ -140,14 +140,6 @@ def _shared(piece: _Piece, rooms: Sequence[float]) -> list[Content]:
         options = structs.replace(part, prompt=last.part.prompt if last.part else ())
         contents[-1] = last._replace(part=options, continues=any(content.part for content in contents[:-1]))
     return contents
-
-
-def _stepwise(blocks: Sequence[Block]) -> Iterator[Block]:
-    for block in blocks:
-        if isinstance(block, Working):
-            yield from (Working((step,), number) for number, step in enumerate(block.steps, block.start))
-        else:
-            yield block
 
 
 def _sheet(pieces: list[_Piece], full: float, masthead: float) -> Sheet:

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from exgen.document import Block, Text
+from exgen.document import Block, joined
 from exgen.errors import ExgenError, located, suggest
 from exgen.exam.entries import Choices, EntryReader, Source, millimetres
 from exgen.exam.logo import Logo, read_logo
 from exgen.exam.paper import Front
 from exgen.exam.schema import Entry, ExamFile, Section
-from exgen.files import parse_toml, read_text
+from exgen.files import parse_toml, read_text, title_from
 from exgen.markup.prose import parse_prose, parse_text
 from exgen.question import conventions
 
@@ -90,10 +90,10 @@ def _front(content: ExamFile, path: Path, words: Mapping[str, str]) -> Front:
         instructions = parse_prose(content.instructions)
     with located(path, "aids"):
         listed = [content.aids] if isinstance(content.aids, str) else content.aids
-        aids: Text = tuple(span for aid in listed if aid.strip() for span in ("; ", *parse_text(aid)))[1:]
+        aids = joined((parse_text(aid) for aid in listed if aid.strip()), "; ")
     duration = content.duration
     return Front(
-        content.title.strip() or path.stem.replace("-", " ").replace("_", " ").strip().capitalize() or "Exam",
+        content.title.strip() or title_from(path.stem) or "Exam",
         content.course.strip(),
         str(content.date).strip(),
         f"{duration} {words['minutes']}" if isinstance(duration, int) else duration.strip(),

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from exgen.english import counted
 from exgen.errors import ExgenError
 from exgen.export.model import Pool
 from exgen.narrate.solution import Posed
@@ -61,10 +62,6 @@ def shortened(name: str, notes: Notes) -> str:
         return name
     notes.add(f"{name[:40]}…", "", f"the name is shortened to {_LONGEST_NAME} characters.")
     return f"{name[: _LONGEST_NAME - 41]}…{name[-40:]}"
-
-
-def points_text(points: float) -> str:
-    return f"{points:g} point{'s' * (points != 1)}"
 
 
 def checked(pools: Sequence[Pool]) -> Iterator[tuple[Pool, Iterator[Posed]]]:
@@ -146,7 +143,7 @@ def _groups(name: str, pick: int, versions: list[tuple[str, list[Item[T]]]], not
         pairs = zip(variants[0], columns, strict=True)
         return [Group(named(name, item.labels), column, pick, item.points) for item, column in pairs]
     points = round(max(sum(item.points for item in items) for items in variants) / count, 4)
-    drawn = f"a student draws {pick * count} of their parts, at {points_text(points)} each"
+    drawn = f"a student draws {pick * count} of their parts, at {counted(points, 'point')} each"
     notes.add(name, "", f"the variants differ in their parts or points, so {drawn}.")
     names = [named(name, f"{number} of {count}" * (count > 1)) for number in range(1, count + 1)]
     return [Group(title, column, pick, points) for title, column in zip(names, columns, strict=True)]

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lxml import etree
 
-from exgen.export.groups import Group, Notes, grouped, points_text, shortened
+from exgen.english import counted
+from exgen.export.groups import Group, Notes, grouped, shortened
 from exgen.export.items import Question
 from exgen.export.model import Export, Pool
 from exgen.export.moodle_questions import percent, questions
@@ -32,7 +33,9 @@ def moodle(title: str, pools: Sequence[Pool], words: Mapping[str, str], decimal_
     if len(names) > 1:
         lines.append(f"The Moodle export is split into {len(names)} files, so that each is quick to import.")
     which = f"each of {names[0]} to {names[-1]}" if len(names) > 1 else names[0]
-    slots = "; ".join(f"{group.pick} from '{group.name}' at {points_text(group.points)}" for group in groups)
+    slots = "; ".join(
+        f"{group.pick} from '{group.name}' at {counted(group.points, 'point')}" for group in groups
+    )
     lines.append(
         f"To import into Moodle: open Question bank > Import, choose Moodle XML format and upload {which}, "
         "once only. In a new quiz, turn off the review options until it closes, then use Add > a random "

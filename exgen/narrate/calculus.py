@@ -49,9 +49,8 @@ def sides(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: boo
         if any(link.cancelled for link in plan.resolver.backward.gradients[upstream.value].links):
             forms.append(replace(formula, {upstream: plan.model[upstream.value].formula or upstream}))
     if not numeric and not quantity.shape:
-        forms.append(
-            plan.resolver.backward.written_out(quantity.node) if links else calculus.tidy(formula)
-        )  # over one denominator, ready to cancel
+        # Over one denominator, ready to cancel.
+        forms.append(plan.resolver.backward.written_out(quantity.node) if links else calculus.tidy(formula))
     return tuple(dict.fromkeys(printer.equation(quantity.node, *forms)))
 
 

@@ -1,40 +1,19 @@
 """The order of a solution: which values each step of each part shows. It is the same for every variant."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
 
-from exgen.document import Block, Equation, Math, Paragraph, Text
-from exgen.formula.lower import QUIET
-from exgen.formula.tree import names, owner, walk
+from exgen.document import Block, Equation, Math, Paragraph
+from exgen.formula.tree import owner
 from exgen.narrate import calculus
+from exgen.narrate.batches import is_batch
 from exgen.narrate.definitions import called, listed
 from exgen.narrate.numbers import EQUAL
+from exgen.narrate.sections import Section, Work, merged
 from exgen.plan.gradient import Gradient, gradient_name
 from exgen.plan.model import Quantity
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
-
-
-class Work(NamedTuple):
-    """A quantity's formula, then the arithmetic for `keys`, which may be none of its entries."""
-
-    quantity: Quantity
-    keys: tuple[str, ...]
-    sides: tuple[str, ...]  # its symbol, then equal forms that end in its formula
-    note: Text = ()
-    tabular: bool = False  # its entries are the examples of a batch
-
-
-@dataclass
-class Section:
-    title: str
-    items: list[Work | Block] = field(default_factory=list)
-    why: str = ""  # the author's, with placeholders
-    reason: Text = ()  # the engine's
-    group: str = ""  # neighbours in the same group share a step
-    origin: str = ""  # the author's formula that it works
 
 
 @lru_cache(maxsize=1024)
@@ -57,7 +36,7 @@ class _Outliner:
         self.explained: set[str] = set()  # the same, by origin: a repeat need not be explained again
         self.live: dict[str, list[str]] = {}
         self.numeric = {owner(line.key) for line in plan.working}
-        self.involved = plan.involved()
+        self.involved = [self.model[key] for key in plan.involved()]
         self.inputs = set(
             self.model.ancestors((g.of for g in self.backward.requests.values()), lambda q: q.needs)
         )
@@ -85,7 +64,7 @@ class _Outliner:
                 sections.append(self._forward(self.model[key]))
         if part.kind == "formula":
             self._conclude(sections, part)
-        return _merged(sections)
+        return merged(sections)
 
     def _conclude(self, sections: list[Section], part: Part) -> None:
         """End on the formula answer: in the same line, if the last one is about the same value."""
@@ -140,10 +119,8 @@ class _Outliner:
         sides = calculus.sides(
             self.plan, quantity, brief=known or again, numeric=bool(keys), whole=keys == quantity.keys
         )
-        return [
-            *works,
-            Work(quantity, tuple(keys), sides, note, self._is_batch(quantity) and keys == quantity.keys),
-        ]
+        tabular = keys == quantity.keys and is_batch(quantity, self.involved, self.plan.printer.lists)
+        return [*works, Work(quantity, tuple(keys), sides, note, tabular)]
 
     def _why(self, quantity: Quantity) -> str:
         origin = self._stem(quantity)
@@ -260,52 +237,3 @@ class _Outliner:
         reason = calculus.reason(self.plan, gradient) if first_time and not why else ()
         group = title if not why and not reason and title != "Cancel" else ""
         return Section(self._titled(title, origin), [*slopes, *works], why, reason, group)
-
-    def _is_batch(self, quantity: Quantity) -> bool:
-        """Whether it is a vector worked example by example, on its way into a sum or a mean."""
-        formula = quantity.formula
-        if (
-            len(quantity.shape) != 1
-            or not formula
-            or quantity.role not in ("formula", "inner")
-            or not quantity.entrywise
-            or formula.value == QUIET
-            or (quantity.law and quantity.law.op == "softmax")
-        ):
-            return False
-        users = [self.model[key] for key in self.involved if quantity.name in self.model[key].needs]
-        return any(
-            _averages(user, quantity, self.plan.printer.lists) or self._is_batch(user)
-            for user in users
-            if user.role != "gradient"
-        )
-
-
-def _averages(user: Quantity, terms: Quantity, sums: bool) -> bool:
-    """With `sums` (no layers about), a sum counts too, unless it is a dot product or a softmax's denominator."""
-    assert terms.formula
-    for node in walk(user.formula) if user.formula else ():
-        if node.op in ("mean", "sum") and terms.name in names(node):
-            return node.op == "mean" or (sums and node.args[0].op != "mul" and terms.formula.op != "exp")
-    return False
-
-
-def _tabular(item: Work | Block) -> bool:
-    return isinstance(item, Work) and item.tabular
-
-
-def _merged(sections: list[Section]) -> list[Section]:
-    merged: list[Section] = []
-    for section in sections:
-        last = merged[-1] if merged else None
-        if last and len(section.items) > 1 and _tabular(last.items[-1]) and _tabular(section.items[0]):
-            last.items.append(section.items.pop(0))  # one table, with a column for each
-        alike = last and section.group and section.group == last.group
-        # A reason closes its step, or it would seem to be about the lines after it.
-        if last and (not section.title or (alike and (not last.why or last.origin == section.origin))):
-            last.items, last.origin = last.items + section.items, section.origin
-            last.why = " ".join(filter(None, (last.why, section.why)))
-        else:
-            merged.append(section)
-            section.title = f"{section.title}, continued" if alike else section.title or "Compute"
-    return merged

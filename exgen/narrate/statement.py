@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import Literal
 
-from exgen.document import Block, Math, Paragraph, Part, Problem, Text
+from exgen.document import Block, Math, Paragraph, Part, Problem, Text, joined
+from exgen.english import counted
 from exgen.narrate import wording
 from exgen.narrate.definitions import called, given_values, listed, model_blocks
 from exgen.narrate.numbers import part_symbol, part_unit
@@ -25,7 +26,7 @@ def problem(variant: Variant) -> Problem:
         plan.scenario.question.title,  # a cell's title would give the game away
         (*_setting(variant), *statement_figures(variant)),
         tuple(_part(variant, answer, _precision(answer) != shared) for answer in variant.answers),
-        tuple(span for sentence in sentences for span in (" ", *sentence))[1:],
+        joined(sentences),
     )
 
 
@@ -51,7 +52,7 @@ def _setting(variant: Variant) -> list[Block]:
     if not (formulas := model_blocks(plan)):
         return [Paragraph(("Let ", *values, "."))] if values else []
     return [
-        *_joined([Paragraph(("Consider the model",))], list(formulas)),
+        *_continued([Paragraph(("Consider the model",))], list(formulas)),
         *([Paragraph(("with ", *values, "."))] if values else []),
     ]
 
@@ -79,9 +80,9 @@ def _precision(answer: Answer) -> str:
     if answer.part.kind != "decimal":
         return "in exact form" if answer.part.kind == "exact" else ""
     if figures := answer.part.ask.figures:
-        return f"to {figures} significant figure{'s' * (figures > 1)}"
+        return f"to {counted(figures, 'significant figure')}"
     places = answer.places[0]
-    return f"to {places} decimal place{'s' * (places > 1)}" if places else "in whole numbers"
+    return f"to {counted(places, 'decimal place')}" if places else "in whole numbers"
 
 
 def _part(variant: Variant, answer: Answer, says_precision: bool) -> Part:
@@ -94,7 +95,7 @@ def _part(variant: Variant, answer: Answer, says_precision: bool) -> Part:
     if part.kind == "formula" and (terms := plan.symbolic[part.place].terms):
         how = ("in terms of ", *listed([(Math(plan.resolver.symbol(key).whole),) for key in terms]))
     if written:
-        prompt = _joined(written, [Paragraph(("Give your answer ", *how, "."))] if how else [])
+        prompt = _continued(written, [Paragraph(("Give your answer ", *how, "."))] if how else [])
     else:
         words = called(plan, part.node.value) if part.node.op == "name" and not part.limit else ""
         start = ("Derive " if part.kind == "formula" else "Find ") + (f"the {words} " if words else "")
@@ -104,12 +105,12 @@ def _part(variant: Variant, answer: Answer, says_precision: bool) -> Part:
         values = given_values(
             variant, [assumed(key, part.place) for key in part.ask.assume], with_names=False
         )
-        prompt = _joined([Paragraph(("For this part only, take ", *values, "."))], prompt)
+        prompt = _continued([Paragraph(("For this part only, take ", *values, "."))], prompt)
     response: Literal["number", "formula"] = "number" if part.numeric else "formula"
     return Part(part.label, tuple(prompt), float(part.ask.points), response, (), symbol, part.shape, unit)
 
 
-def _joined(first: list[Block], second: list[Block]) -> list[Block]:
+def _continued(first: list[Block], second: list[Block]) -> list[Block]:
     """One run of blocks after another, in the same paragraph where they meet."""
     if second and isinstance(end := first[-1], Paragraph) and isinstance(start := second[0], Paragraph):
         return [*first[:-1], Paragraph((*end.text, " ", *start.text)), *second[1:]]

@@ -13,7 +13,8 @@ from exgen.formula.tree import COMPARISONS, ZERO, Node, contains, names, positio
 from exgen.narrate import wording
 from exgen.narrate.arithmetic import Sum, substitute
 from exgen.narrate.numbers import ABOUT, EQUAL, quoted, unit_of, worked_tex
-from exgen.narrate.outline import Section, Work, works
+from exgen.narrate.outline import works
+from exgen.narrate.sections import Section, Work
 from exgen.plan.model import Quantity
 from exgen.variant.variant import Variant
 
@@ -147,8 +148,7 @@ class StepWriter:
         for key in work.keys:
             chain, note = self._line(key, False)
             chain = chain[1:] if note and len(chain) > 2 else chain
-            cell = _equation(chain[0][1], chain[1:])
-            tex = " ".join([cell.left, *(piece for link in cell.chain for piece in link)])
+            tex = _equation(chain[0][1], chain[1:]).tex
             rows.append(
                 (
                     (Math(self.printer.subscripts(position(key))),),

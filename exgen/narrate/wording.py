@@ -4,7 +4,19 @@ import re
 
 from msgspec import structs
 
-from exgen.document import Block, Bullets, Equation, Heading, Math, Paragraph, Span, Styled, Table, Text
+from exgen.document import (
+    Block,
+    Bullets,
+    Equation,
+    Heading,
+    Math,
+    Paragraph,
+    Span,
+    Styled,
+    Table,
+    Text,
+    joined,
+)
 from exgen.formula.numbers import DomainError
 from exgen.narrate.definitions import definition, given_values, model_blocks
 from exgen.narrate.numbers import limit_sign, limit_value, unit_of, value_of, with_unit, written_symbol
@@ -30,19 +42,19 @@ def sentence(variant: Variant, prose: Prose) -> Text:
         return ()
     if len(filled) == 1 and isinstance(filled[0], Paragraph):
         return filled[0].text
-    return tuple(span for block in filled for span in (" ", *_flattened(block)))[1:]
+    return joined(map(_flattened, filled))
 
 
 def _flattened(block: Block) -> Text:
     if isinstance(block, Equation):
-        return (Math(" ".join([block.left, *(piece for link in block.chain for piece in link)])),)
+        return (Math(block.tex),)
     if isinstance(block, Bullets | Table):
         cells = (
             block.items
             if isinstance(block, Bullets)
             else [cell for row in (block.header, *block.rows) for cell in row]
         )
-        return tuple(span for cell in cells for span in ("; ", *cell))[1:]
+        return joined(cells, "; ")
     return block.text if isinstance(block, Paragraph | Heading) else ()
 
 

@@ -1,9 +1,11 @@
 """A plan: all the symbolic work for one scenario, after which a variant is only arithmetic."""
 
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
 from exgen.errors import ExgenError, located
+from exgen.formula.evaluate import Line
 from exgen.formula.shapes import build
 from exgen.formula.tree import Node, names, owner
 from exgen.markup.maths import check_maths
@@ -63,11 +65,7 @@ class Plan:
         ]
         self.program = Program(self.resolver, keys, {line.key for line in self.gate.lines})
         self.right = {line.key: line for line in (*self.gate.lines, *self.program.lines)}
-        self.working = self.model.lines(
-            (key for p in self.parts if p.numeric for key in p.keys), self.model.worked
-        )
-        exact = [key for part in self.parts if part.kind == "exact" for key in part.keys]
-        self.exact_lines = self.model.lines(exact, self.model.worked)
+        self.working, self.exact_lines = self._worked("decimal", "exact"), self._worked("exact")
         self._asides: dict[str, Aside] = {}
         self.checks = [self._check(place, check) for place, check in enumerate(self.content.check, 1)]
         self.claims = [self._claim(place, claim) for place, claim in enumerate(self.content.claim, 1)]
@@ -76,6 +74,30 @@ class Plan:
         self.mistakes = self._mistakes()
         self.why = {annotated(self.scenario, key, "why"): text for key, text in self.content.why.items()}
         self._check_words()
+
+    def _worked(self, *kinds: str) -> list[Line]:
+        keys = (key for part in self.parts if part.kind in kinds for key in part.keys)
+        return self.model.lines(keys, self.model.worked)
+
+    def following(self, route: Route) -> "Plan":
+        """The plan of a student who takes another route. It is for writing out their working, not for drawing."""
+        other = copy(self)
+        other.resolver, other.parts = route.resolver, route.parts
+        other.model, other.printer = route.resolver.model, route.resolver.printer
+        other.right = self.right | {line.key: line for line in route.lines}
+        other.gate = copy(self.gate)  # the conditions' inner values have other names in that model
+        other.gate.lines = [line for line in self.gate.lines if self.model[owner(line.key)].role == "given"]
+        other.working, other.exact_lines = other._worked("decimal", "exact"), other._worked("exact")
+        other.symbolic = {
+            place: symbolic_answer(route.resolver, route.parts[place]) for place in self.symbolic
+        }
+        return other
+
+    def concluding(self, place: int, formula: Node) -> "Plan":
+        """The plan of a student who ends one part on another formula."""
+        other = copy(self)
+        other.symbolic = self.symbolic | {place: self.symbolic[place]._replace(formula=formula)}
+        return other
 
     def _check_words(self) -> None:
         for table in ("names", "units", "notation"):

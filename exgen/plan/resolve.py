@@ -1,7 +1,6 @@
 """From the formulas as written to a shaped model with no `grad` left in it."""
 
 from collections.abc import Mapping
-from graphlib import CycleError, TopologicalSorter
 
 from exgen.errors import ExgenError, located, suggest
 from exgen.formula import notation
@@ -12,6 +11,7 @@ from exgen.formula.tree import ONE, Node, entry_keys, indices, name, names, numb
 from exgen.plan import calls
 from exgen.plan.gradient import Backward, gradient_name
 from exgen.plan.model import Model, Patch, Quantity, widened
+from exgen.plan.order import in_order, upstream
 from exgen.plan.scope import Scope, stand_in_loss
 from exgen.plan.symbols import Symbols
 from exgen.question.scenario import Scenario, assumed, is_matrix
@@ -44,45 +44,11 @@ class Resolver:
         )
         self.parts: dict[str, Node] = {}  # earlier parts, by id
         self.standing_in: dict[str, Node] = {}  # while a name is patched, its right formula
-        self._upstream: dict[str, set[str]] = {}
+        self._upstream = upstream(self.known, self.formulas, scenario)
 
     def define_all(self) -> None:
-        for key in self._order():
+        for key in in_order(self.known, self._upstream):
             self._lookup(key, None)
-
-    def _order(self) -> list[str]:
-        """The author's order, except that a name comes after those it uses."""
-        graph = {
-            key: [
-                used
-                for source in (self.formulas, self.scenario.computed)
-                if key in source
-                for used in names(source[key])
-            ]
-            for key in self.known
-        }
-        try:
-            for key in TopologicalSorter(graph).static_order():
-                self._upstream[key] = {key}.union(*(self._upstream[used] for used in graph.get(key, ())))
-        except CycleError as error:
-            circle = error.args[1][::-1]
-            raise ExgenError(
-                f"the formulas go round in a circle: {' uses '.join(circle)}",
-                f"Give an updated value a new name, such as {circle[0]}_new, or use [repeat].",
-                self.scenario.question.file,
-                self.scenario.fields[circle[0]],
-            ) from None
-        ordered: dict[str, None] = {}
-
-        def place(key: str) -> None:
-            for used in self.known:
-                if used != key and used in self._upstream[key] and used not in ordered:
-                    place(used)
-            ordered[key] = None
-
-        for key in self.known:
-            place(key)
-        return list(ordered)
 
     def read(self, text: str, origin: str = "", scope: Scope | None = None) -> Node:
         self.model.origin = origin

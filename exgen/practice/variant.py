@@ -36,7 +36,7 @@ def _part(w: HtmlWriter, posed: Posed, index: int, name: str) -> str:
         )
     else:
         form = w.small(w.word("self_check"))
-    steps = [w.block(step) for block in solved.blocks for step in _steps(block)]
+    steps = map(w.block, d.stepwise(solved.blocks))
     last = w.answer(solved.answer, solved.accept) if solved.answer else ""
     last += ending(w, posed.solution) if index == len(posed.problem.parts) - 1 else ""
     hidden = "".join(f"<div hidden>{step}</div>" for step in (*steps, last) if step)
@@ -46,12 +46,6 @@ def _part(w: HtmlWriter, posed: Posed, index: int, name: str) -> str:
     )
     solution = f'<div class="steps" aria-live="polite">{hidden}</div>{buttons}' if hidden else ""
     return f'<div class="part"><div id="{name}">{prompt(w, part)}</div>{form}{solution}</div>'
-
-
-def _steps(block: d.Block) -> list[d.Block]:
-    if not isinstance(block, d.Working):
-        return [block]
-    return [d.Working((step,), number) for number, step in enumerate(block.steps, block.start)]
 
 
 def _choice(w: HtmlWriter, part: d.Part, solved: d.PartSolution) -> tuple[str, dict[str, Any]]:

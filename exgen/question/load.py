@@ -5,7 +5,7 @@ from importlib import resources
 from pathlib import Path
 
 from exgen.errors import ExgenError, located, suggest
-from exgen.files import parse_toml, read_text
+from exgen.files import parse_toml, read_text, title_from
 from exgen.question.schema import QuestionFile
 
 TEMPLATES = Path(str(resources.files("exgen.templates")))
@@ -20,7 +20,7 @@ class Question:
 
     @property
     def title(self) -> str:
-        return self.content.title or self.id.replace("-", " ").replace("_", " ").capitalize()
+        return self.content.title or title_from(self.id)
 
     @property
     def words(self) -> str:

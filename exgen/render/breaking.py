@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from exgen.document import Table, Text
 from exgen.markup import vocabulary as v
 from exgen.markup.maths import Node, Row, parse_maths
+from exgen.markup.widths import maths_width, row_width, text_width
 from exgen.render.latex_maths import to_source
-from exgen.render.widths import maths_width, row_width, text_width
 
 Rows = list[tuple[str, ...]]
 

@@ -6,8 +6,8 @@ from math import ceil
 from typing import NamedTuple
 
 from exgen import document as d
+from exgen.markup.widths import maths_width, text_width
 from exgen.render.breaking import break_chain, table_columns
-from exgen.render.widths import maths_width, text_width
 
 LINE = 1.32
 GAP = 0.3  # between paragraphs
@@ -74,10 +74,8 @@ def _block(block: d.Block, width: float) -> float:
 
 
 def _equation(equation: d.Equation, width: float) -> float:
-    line = " ".join([equation.left, *(f"{relation} {side}" for relation, side in equation.chain)])
-    fits = maths_width(line) <= width - 4
-    rows = (
-        [line] if fits else [" ".join(row) for row in break_chain(equation.left, equation.chain, width - 4)]
-    )
+    rows = [equation.tex]
+    if maths_width(equation.tex) > width - 4:
+        rows = [" ".join(row) for row in break_chain(equation.left, equation.chain, width - 4)]
     displayed = sum(LINE + 0.2 + _extra(row, 1.4) for row in rows)
     return displayed + text_height(equation.note, width)

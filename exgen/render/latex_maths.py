@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from exgen.markup import vocabulary as v
 from exgen.markup.maths import SLOT, Node, Row
+from exgen.markup.numbers import by_skeleton
 from exgen.render import latex_text
-from exgen.render.numbers import by_skeleton
 
 _SPACED = frozenset([*v.RELATIONS, *v.BINARY, *"+-=<>&", "\\\\"])
 _BEFORE_SIGN = _SPACED | {*v.OPENING, *"([,;", ""}

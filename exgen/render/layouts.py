@@ -1,6 +1,5 @@
 """The Jinja2 layouts and the fixed words, with a user's own in front of the built-in ones."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -14,6 +13,7 @@ from jinja2.runtime import Context
 
 from exgen import document
 from exgen.errors import ExgenError, suggest
+from exgen.files import read_toml
 from exgen.render.writer import Writer, letter
 
 _BUILT_IN = Path(str(files("exgen.templates") / "layouts"))
@@ -92,10 +92,7 @@ def words(layouts: Path | None = None) -> Mapping[str, str]:
         raise ExgenError("this is not a folder", "Give the folder that holds your layouts.", str(layouts))
     if not (path := layouts / "words.toml").exists():
         return known
-    try:
-        own = tomllib.loads(path.read_text("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
-        raise ExgenError(str(error), "Write it as TOML, in UTF-8.", str(path)) from None
+    own = read_toml(path, dict[str, Any])
     for key, value in own.items():
         if key not in known:
             raise ExgenError("unknown word", suggest(key, known), str(path), key)
@@ -106,4 +103,4 @@ def words(layouts: Path | None = None) -> Mapping[str, str]:
 
 @cache
 def _built_in_words() -> Mapping[str, str]:
-    return MappingProxyType(tomllib.loads((_BUILT_IN / "words.toml").read_text("utf-8")))
+    return MappingProxyType(read_toml(_BUILT_IN / "words.toml", dict[str, str]))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from exgen.markup import vocabulary as v
 from exgen.markup.maths import SLOT, Node, Row, grid, parse_maths
-from exgen.render.numbers import split
+from exgen.markup.numbers import split
 
 _CHARACTERS = v.SYMBOLS | {"-": "−", "*": "∗", "'": "′"}
 _INFIX = frozenset([*v.RELATIONS, *v.BINARY, *"+-*=<>:"])

@@ -2,8 +2,8 @@
 
 from exgen.markup import vocabulary as v
 from exgen.markup.maths import SLOT, Node, Row, grid
+from exgen.markup.numbers import DROPPED, by_skeleton
 from exgen.render.latex_maths import to_source
-from exgen.render.numbers import DROPPED, by_skeleton
 
 _WORDS = {
     "+": "plus",

@@ -1,15 +1,14 @@
 r"""LaTeX maths as Typst maths.
 
-tylax is given one command at a time, and the arguments are put in afterwards. Given a whole formula it
+This works from our own tree, since converters can't be trusted with a colleague's file: tylax, the best of them,
 drops the brackets of `\bigl(x\bigr)`, splits `\frac{a,b}{c}` at the comma and runs `\text` as code.
 """
 
 import re
-from functools import cache
 
 from exgen.markup import vocabulary as v
 from exgen.markup.maths import Node, Row, grid
-from exgen.render.numbers import by_skeleton
+from exgen.markup.numbers import by_skeleton
 
 _COMMA = r' class("normal",\,)'
 _NOTHING = 'class("normal","")'
@@ -26,12 +25,26 @@ _ATOMS |= {name: name[1:] for name in v.FUNCTIONS}
 _ATOMS |= {"*": "∗", r"\colon": r'class("punctuation",\:)', r"\imath": "dotless.i", r"\jmath": "dotless.j"}
 _ATOMS |= {"&": "&", "\\\\": "\\ "}
 
-# The commands that tylax gets wrong. P and Q stand for the arguments.
-_FORMS = {
+# The commands that take arguments, for which P and Q stand.
+_ALIKE = ("hat", "overline", "tilde", "dot", "breve", "acute", "grave", "sqrt", "cancel", "underline")
+_FORMS = {rf"\{name}": f"{name}(P)" for name in _ALIKE} | {
+    r"\frac": "frac(P, Q)",
+    r"\dfrac": "display(frac(P, Q))",
+    r"\tfrac": "inline(frac(P, Q))",
+    r"\binom": "binom(P, Q)",
+    r"\widehat": "hat(P)",
+    r"\widetilde": "tilde(P)",
+    r"\vec": "arrow(P)",
+    r"\overrightarrow": "arrow(P)",
+    r"\ddot": "dot.double(P)",
+    r"\boldsymbol": "bold(P)",
+    r"\mathcal": "cal(P)",
+    r"\mathfrak": "frak(P)",
+    r"\mathit": "italic(P)",
+    r"\mathtt": "mono(P)",
     r"\boxed": '#box(stroke:0.5pt,inset:0.3em,text(top-edge:"bounds",bottom-edge:"bounds",'
     'math.equation(alt:"boxed",$display(P)$.body)));',
     r"\bar": "macron(P)",
-    r"\underline": "underline(P)",
     r"\phantom": "std.hide(P)",
     r"\mathbf": "upright(bold(P))",
     r"\mathrm": "upright(P)",
@@ -71,16 +84,6 @@ def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-@cache
-def _form(command: str) -> str:
-    if command in _FORMS:
-        return _FORMS[command]
-    import tylax
-
-    call = command + "{P}{Q}"[: 3 * v.ARGUMENTS[command]]
-    return str(tylax.latex_to_typst(call, options=tylax.L2TOptions(frac_to_slash=False))).strip()
-
-
 def _row(row: Row) -> str:
     atoms: list[str] = []
     for index, node in enumerate(row):
@@ -114,7 +117,7 @@ def _atom(node: Node) -> str:
     if name == r"\sqrt" and len(node.args) == 2:
         return f"root({_row(node.args[0])},{_row(node.args[1])})"
     if name in v.ARGUMENTS:
-        return _ARGUMENT.sub(lambda found: _row(node.args["PQ".index(found[0])]), _form(name))
+        return _ARGUMENT.sub(lambda found: _row(node.args["PQ".index(found[0])]), _FORMS[name])
     if name == r"\left":
         (opening,), body, (closing,) = node.args
         return f"lr({_delimiter(opening.name)} {_row(body)} {_delimiter(closing.name)})"

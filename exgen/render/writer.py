@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from exgen import document as d
+from exgen.markup.numbers import with_decimal_comma
+from exgen.markup.widths import maths_width
 from exgen.render.breaking import Rows, break_chain, break_side
 from exgen.render.latex_maths import source_text
-from exgen.render.numbers import with_decimal_comma
-from exgen.render.widths import maths_width
 
 # The share of the line up to which an estimated width is trusted. The typesetter measures anything wider.
 TRUSTED = 0.9
@@ -99,13 +99,13 @@ class Writer(ABC):
         return self.heading(self._level, self.escape(": ".join(filter(None, (label, title)))))
 
     def equation(self, equation: d.Equation) -> str:
-        left, chain = equation.left, equation.chain
         if self.decimal_comma:
-            left, chain = self.localised(left), tuple((rel, self.localised(side)) for rel, side in chain)
-        line = left + "".join([f" {relation} {side}" for relation, side in chain])
+            chain = tuple((relation, self.localised(side)) for relation, side in equation.chain)
+            equation = d.Equation(self.localised(equation.left), chain, equation.note)
+        line = equation.tex
         if (note := self._as_maths(equation.note)) and self.fits(noted := rf"{line} \qquad {note}"):
             return self.display([(noted,)])
-        rows = [] if self.fits(line) else break_chain(left, chain, self.width)
+        rows = [] if self.fits(line) else break_chain(equation.left, equation.chain, self.width)
         shown = self.display(rows if len(rows) > 1 else [(line,)])
         return shown + self.under(self.text(equation.note)) if equation.note else shown
 

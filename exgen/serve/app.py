@@ -73,9 +73,8 @@ def warm_up(course: Course) -> None:
 
 
 def make_app(course: Course, guard: Guard) -> Flask:
-    mimetypes.add_type(
-        "text/javascript", ".js"
-    )  # Windows may say otherwise, and browsers then refuse a module
+    # Windows may say otherwise, and browsers then refuse a module.
+    mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     guard.protect(app)

@@ -5,6 +5,7 @@ from textwrap import fill
 
 from msgspec import Struct, field, json, to_builtins
 
+from exgen.english import counted
 from exgen.errors import ExgenError, suggest
 
 NO_CELL = "(no cell)"
@@ -101,10 +102,10 @@ class Report(Struct, frozen=True):
 
     def _summary(self) -> str:
         cells = [cell for question in self.questions for cell in question.cells]
-        verdict = _counted(len(self.faults), "fault") if self.faults else "No faults"
+        verdict = counted(len(self.faults), "fault") if self.faults else "No faults"
         return (
-            f"{verdict} in {_counted(len(self.questions), 'question')}, {_counted(len(cells), 'cell')} "
-            f"and {_counted(sum(cell.variants for cell in cells), 'variant')}."
+            f"{verdict} in {counted(len(self.questions), 'question')}, {counted(len(cells), 'cell')} "
+            f"and {counted(sum(cell.variants for cell in cells), 'variant')}."
         )
 
 
@@ -113,10 +114,6 @@ def _faults(question: QuestionReport) -> Iterator[tuple[str, Fault]]:
         place = question.id if cell.name == NO_CELL else f"{question.id}, {cell.name}"
         yield from ((place, fault) for fault in cell.faults)
     yield from ((question.id, fault) for fault in question.faults)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _share(share: float) -> str:
@@ -155,5 +152,5 @@ def _question(question: QuestionReport) -> Iterator[str]:
         sum(getattr(cell, key) for cell in question.cells) for key in ("recomputed", "beyond", "lines")
     )
     missed = f" ({beyond:,} out of its reach)" if beyond else ""
-    yield f"  Recomputed {_counted(recomputed, 'answer')} with NumPy{missed}, and re-read {_counted(lines, 'line')}."
+    yield f"  Recomputed {counted(recomputed, 'answer')} with NumPy{missed}, and re-read {counted(lines, 'line')}."
     yield ""

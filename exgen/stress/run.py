@@ -1,17 +1,16 @@
 """Sharing the cells among processes. A cell's report rests on its own job alone, so their number changes nothing."""
 
-import gc
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import groupby, islice
-from multiprocessing import get_context
+from functools import partial
+from importlib import import_module
+from itertools import groupby
 
 from exgen.question.load import Question
 from exgen.question.scenario import Options
 from exgen.stress.cell import Job, check_cell
 from exgen.stress.report import CellReport, Fault, QuestionReport, Report
+from exgen.workers import workers
 
 USUAL, FEWEST = 300, 20  # variants of a cell. In fewer, a sound mistake might never show.
 Progress = Callable[[int, int], object]  # called with the cells done, and how many there are
@@ -29,32 +28,19 @@ def jobs_for(question: Question, reference: str, options: Options, seed: int, co
     ]
 
 
-def run(jobs: Sequence[Job], workers: int, progress: Progress, finished: Finished) -> Report:
+def run(jobs: Sequence[Job], processes: int, progress: Progress, finished: Finished) -> Report:
     questions, done = [], 0
     progress(done, len(jobs))
-    with _mapper(min(workers, len(jobs))) as mapped:
-        reports = mapped(check_cell, jobs)
-        for _, group in groupby(jobs, lambda job: job.question):
+    with workers(min(processes, len(jobs)), None, partial(import_module, "exgen.plan.algebra")) as pool:
+        started = [(job, pool.start(partial(check_cell, job))) for job in jobs]
+        for _, group in groupby(started, lambda pair: pair[0].question):
             mine, cells = list(group), []
-            for report in islice(reports, len(mine)):
-                cells.append(report)
+            for _, result in mine:
+                cells.append(result())
                 progress(done := done + 1, len(jobs))
-            questions.append(_question(mine[0], cells))
+            questions.append(_question(mine[0][0], cells))
             finished(questions[-1])
     return Report(questions)
-
-
-@contextmanager
-def _mapper(workers: int) -> Iterator[Callable[..., Iterator[CellReport]]]:
-    if workers <= 1:
-        yield map
-        return
-    # A cell keeps thousands of variants, which the collector would otherwise search again and again.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), gc.set_threshold, (200_000,))
-    try:
-        yield pool.map
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _question(job: Job, cells: list[CellReport]) -> QuestionReport:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from exgen.document import Block, Bullets, Exercise, Figure, Heading, Math, Note, Page, Text
+from exgen.document import Block, Bullets, Exercise, Figure, Heading, Math, Note, Page, Text, joined
 from exgen.errors import located
 from exgen.markup.prose import parse_prose, parse_text
 from exgen.narrate import wording
@@ -29,7 +29,7 @@ def topic_page(topic: schema.TopicFile, path: Path, cases: list[Case], posed: li
     if topic.definitions:
         body += [Heading(("Definitions",)), *prose("definitions", topic.definitions)]
     rules = _shared_rules(cases)
-    if stated := _joined(rules, prose("conventions", topic.conventions)):
+    if stated := _conventions(rules, prose("conventions", topic.conventions)):
         body += [Heading(("Conventions",)), *stated]
     if topic.figure:
         with located(path, "figure"):
@@ -61,7 +61,7 @@ def _shared_rules(cases: list[Case]) -> tuple[Text, ...]:
     return tuple(rules)
 
 
-def _joined(rules: tuple[Text, ...], blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+def _conventions(rules: tuple[Text, ...], blocks: tuple[Block, ...]) -> tuple[Block, ...]:
     """The course's conventions, continued by the author's own list if there is one."""
     if blocks and isinstance(blocks[0], Bullets):
         return (Bullets(rules + blocks[0].items), *blocks[1:])
@@ -78,7 +78,7 @@ def _example(case: Case, posed: Posed, rules: tuple[Text, ...]) -> Exercise:
     parts = tuple(structs.replace(part, accept=()) for part in posed.solution.parts)
     own = [rule for rule in conventions_in_force(plan) if rule not in rules] + definitions_in_force(plan)
     sentences = [(shared_precision(case.variant),), *own]
-    closing = tuple(span for sentence in sentences if any(sentence) for span in (" ", *sentence))[1:]
+    closing = joined(filter(any, sentences))
     statement = posed.problem.statement
     if plan.content.diagram == "graph":  # the solution has the same graph, filled in
         statement = tuple(block for block in statement if not isinstance(block, Figure))

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from exgen.document import Block, Math, Paragraph, Table, Text
+from exgen.document import Block, Math, Paragraph, Table, Text, joined
+from exgen.english import counted
 from exgen.narrate.definitions import given_values
 from exgen.narrate.solution import Posed
 from exgen.topic.cases import Case
@@ -27,7 +28,7 @@ def scenario_matrix(cases: list[Case]) -> Table:
 def coverage(cases: list[Case], posed: list[Posed]) -> Iterator[Block]:
     questions = len({case.use for case in cases})
     checked = sum(bool(mine.solution.verify) for mine in posed)
-    drawn = f"{len(cases)} case{'s' * (len(cases) > 1)} from {questions} question{'s' * (questions > 1)}"
+    drawn = f"{counted(len(cases), 'case')} from {counted(questions, 'question')}"
     ending = f"{checked} of them end{'s' * (checked == 1)} with a check by another route."
     yield Paragraph((f"These are the numbers drawn for this page: {drawn}, one for each cell. {ending}",))
     rows = tuple(
@@ -50,4 +51,4 @@ def _given(variant: Variant) -> Text:
     items = [given_values(variant, [key], with_names=False) for key in full]
     for matrix in (model[key] for key in plan.stated if key not in full):
         items.append((Math(rf"{plan.printer(matrix.node)}\ ({matrix.shape[0]} \times {matrix.shape[1]})"),))
-    return tuple(span for item in items for span in (", ", *item))[1:]
+    return joined(items, ", ")

@@ -11,7 +11,7 @@ from exgen.formula.numbers import USUAL_BITS
 from exgen.formula.printed import Printed
 from exgen.formula.tree import owner
 from exgen.narrate.numbers import limit_value
-from exgen.narrate.outline import Section
+from exgen.narrate.sections import Section
 from exgen.narrate.solution import worked_steps
 from exgen.narrate.steps import StepWriter
 from exgen.plan.plan import Plan

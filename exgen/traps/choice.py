@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from exgen.document import Text
+from exgen.document import Text, joined
 from exgen.formula.plain import plain
 from exgen.formula.printed import as_fraction, literal
 from exgen.formula.shapes import minus
@@ -65,10 +65,10 @@ def offers(variant: Variant, answer: Answer, dice: Dice) -> list[Offer]:
 
 
 def _offer(variant: Variant, tex: str, value: object, mistakes: Sequence[Mistake], says: Text = ()) -> Offer:
-    feedback = [span for mistake in mistakes for span in (" ", *wording.sentence(variant, mistake.says))]
+    feedback = joined(wording.sentence(variant, mistake.says) for mistake in mistakes)
     lead = ("Two mistakes. ",) if len(mistakes) > 1 else ()
     data = {"options": value, "option_mistakes": [mistake.name for mistake in mistakes]}
-    return Offer(tex, data, (*lead, *feedback[1:], *says))
+    return Offer(tex, data, (*lead, *feedback, *says))
 
 
 def _number(variant: Variant, answer: Answer, value: Value, is_right: bool) -> Offer:

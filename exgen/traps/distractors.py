@@ -19,11 +19,11 @@ from exgen.formula.tree import Node, number
 from exgen.plan.plan import Plan
 from exgen.plan.routes import Mistake, Route
 from exgen.traps.near import mover, names_its_mistake, near_forms, near_values, squared_length, stepped_values
-from exgen.traps.piece import OPTIONS, Dice, with_lines
+from exgen.traps.piece import OPTIONS, Dice
 from exgen.traps.survey import is_cramped, usual_answers
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
-from exgen.variant.working import carry
+from exgen.variant.working import carry, irrational_givens
 
 _MOST_PAIRS = 3
 
@@ -74,9 +74,8 @@ class _Chooser:
 
     def _beside_size(self) -> None:
         smaller = self._rank()
-        self._far &= (
-            smaller == 2
-        )  # then a really smaller option remains, and the key's magnitude is no extreme
+        # Only then does a really smaller option remain, so that the key's magnitude is no extreme.
+        self._far &= smaller == 2
         # Where the answer is often 0, as behind a ReLU, 0 must be a wrong option three times as often.
         zeros = self.usual.zeros
         if zeros and self.dice.below(max(len(self.usual.answers) - zeros, 1)) < (OPTIONS - 1) * zeros:
@@ -189,9 +188,8 @@ class _Chooser:
             values, closed = route(self.variant.values), {}
             if not self._is_decimal:
                 model = route.resolver.model
-                working = carry(
-                    with_lines(self.variant.plan, [], model.lines(keys, model.worked)), values, []
-                )
+                exact = [*irrational_givens(self.variant.plan, values), *model.lines(keys, model.worked)]
+                working = carry([], exact, values, [])
                 values, closed = working.values, working.closed
         except ExgenError:  # this student would get no answer that can be written down
             return

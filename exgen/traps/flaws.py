@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from copy import copy
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -15,19 +14,19 @@ from exgen.formula.numbers import exact_places, precisely
 from exgen.formula.shapes import times
 from exgen.formula.tree import Node, contains, names, number
 from exgen.narrate import wording
-from exgen.narrate.outline import Section, Work, outline
+from exgen.narrate.outline import outline
+from exgen.narrate.sections import Section, Work
 from exgen.plan.gradient import gradient_name
 from exgen.plan.model import Quantity
-from exgen.plan.parts import Part, symbolic_answer
+from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
 from exgen.plan.routes import Route
-from exgen.traps.blanks import is_worked
 from exgen.traps.formulas import candidates
-from exgen.traps.piece import Dice, with_lines
+from exgen.traps.piece import Dice
 from exgen.traps.variations import rescalings, variations
 from exgen.variant.answer import Answer, make_answer
 from exgen.variant.variant import Variant
-from exgen.variant.working import carry
+from exgen.variant.working import carry, irrational_givens
 
 _MOST_TRIES = 6  # of each kind, in one step
 
@@ -64,13 +63,9 @@ def flaws(variant: Variant, place: int, section: Section, dice: Dice) -> Iterato
 def _solved(variant: Variant, plan: Plan, values: Values, lines: list[Line]) -> Variant:
     """`plan` has the formulas that are printed, and `lines` those that are really used."""
     answers = [_answer(part, values, right) for part, right in zip(plan.parts, variant.answers, strict=True)]
-    exact = {line.key for line in plan.exact_lines}
-    working = carry(
-        with_lines(plan, lines, [line for line in lines if line.key in exact]),
-        values,
-        answers,
-        variant.working.guard,
-    )
+    keys = {line.key for line in plan.exact_lines}
+    exact = [*irrational_givens(plan, values), *(line for line in lines if line.key in keys)]
+    working = carry(lines, exact, values, answers, variant.working.guard)
     return replace(variant, plan=plan, values=values, answers=answers, working=working)
 
 
@@ -128,32 +123,18 @@ def _misderived(plan: Plan, name: str) -> list[tuple[Route, Text]]:
 
 @lru_cache(maxsize=4096)
 def _concluding(plan: Plan, place: int, index: int) -> Plan:
-    wrong = copy(plan)
-    formula = candidates(plan, place)[index].node
-    wrong.symbolic = plan.symbolic | {place: plan.symbolic[place]._replace(formula=formula)}
-    return wrong
+    return plan.concluding(place, candidates(plan, place)[index].node)
 
 
 @lru_cache(maxsize=4096)
 def _rerouted(plan: Plan, route: Route) -> tuple[Plan, tuple[int, int]] | None:
     """The plan that this student follows, with the part and step where it strays, if that is just one step."""
     target, *more = [*route.changes, *route.edits] or [""]
-    model, wrong = route.resolver.model, copy(plan)
     elsewhere = any(q.origin == target and q.role == "formula" and q.name != target for q in _shown(plan))
     if more or elsewhere or [part.shape for part in route.parts] != [part.shape for part in plan.parts]:
         return None
-    wrong.resolver, wrong.model, wrong.printer = route.resolver, model, route.resolver.printer
-    wrong.parts, wrong.right = route.parts, plan.right | {line.key: line for line in route.lines}
-    wrong.gate = copy(plan.gate)  # the conditions' inner values have other names in this model
-    wrong.gate.lines = [line for line in plan.gate.lines if not is_worked(plan, line.key)]
-    wrong.working, wrong.exact_lines = (
-        model.lines((key for part in route.parts if part.kind in kinds for key in part.keys), model.worked)
-        for kinds in (("decimal", "exact"), ("exact",))
-    )
     try:
-        wrong.symbolic = {
-            place: symbolic_answer(route.resolver, route.parts[place]) for place in plan.symbolic
-        }
+        wrong = plan.following(route)
     except ExgenError:
         return None
     for place, (mine, right) in enumerate(zip(outline(wrong), outline(plan), strict=True)):

@@ -9,7 +9,7 @@ from exgen.document import Bullets, Equation, Math, Step, Text, Working
 from exgen.formula.plain import plain
 from exgen.formula.tree import names
 from exgen.narrate.numbers import ABOUT, EQUAL, worked_tex
-from exgen.narrate.outline import Work
+from exgen.narrate.sections import Work
 from exgen.traps.blanks import Blanks, Sheet, answer_formula, box, with_copies
 from exgen.traps.piece import Dice, Piece, run_on
 from exgen.variant.answer import Answer

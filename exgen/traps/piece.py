@@ -1,7 +1,6 @@
 """What every form works with: one part's share of a posed question, and its own random numbers."""
 
 from collections.abc import Sequence
-from copy import copy
 from string import ascii_uppercase
 from typing import NamedTuple, TypeVar
 
@@ -9,7 +8,6 @@ from msgspec import structs
 
 from exgen.document import Block, Paragraph, Part, PartSolution, Styled, Text
 from exgen.errors import ExgenError
-from exgen.formula.evaluate import Line
 from exgen.narrate.data import Data
 from exgen.narrate.definitions import listed
 from exgen.plan.plan import Plan
@@ -75,13 +73,6 @@ def run_on(blocks: tuple[Block, ...], text: Text) -> tuple[Block, ...]:
     if blocks and isinstance(blocks[-1], Paragraph):
         return (*blocks[:-1], Paragraph((*blocks[-1].text, " ", *text)))
     return (*blocks, Paragraph(text))
-
-
-def with_lines(plan: Plan, working: list[Line], exact: list[Line]) -> Plan:
-    """A plan whose numbers come from other lines."""
-    other = copy(plan)
-    other.working, other.exact_lines = working, exact
-    return other
 
 
 def unfit(plan: Plan, place: int, cause: str) -> ExgenError:

@@ -5,7 +5,8 @@ from typing import get_args
 
 from msgspec import structs
 
-from exgen.document import Paragraph, Step, Text
+from exgen.document import Paragraph, Step, Text, joined
+from exgen.english import counted
 from exgen.errors import ExgenError, suggest
 from exgen.narrate.data import Data, variant_data
 from exgen.narrate.rules import conventions_in_force, definitions_in_force
@@ -52,8 +53,7 @@ def pose(variant: Variant, form: Form | Sequence[Form | None] | None = None, key
         pieces = _with_working(variant, forms, pieces, key)
     closing = posed.problem.closing
     if set(forms) <= {"true-false", "select-all"}:  # nobody writes a number
-        rules = (*conventions_in_force(variant.plan), *definitions_in_force(variant.plan))
-        closing = tuple(span for rule in rules for span in (" ", *rule))[1:]
+        closing = joined((*conventions_in_force(variant.plan), *definitions_in_force(variant.plan)))
     return Posed(
         structs.replace(posed.problem, parts=tuple(piece.part for piece in pieces), closing=closing),
         structs.replace(posed.solution, parts=tuple(piece.solution for piece in pieces)),
@@ -77,7 +77,7 @@ def forms_of(plan: Plan, form: Form | Sequence[Form | None] | None) -> list[Form
     """A conceptual part keeps its own form where it cannot take the one asked for."""
     asked = [form] * len(plan.parts) if form is None or isinstance(form, str) else list(form)
     if len(asked) != len(plan.parts):
-        cause = f"{len(asked)} forms are given for {len(plan.parts)} part{'s' * (len(plan.parts) > 1)}"
+        cause = f"{len(asked)} forms are given for {counted(len(plan.parts), 'part')}"
         raise ExgenError(cause, "Give one form, or one for each part.", plan.file, "as")
     forms: list[Form] = []
     for part, mine in zip(plan.parts, asked, strict=True):

@@ -96,7 +96,7 @@ def _variant(plan: Plan, values: Values) -> Variant:
                 hidden.append((mistake.name, place))
             elif mistake.authored or result not in answer.mistakes.values():
                 answer.mistakes[mistake.name] = result
-    working = carry(plan, values, answers)
+    working = carry(plan.working, [*irrational_givens(plan, values), *plan.exact_lines], values, answers)
     checks = [
         (check, holds(test, values)) for check, when, test in plan.checks if not when or holds(when, values)
     ]

@@ -61,10 +61,12 @@ class Working:
         return key in self.results and self.results[key].rounded
 
 
-def carry(plan: Plan, truth: Values, answers: list[Answer], least_guard: int = 0) -> Working:
-    """`truth` has every line's true value."""
-    start = _exactly([*irrational_givens(plan, truth), *plan.exact_lines], truth)
-    lines = [line for line in plan.working if line.key not in start.results]
+def carry(
+    lines: list[Line], exact: list[Line], truth: Values, answers: list[Answer], least_guard: int = 0
+) -> Working:
+    """The `exact` lines are never rounded. `truth` has every line's true value."""
+    start = _exactly(exact, truth)
+    lines = [line for line in lines if line.key not in start.results]
     decimal = [answer for answer in answers if answer.part.kind == "decimal"]
     targets = [target for a in decimal for target in zip(a.part.keys, a.places, a.key, strict=True)]
     asked: dict[str, int] = {}

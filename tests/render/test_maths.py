@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exgen.markup.numbers import with_decimal_comma
 from exgen.render.breaking import break_chain, break_side
 from exgen.render.latex_maths import to_pdflatex
-from exgen.render.numbers import with_decimal_comma
 from exgen.render.speech import to_speech
 from exgen.render.typst_maths import to_typst
 

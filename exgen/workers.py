@@ -71,22 +71,20 @@ def workers(count: int, progress: Progress | None, prepare: Callable[[], object]
     except BrokenProcessPool:
         raise ExgenError(
             "a worker process died, perhaps for lack of memory",
-            "Try --workers 1. In a Python script, call build under `if __name__ == '__main__':`.",
+            "Try --workers 1. In a Python script, make this call under `if __name__ == '__main__':`.",
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def _start() -> None:
-    signal.signal(
-        signal.SIGINT, signal.SIG_DFL
-    )  # at Ctrl-C, stop at once and leave the talking to the parent
+    # At Ctrl-C, stop at once and leave the talking to the parent.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # A stream keeps its variants, and looking through them, or through the imports, finds nothing to free.
     gc.freeze()
     gc.set_threshold(200_000, 50, 100)
-    os.environ.setdefault(
-        "RAYON_NUM_THREADS", "1"
-    )  # Typst's own threads would only compete with the other workers
+    # Typst's own threads would only compete with the other workers.
+    os.environ.setdefault("RAYON_NUM_THREADS", "1")
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
 

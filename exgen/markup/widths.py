@@ -6,7 +6,7 @@ from functools import lru_cache
 from exgen.document import Math, Text
 from exgen.markup import vocabulary as v
 from exgen.markup.maths import SLOT, Node, Row, grid, parse_maths
-from exgen.render.numbers import split
+from exgen.markup.numbers import split
 
 _ATOMS = dict.fromkeys((*v.RELATIONS, *"=<>"), 1.35) | dict.fromkeys((*v.BINARY, *"+-*"), 1.23)
 _ATOMS |= dict.fromkeys((*v.OPENING, *v.CLOSING, *v.FENCES, *"()[]|,;.'!ijlt"), 0.42)
@@ -15,6 +15,7 @@ _ATOMS |= dict.fromkeys((*"ABCDEFGHIJKLNOPQRSTUVXYZmw", *v.ORDINARY), 0.82) | di
 _ATOMS |= {name: 0.5 * len(name) - 0.35 for name in v.FUNCTIONS} | dict.fromkeys((*v.STYLES, *v.LIMITS), 0)
 _ATOMS |= v.SPACES | {r"\cdot": 0.73, r"\partial": 0.58, r"\cdots": 1.4, r"\ldots": 1.4, r"\dots": 1.4}
 _PADDING = dict.fromkeys(v.FRACTIONS, 0.25) | {r"\sqrt": 1, r"\boxed": 0.7, r"\binom": 1.5, r"\pmod": 4}
+_SCALES = {r"\mathbf": 1.15, r"\boldsymbol": 1.15, r"\tfrac": 0.82}
 _EM_PER_UNIT = {"em": 1, "ex": 0.45, "pt": 0.1, "mm": 0.27, "cm": 2.7}
 _ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _LETTERS = dict.fromkeys(" fijlrtI.,;:!'()[]-", 0.34) | dict.fromkeys("ABCDEFGHKLNOPQRSTUVXYZw+=<>&#@", 0.77)
@@ -86,4 +87,4 @@ def _atom(node: Node, numbers: Iterator[str]) -> float:
         return 0.75 * widths[0] + 0.05
     if name == r"\left":
         return widths[1] + 1.4
-    return max(widths) * (1.15 if name in (r"\mathbf", r"\boldsymbol") else 1) + _PADDING.get(name, 0)
+    return max(widths) * _SCALES.get(name, 1) + _PADDING.get(name, 0)

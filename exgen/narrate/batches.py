@@ -1,0 +1,34 @@
+"""Which vectors hold the examples of a batch, and so are worked in a table."""
+
+from exgen.formula.lower import QUIET
+from exgen.formula.tree import names, walk
+from exgen.plan.model import Quantity
+
+
+def is_batch(quantity: Quantity, involved: list[Quantity], sums: bool) -> bool:
+    """Whether it is a vector worked example by example, on its way into a sum or a mean."""
+    formula = quantity.formula
+    if (
+        len(quantity.shape) != 1
+        or not formula
+        or quantity.role not in ("formula", "inner")
+        or not quantity.entrywise
+        or formula.value == QUIET
+        or (quantity.law and quantity.law.op == "softmax")
+    ):
+        return False
+    users = [user for user in involved if quantity.name in user.needs]
+    return any(
+        _averages(user, quantity, sums) or is_batch(user, involved, sums)
+        for user in users
+        if user.role != "gradient"
+    )
+
+
+def _averages(user: Quantity, terms: Quantity, sums: bool) -> bool:
+    """With `sums` (no layers about), a sum counts too, unless it is a dot product or a softmax's denominator."""
+    assert terms.formula
+    for node in walk(user.formula) if user.formula else ():
+        if node.op in ("mean", "sum") and terms.name in names(node):
+            return node.op == "mean" or (sums and node.args[0].op != "mul" and terms.formula.op != "exp")
+    return False
