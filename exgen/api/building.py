@@ -62,7 +62,7 @@ def build(
         if roster is None and has_class(Record(loaded.path).read()):
             raise ExgenError(
                 "the last build was for a class, and this one would remove its papers",
-                "Give the --roster again, or ask for --versions.",
+                "Give the --roster again, also for an export. --versions would replace them with unnamed papers.",
                 str(exam),
             )
     if spares and roster is None:
@@ -122,7 +122,7 @@ def key(
 ) -> dict[str, bytes]:
     """The files of the key of any paper ever built from `exam`, by name, the main one first.
 
-    `code` may also be a student's ID, if they have had only one paper. Only the record is read.
+    `code` may also be a student's ID or name, if they have had only one paper. Only the record is read.
     With `alone` there is one file, in which Markdown describes its figures.
     """
     _formats([format], list(WRITERS))

@@ -98,7 +98,7 @@ def build(
 def key(exam: Path, code: str, format: str | None, out: Path | None, layouts: Path | None) -> None:
     """Print the key of any paper ever built from an exam file.
 
-    CODE is the code on the paper, or the student's ID.
+    CODE is the code on the paper, or the student's ID or name.
 
     Example: exgen key examples/midterm.toml 7KQ2-M9XD
     """
@@ -156,10 +156,13 @@ def _summarise(built: "Report") -> None:
     for name in names:
         print(f"  {built.out / name!s:{width}}  {_HOLDS.get(name, '')}".rstrip())
     print(f"Keep {built.record} safe and private: it holds every key, and who has which paper.")
+    again = not built.same_answers
     if count > 1 and len(built.changed) == count:
-        print(f"Changed since the last build: all {count:,} papers. Print them again.")
+        print(f"Changed since the last build: all {count:,} papers." + " Print them again." * again)
     else:
-        _names("Changed since the last build, so print again", built.changed, count)
+        _names("Changed since the last build" + ", so print again" * again, built.changed, count)
+    if built.same_answers:
+        print("Every answer is as it was, so print again only if the new wording matters to students.")
     _names("Added", built.added)
     _names("Removed", built.removed)
     if built.rebuilt and not built.changed:

@@ -55,6 +55,7 @@ class Report:
     added: list[str]
     removed: list[str]
     notes: list[str]
+    same_answers: bool  # whether the changed papers have the answers that they had before
     skipped: Sequence[str] = ()  # rows of the roster
 
 
@@ -111,11 +112,13 @@ def build(
         # The keys and slots are safe before any paper is out, and a change counts as told only once it is.
         record.commit(state)
         notes = folder.publish(files, edition(printed))
+        reworded = record.same_answers(state, codes)
         changes = records.issue(state, codes)
         record.save(state)
     notes = [
         *_repeats(drawn),
         *_unprintable(printed),
+        *_left_out(exam, formats),
         *notes,
         *(note for one in written for note in one.notes),
     ]
@@ -124,7 +127,14 @@ def build(
         for holder, stem, *_ in seats
     ]
     return Report(
-        out, record.folder, issued, printed[0].points, [out / name for name in files], *changes, notes
+        out,
+        record.folder,
+        issued,
+        printed[0].points,
+        [out / name for name in files],
+        *changes,
+        notes,
+        reworded,
     )
 
 
@@ -230,6 +240,13 @@ def _repeats(drawn: dict[Source, Drawn]) -> list[str]:
         for source, mine in drawn.items()
         if mine.distinct < len(mine.places)
     ]
+
+
+def _left_out(exam: Exam, formats: Sequence[str]) -> list[str]:
+    texts = {"instructions": exam.front.instructions, "section texts": any(run.intro for run in exam.runs)}
+    if (lost := [name for name, text in texts.items() if text]) and set(formats) & set(EXPORTS):
+        return [f"An export holds only the questions. Paste the exam's {' and '.join(lost)} in by hand."]
+    return []
 
 
 def _unprintable(printed: Sequence[Printed]) -> list[str]:

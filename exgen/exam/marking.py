@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from exgen.document import Bullets, Part, PartSolution, Slip, Solution, Text, Working
+from exgen.document import Bullets, Part, PartSolution, Slip, Solution, Text, Working, joined
 from exgen.exam.needs import shows_working
 from exgen.exam.paper import Key
 from exgen.render.heights import extent
+from exgen.render.writer import Writer
 
 _SIZES = (10, 9, 8.5, 8, 7.5, 7)  # of type, in points
 _WIDTH, _HEIGHT = 505, 670  # points that both A4 and Letter have below the sheet's title
@@ -32,16 +33,16 @@ class MarkingSheet(NamedTuple):
     size: float
 
 
-def marking_sheet(key: Key, one_page: bool) -> MarkingSheet:
+def marking_sheet(key: Key, one_page: bool, w: Writer) -> MarkingSheet:
     """To fit one page the type shrinks, and then each part keeps only its first few mistakes."""
     rows = [
         Row(
             item.number,
             f"{item.number}{part.label}",
             part.points,
-            (*_gaps(part, solved), *solved.answer),
-            solved.accept,
-            [(slip, round(slip.credit * part.points, 2)) for slip in solved.slips],
+            (*(span for gap in _gaps(part, solved) for span in (*gap, ". ")), *solved.answer),
+            joined(filter(any, [solved.accept, (_split(part, solved, w),)])),
+            [(slip, round(slip.credit * part.points, 2)) for slip in _distinct(solved.slips, w)],
             [],
         )
         for item, solution in zip(key.paper.items, key.solutions, strict=True)
@@ -67,11 +68,37 @@ def marking_sheet(key: Key, one_page: bool) -> MarkingSheet:
     return MarkingSheet([row._replace(slips=row.slips[:most], more=row.slips[most:]) for row in rows], size)
 
 
-def _gaps(part: Part, solved: PartSolution) -> Text:
+def _gaps(part: Part, solved: PartSolution) -> tuple[Text, ...]:
     """Working with gaps is solved by a closing list of what fills them."""
     last = solved.blocks[-1] if solved.blocks else None
-    listed = last.items if isinstance(last, Bullets) and shows_working(part) else ()
-    return tuple(span for item in listed for span in (*item, ". "))
+    return last.items if isinstance(last, Bullets) and shows_working(part) else ()
+
+
+def _split(part: Part, solved: PartSolution, w: Writer) -> str:
+    """How a part with several things to get right shares its points, so that all markers do it alike."""
+    if part.response == "many-options":  # as Moodle marks it
+        right, wrong = len(solved.correct), max(len(part.options) - len(solved.correct), 1)
+        rule, shares = "split_ticks", {"right": right, "wrong": wrong}
+    elif len(gaps := _gaps(part, solved)) > 1:
+        rule, shares = "split_gaps", {"each": len(gaps)}
+    elif shows_working(part) and not gaps:
+        rule, shares = "split_error", {"each": 2}
+    else:
+        return ""
+    sentence = w.words[rule]
+    for name, count in shares.items():
+        sentence = sentence.replace(f"{{{name}}}", w.number(part.points / count))
+    return sentence
+
+
+def _distinct(slips: Sequence[Slip], w: Writer) -> list[Slip]:
+    """Mistakes that give the same answer can't be told apart, so they share a row and the lesser credit."""
+    rows: dict[Text, Slip] = {}
+    for slip in slips:
+        if (first := rows.setdefault(slip.answer, slip)) is not slip:
+            both = joined([first.explanation, (w.words["or_else"],), slip.explanation])
+            rows[slip.answer] = Slip(first.name, first.answer, both, min(first.credit, slip.credit))
+    return list(rows.values())
 
 
 def step_marks(points: float, steps: int) -> list[float]:
@@ -83,7 +110,7 @@ def step_marks(points: float, steps: int) -> list[float]:
 
 
 def with_marks(solution: Solution, parts: Sequence[Part], worded: Callable[[float], str]) -> Solution:
-    """The solution with its marks in the steps' titles. A choice, a gap or an error found is marked whole."""
+    """The solution with its marks in the steps' titles. The other forms are not marked step by step."""
     marked = (
         solved if part.options or shows_working(part) else _marked(solved, part.points, worded)
         for part, solved in zip(parts, solution.parts, strict=True)

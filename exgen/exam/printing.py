@@ -46,15 +46,15 @@ class Printer:
     def key(self, key: Key, stem: str, hand_back: bool = False) -> Files:
         """The copy to hand back to the student has no marks and no marking sheet."""
         front, solutions = key.paper.front, key.solutions
+        w = WRITERS[self.format](words(self.layouts), stem, front.decimal_comma)
         if not hand_back:
-            worded = WRITERS[self.format](words(self.layouts), stem, front.decimal_comma).points
             solutions = tuple(
-                with_marks(solution, item.problem.parts, worded)
+                with_marks(solution, item.problem.parts, w.points)
                 for item, solution in zip(key.paper.items, solutions, strict=True)
             )
         context = {
             "key": Key(self.printable(key.paper), solutions),
-            "sheet": None if hand_back else marking_sheet(key, self.format in PAGED),
+            "sheet": None if hand_back else marking_sheet(key, self.format in PAGED, w),
             "hand_back": hand_back,
         }
         return self._render("key", context, front, stem)

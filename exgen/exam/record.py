@@ -15,6 +15,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from exgen.document import Text
 from exgen.errors import ExgenError, suggest
 from exgen.exam.holders import Holder
 from exgen.exam.locks import locked
@@ -100,8 +101,22 @@ class Record:
         (self.drafts / f"{key.paper.code}{_SUFFIX}").write_bytes(gzip.compress(data, 3, mtime=0))
         return sha256(data).hexdigest()
 
+    def same_answers(self, state: State, codes: dict[Holder, str]) -> bool:
+        """Whether some papers are new to their holders, yet none has other answers than the one it replaces."""
+
+        def answers(code: str) -> list[list[tuple[Text, Text]]]:
+            solutions = _read(self.papers / f"{code}{_SUFFIX}", _Stored).key.solutions
+            return [[(part.answer, part.accept) for part in solution.parts] for solution in solutions]
+
+        before = {holder: state.holders[holder.key].codes[-1:] for holder in codes}
+        pairs = [(old, code) for holder, code in codes.items() for old in before[holder] if old != code]
+        try:
+            return bool(pairs) and all(answers(old) == answers(new) for old, new in pairs)
+        except ExgenError:  # an old key is lost, which need not stop a new build
+            return False
+
     def key(self, wanted: str) -> Key:
-        """By the code on a paper, or by the ID of a student who has had only one."""
+        """By the code on a paper, or by the ID or name of a student who has had only one."""
         if not self.papers.is_dir():
             raise ExgenError(
                 "this exam has no record",
@@ -110,7 +125,7 @@ class Record:
             )
         code = read_code(wanted)
         if not (self.papers / f"{code}{_SUFFIX}").is_file():
-            issue = self.read().holders.get(Holder(wanted).key)
+            issue = _issue_to(self.read(), wanted, str(self.folder))
             if not issue or not issue.codes:
                 known = sorted({path.name.partition(".")[0] for path in self.papers.glob(f"*{_SUFFIX}")})
                 raise ExgenError(
@@ -124,6 +139,18 @@ class Record:
                 )
             code = issue.codes[0]
         return _read(self.papers / f"{code}{_SUFFIX}", _Stored).key
+
+
+def _issue_to(state: State, student: str, file: str) -> Issue | None:
+    if issue := state.holders.get(Holder(student).key):
+        return issue
+    named = {
+        key: mine for key, mine in state.holders.items() if mine.name.casefold() == student.casefold() != ""
+    }
+    if len(named) > 1:
+        listed = ", ".join(key.removeprefix("student ") for key in named)
+        raise ExgenError(f"several students are called {student}", f"Give an ID: {listed}.", file)
+    return next(iter(named.values()), None)
 
 
 _RESTORE = "Restore it from a backup. To start again with new papers, move the whole record folder away."

@@ -7,7 +7,7 @@ import msgspec
 
 from exgen.errors import ExgenError, located
 from exgen.exam.columns import ADD_HEADINGS, MAX_TITLE_ROWS, Layout, find_layout, plain
-from exgen.exam.table import Row, read_tables, tidy
+from exgen.exam.table import SAVE_AGAIN, Row, read_tables, tidy
 
 MAX_STUDENTS = 10_000
 MAX_ROWS = MAX_STUDENTS + MAX_TITLE_ROWS + 1_000  # room for staff and other skipped rows
@@ -19,6 +19,8 @@ STAFF_ROLE = re.compile(
     r"|manager|designer|builder|observer|guest|dozent|trainer|enseignant|profesor|docent"
 )
 SUMMARY = re.compile(r"(points( possible)?|date|count|sum|(class )?average|mean|median):?", re.I)
+# What another code page becomes in Windows-1252: Èâàí for Иван, Pawe³ for Paweł, JosÃ© for José.
+GARBLED = re.compile("[¡-ÿ]{4}|[¡-©¬¯±-³µ¶¸¹¼-¿×÷ƒˆ‰˜]")
 ABSENT = {"-", "–", "—", "n/a", "null", "none", "nan"}
 
 
@@ -171,6 +173,11 @@ def _refuse_damage(student: Student) -> None:
         raise ExgenError(
             f"a spreadsheet has turned the ID into '{student.id}', and digits are lost",
             "Export the roster again and use it unopened, or format the ID column as text and retype it.",
+        )
+    if GARBLED.search(student.name):
+        raise ExgenError(
+            f"the name '{student.name[:60]}' is garbled, probably by the file's encoding",
+            f"{SAVE_AGAIN} If it looks like this there too, retype it.",
         )
     for text in msgspec.structs.astuple(student):
         if re.fullmatch(r"#?(REF!|VALUE!|NAME\?|DIV/0!|NUM!|N/A)|##+", text):

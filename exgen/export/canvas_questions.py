@@ -5,7 +5,7 @@ from exgen.export.groups import Item, Notes, named
 from exgen.export.items import Answer, Question, as_typed, essay, typing
 from exgen.export.marking import entries, plain
 from exgen.export.scaling import for_canvas
-from exgen.export.wording import Wording, entry_name, filled
+from exgen.export.wording import Wording
 
 # The importer throws away a text of over 16,384 characters, counted after it has rewritten the links.
 LONGEST_TEXT = 15_500
@@ -47,14 +47,13 @@ def _number(wording: Wording, index: int, name: str, notes: Notes) -> Question |
     chosen = max(range(len(numbers)), key=lambda at: (bool(numbers[at].key), len(numbers[at].mistakes)))
     if not (fit := for_canvas(numbers[chosen])):
         return None
-    (entry,), hint = fit.entries, typing(wording, index, fit, name, notes)
+    (entry,), hint = fit.entries, typing(wording, index, fit, name, notes, chosen if numbers[1:] else None)
     if len(numbers) > 1:
         notes.add(
             name,
             part.label,
             "there is one box, so only the entry that catches most mistakes is asked.",
         )
-        hint = f"<strong>{filled(w, 'one_entry', entry=entry_name(w, chosen, part.shape))}</strong> {hint}"
     if fit.widened:
         notes.add(
             name,

@@ -41,7 +41,9 @@ def essay(wording: Wording, index: int, name: str, notes: Notes) -> Question:
     )
 
 
-def typing(wording: Wording, index: int, fit: Scaled, name: str, notes: Notes) -> str:
+def typing(
+    wording: Wording, index: int, fit: Scaled, name: str, notes: Notes, entry: int | None = None
+) -> str:
     """What the student is told about typing this part, with each conversion noted."""
     label = wording.parts[index].label
     if "exact" in wording.posed.data["answers"][index]:
@@ -55,7 +57,7 @@ def typing(wording: Wording, index: int, fit: Scaled, name: str, notes: Notes) -
             "where the box could not hold the answer, the student is told to multiply or divide it "
             "by a power of ten. The numbers are those on paper.",
         )
-    return wording.hint(index, max(entry.places for entry in fit.entries) + fit.power, fit.power)
+    return wording.hint(index, max(one.places for one in fit.entries) + fit.power, fit.power, entry)
 
 
 def as_typed(wording: Wording, fit: Scaled) -> str:

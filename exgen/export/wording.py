@@ -31,7 +31,8 @@ class Wording:
             if earlier:
                 out += w.boxed(w.small(w.word("for_reference")) + earlier) + w.label(w.words["now_answer"])
             out, earlier = out + self.prompts[index] + asked[index], ""
-        return out + self.closing + (w.paragraph(hint) if hint else "")
+        calculates = any(self.parts[index].symbol for index in asked)  # or the precision is beside the point
+        return out + self.closing * calculates + (w.paragraph(hint) if hint else "")
 
     def feedback(self, last: int, mistakes: bool = False) -> str:
         """The solution as far as one part, whose steps may lean on any before them."""
@@ -57,10 +58,13 @@ class Wording:
         """For each option, why it is right or wrong."""
         return list(map(self.w.text, self.solved[index].feedback)) or [""] * len(self.parts[index].options)
 
-    def hint(self, index: int, places: int, power: int) -> str:
-        """How to type a number, where the paper asks for one that a number box can't take."""
+    def hint(self, index: int, places: int, power: int, entry: int | None = None) -> str:
+        """How to type a number, where the paper asks for what a box can't take. `entry` is the only one asked."""
         w, sentences = self.w, []
-        if "gaps" in self.posed.data["answers"][index]:
+        if entry is not None:
+            name = entry_name(w, entry, self.parts[index].shape)
+            sentences.append(filled(w, "one_entry_of", entry=name, answer=w.maths(self.parts[index].symbol)))
+        elif "gaps" in self.posed.data["answers"][index]:
             sentences.append(final_only(w, self.parts[index]))
         if "exact" in self.posed.data["answers"][index]:
             sentences.append(filled(w, "type_exact", unit=last_place(w, places)))

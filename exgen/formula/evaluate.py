@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from gmpy2 import mpq
+from gmpy2 import const_pi, mpq
 
 from exgen.formula.functions import FUNCTIONS, power
 from exgen.formula.numbers import NOUGHT, UNIT, DomainError, Number, Pole, brief, cleaned, difference, settle
@@ -52,6 +52,8 @@ def calculator(node: Node) -> Calculator:
     if node.op == "num":
         value = node.value
         return lambda _: value
+    if node.op == "pi":
+        return lambda _: const_pi()
     parts = [calculator(arg) for arg in node.args]
     if node.op in FUNCTIONS:
         apply, (argument,) = FUNCTIONS[node.op].apply, parts

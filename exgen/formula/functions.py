@@ -8,7 +8,8 @@ from gmpy2 import mpq
 
 from exgen.formula.numbers import NOUGHT, UNIT, DomainError, Number, Pole, brief, cleaned, settle
 
-MAX_EXPONENT = 2000
+MAX_EXPONENT, MAX_ANGLE = 2000, 1_000_000
+_MOST_BITS = 20_000  # of an exact power, since powers of powers would fill the memory
 
 
 class Function(NamedTuple):
@@ -51,7 +52,7 @@ def sqrt(x: Number) -> Number:
 
 
 def power(base: Number, exponent: Number) -> Number:
-    if exponent == 2:
+    if exponent == 2 and _bits(base) < _MOST_BITS:
         return base * base
     if not (base := cleaned(base)):
         if exponent < 0:
@@ -64,15 +65,27 @@ def power(base: Number, exponent: Number) -> Number:
         )
     if abs(exponent) > 8 and abs(exponent * gmpy2.log10(abs(base))) > 1000:
         raise DomainError(f"{brief(base)}^{brief(exponent)} lies beyond 10^±1000", "Use a smaller power.")
-    if whole and type(base) is type(exponent) is mpq:
-        digits = base.numerator.bit_length() + base.denominator.bit_length()
-        if digits * abs(exponent) < 20_000:
-            return base ** int(exponent)
+    if whole and type(base) is type(exponent) is mpq and _bits(base) * abs(exponent) < _MOST_BITS:
+        return base ** int(exponent)
     return gmpy2.mpfr(base) ** exponent
+
+
+def _bits(value: Number) -> int:
+    """How long an exact value is."""
+    return int(value.numerator.bit_length() + value.denominator.bit_length()) if type(value) is mpq else 0
 
 
 def _whole(cut: Callable[[Number], Number]) -> Callable[[Number], Number]:
     return lambda x: mpq(cut(*mpq(settle(x)).as_integer_ratio()))
+
+
+def _wave(wave: Callable[[Number], Number], at_zero: Number) -> Callable[[Number], Number]:
+    def apply(x: Number) -> Number:
+        if abs(x) > MAX_ANGLE:
+            raise DomainError(f"the angle {brief(x)} is out of range", f"Keep angles within ±{MAX_ANGLE:,}.")
+        return cleaned(wave(x)) if x else at_zero  # sin π is exactly 0
+
+    return apply
 
 
 def _tanh(x: Number) -> Number:
@@ -107,6 +120,8 @@ FUNCTIONS = {
         lambda x, f: 1 + abs(f),
         spelt_out="(exp(x) - exp(-x))/2",
     ),
+    "sin": Function(_wave(gmpy2.sin, NOUGHT), r"\sin(#)", lambda x, f: 1),
+    "cos": Function(_wave(gmpy2.cos, UNIT), r"\cos(#)", lambda x, f: 1),
     "softplus": Function(
         lambda x: _ln(1 + exp(x)), r"\mathrm{softplus}(#)", lambda x, f: 1, "sigmoid(x)", "ln(1 + exp(x))"
     ),

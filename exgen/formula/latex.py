@@ -52,18 +52,18 @@ class Printer:
     first: int = 1  # the number of the first entry
     e_is_taken: bool = False  # then exp(x) is not written as a power of e
     lists: bool = False  # with no matrix about, a vector is a list in brackets, which takes less room
-    _known: dict[Node | str, str] = field(default_factory=dict, init=False)  # every variant asks again
+    # Every variant asks again, and so may each level of a nested formula.
+    _pieces: dict[Node, Piece] = field(default_factory=dict, init=False)
+    _keys: dict[str, str] = field(default_factory=dict, init=False)
 
     def __call__(self, node: Node) -> str:
-        if (tex := self._known.get(node)) is None:
-            tex = self._known[node] = self.piece(node)[0]
-        return tex
+        return self.piece(node)[0]
 
     def key(self, key: str) -> str:
-        if key not in self._known:
+        if key not in self._keys:
             symbol = self.symbol(owner(key))
-            self._known[key] = symbol.entry(self.subscripts(position(key)[: 1 if symbol.column else 2]))
-        return self._known[key]
+            self._keys[key] = symbol.entry(self.subscripts(position(key)[: 1 if symbol.column else 2]))
+        return self._keys[key]
 
     def subscripts(self, index: Index) -> str:
         labels = [str(i + self.first) for i in index]
@@ -78,6 +78,11 @@ class Printer:
         return matrix([cells[i : i + width] for i in range(0, len(cells), width)])
 
     def piece(self, node: Node) -> Piece:
+        if (known := self._pieces.get(node)) is None:
+            known = self._pieces[node] = self._new_piece(node)
+        return known
+
+    def _new_piece(self, node: Node) -> Piece:
         op = node.op
         if op in FUNCTIONS or op in STEPS:
             return self._function(node)
@@ -99,6 +104,9 @@ class Printer:
     def _num(self, node: Node) -> Piece:
         shown = literal(node.value)
         return shown.unsigned, _SLOTS[shown.form]
+
+    def _pi(self, node: Node) -> Piece:
+        return r"\pi", ATOM
 
     def _slot(self, node: Node) -> Piece:
         place, form = node.value
@@ -186,7 +194,10 @@ class Printer:
         if node.op == "neg" and node.args[0].op == "div":
             return f"-{self._exponent(node.args[0])}"
         if node.op == "div":
-            return "/".join(self.operand(arg, ATOM) for arg in node.args)
+            top, bottom = node.args
+            if top.op == "neg" and top.args[0].op != "neg":
+                return f"-{self._exponent(node._replace(args=(top.args[0], bottom)))}"
+            return "/".join(self.operand(arg, POWER if arg.op == "pow" else ATOM) for arg in node.args)
         return self.operand(node, SUM)
 
     def _function(self, node: Node) -> Piece:

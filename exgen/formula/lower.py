@@ -3,6 +3,7 @@
 from functools import lru_cache
 from math import prod
 
+from exgen.errors import ExgenError
 from exgen.formula.functions import STEPS
 from exgen.formula.parse import instantiate
 from exgen.formula.shapes import ELEMENTWISE
@@ -24,11 +25,22 @@ from exgen.formula.tree import (
 
 QUIET = "quiet"  # marks a conditional whose branch is bookkeeping, not worth a remark
 _FOLDS = {"sum": "add", "prod": "mul", "largest": "max", "smallest": "min", "all": "and", "any": "or"}
+# Spelling these out repeats their operands, so a formula doubles in length with each one nested.
+REPEATING = {"sign", "abs", "relu", "max", "min", "cosh", "sinh", "index", "onehot"}
+_MOST_REPEATS = 8
 
 
 @lru_cache(maxsize=50_000)
 def lower(node: Node, index: Index = ()) -> Node:
+    if repeats(node) > _MOST_REPEATS:
+        raise ExgenError(
+            "written out, the formula is nested too deeply", "Ask for a number, or use in_terms_of."
+        )
     return _entry(node, index)
+
+
+def repeats(node: Node) -> int:
+    return (node.op in REPEATING) + max(map(repeats, node.args), default=0)
 
 
 def _entry(node: Node, index: Index) -> Node:
@@ -52,7 +64,7 @@ def _scalar(node: Node, index: Index) -> Node:
     op, args = node.op, node.args
     if op == "name":
         return name(entry_key(node.value, index))
-    if op == "num":
+    if op in ("num", "pi"):
         return node
     if op in ELEMENTWISE:
         tests = len(args) if op in ("and", "or", "not") else int(op == "if")

@@ -28,6 +28,8 @@ def _piece(node: Node) -> tuple[str, int]:
         case "num":
             text = literal(node.value).text
             return text, _SIGN if "/" in text else _ATOM
+        case "pi":
+            return "pi", _ATOM
         case "slot":
             return f"\x00{node.value[0]}\x01", _SIGN if node.value[1] == "fraction" else _ATOM
         case "neg" if args[0] == ZERO:

@@ -113,7 +113,10 @@ def _windows(image: Shape, window: Shape, stride: int, padding: int) -> Shape:
 
 
 def _indexed(shape: Shape, subscripts: tuple[Node, ...]) -> Shape:
-    if len(subscripts) > len(shape) or any(subscript.shape for subscript in subscripts):
+    if any(subscript.shape for subscript in subscripts):
+        remedy = "To keep the entries where a condition holds, multiply by it: sum(w*(y != h))."
+        raise ExgenError("a subscript is a single number, not an array", remedy)
+    if len(subscripts) > len(shape):
         raise ExgenError(f"this subscript does not fit {describe(shape)}", "Write v[1], M[1, 2] or M[:, 2].")
     for subscript, side in zip(subscripts, shape, strict=False):
         if (at := constant(subscript)) is not None and not (1 <= at <= side and at.denominator == 1):

@@ -46,7 +46,7 @@ def name(text: str, shape: Shape = ()) -> Node:
     return Node("name", value=text, shape=shape)
 
 
-ZERO, ONE = number(0), number(1)
+ZERO, ONE, PI = number(0), number(1), Node("pi")
 
 
 def constant(node: Node) -> Any:

@@ -7,7 +7,7 @@ from exgen.formula import notation
 from exgen.formula.indexed import entrywise
 from exgen.formula.lower import QUIET
 from exgen.formula.shapes import total
-from exgen.formula.tree import ONE, WINDOWS, Node, constant, contains, replace, size
+from exgen.formula.tree import ONE, WINDOWS, Node, constant, contains, replace, size, walk
 from exgen.narrate.definitions import listed
 from exgen.narrate.numbers import EQUAL
 from exgen.plan import calculus
@@ -180,12 +180,10 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
             )
             return (*shared, "The chain rule therefore sums over them.")
         if link.cancelled:
+            remains = link.cancelled in walk(link.term)  # as one T does of T²/T
+            result = "it cancels" if remains else "its size no longer affects the gradient"
             factor = Math(plan.printer(link.cancelled))
-            return (
-                "The factor ",
-                factor,
-                " stands both above and below the line, so its size no longer affects the gradient.",
-            )
+            return ("The factor ", factor, f" stands both above and below the line, so {result}.")
     if len(links) > 1:
         return (
             by,

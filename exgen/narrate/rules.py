@@ -38,6 +38,8 @@ def _definition(node: Node, differentiated: bool, side: str) -> str:
             return f"Pooling windows are {node.value[2]} wide, with stride {node.value[0]}." + tie * (
                 node.op == "maxpool"
             )
+        case "sin" | "cos":
+            return "Angles are in radians."
         case "softmax" if len(node.shape) == 2:
             return "Softmax acts on each row."
         case "argmax" | "argmin":

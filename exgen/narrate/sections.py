@@ -35,7 +35,13 @@ def merged(sections: list[Section]) -> list[Section]:
     steps: list[Section] = []
     for section in sections:
         last = steps[-1] if steps else None
-        if last and len(section.items) > 1 and _tabular(last.items[-1]) and _tabular(section.items[0]):
+        if (
+            last
+            and last.items
+            and len(section.items) > 1
+            and _tabular(last.items[-1])
+            and _tabular(section.items[0])
+        ):
             last.items.append(section.items.pop(0))  # one table, with a column for each
         alike = last and section.group and section.group == last.group
         # A reason closes its step, or it would seem to be about the lines after it.

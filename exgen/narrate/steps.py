@@ -20,6 +20,7 @@ from exgen.variant.variant import Variant
 
 Chain = list[tuple[str, str]]
 _IN_FULL = 4  # a vector of up to this many entries has each one worked
+_MOST_REASONS = 3
 _SHIFTED: Text = (
     "Subtracting the largest logit from all of them changes no probability, and keeps the exponentials small.",
 )
@@ -80,7 +81,7 @@ class StepWriter:
             yield from self._array(work, left, sides)
 
     def _scalar(self, work: Work, left: str, sides: Chain) -> Iterator[Block]:
-        chain, note = self._line(work.keys[0], not sides)
+        chain, note = self.line(work.keys[0], not sides)
         if unit := unit_of(self.plan, work.quantity.node):
             chain[-1] = (chain[-1][0], rf"{chain[-1][1]}\ {upright(unit)}")
         if sides and sides[-1][1].endswith(r"\end{cases}"):  # the branch taken gets a line of its own
@@ -113,7 +114,7 @@ class StepWriter:
         branches = {self._branches(first)}
         shown = 0
         for key in keys:
-            chain, note = self._line(key, key == first or not _same_pattern(quantity), brief=key != first)
+            chain, note = self.line(key, key == first or not _same_pattern(quantity), brief=key != first)
             if (
                 all_shown
                 or key == first
@@ -133,9 +134,9 @@ class StepWriter:
             )
 
     def _branches(self, key: str) -> tuple[bool, ...]:
-        return tuple(holds for _, holds in self._sum(key).tests)
+        return tuple(holds for _, holds in self.sum(key).tests)
 
-    def _sum(self, key: str) -> Sum:
+    def sum(self, key: str) -> Sum:
         if key not in self._sums:
             self._sums[key] = substitute(self.plan.right[key].formula, self.working, self.printer)
         return self._sums[key]
@@ -146,7 +147,7 @@ class StepWriter:
         header = _general_entry(self.printer, quantity.node, quantity.formula)
         rows = []
         for key in work.keys:
-            chain, note = self._line(key, False)
+            chain, note = self.line(key, False)
             chain = chain[1:] if note and len(chain) > 2 else chain
             tex = _equation(chain[0][1], chain[1:]).tex
             rows.append(
@@ -166,9 +167,9 @@ class StepWriter:
         sizes = shape if len(shape) == 2 else (1, shape[0]) if self.printer.rows else (shape[0], 1)
         return (Math(rf"({sizes[0]} \times {sizes[1]})"),)
 
-    def _line(self, key: str, with_formula: bool, brief: bool = False) -> tuple[Chain, Text]:
+    def line(self, key: str, with_formula: bool, brief: bool = False) -> tuple[Chain, Text]:
         working, line = self.working, self.plan.right[key]
-        done, result = self._sum(key), working.results[key]
+        done, result = self.sum(key), working.results[key]
         inherited = any(map(working.is_rounded, line.inputs))
         symbolic = (with_formula and line.inputs) if done.formula is line.formula else names(done.formula)
         chain: Chain = [(EQUAL, self.printer(done.formula))] if symbolic else []
@@ -188,7 +189,7 @@ class StepWriter:
         working, lines = self.working, []
         for work in works(self.plan):
             for key in () if self._is_idle(work) else work.keys:
-                calcs = [self._sum(key).calc]
+                calcs = [self.sum(key).calc]
                 if key in working.closed:
                     relation, result = "≈", quoted(working.values[key]).text
                     calcs.append(plain(working.closed[key]))
@@ -215,8 +216,9 @@ class StepWriter:
             for test, holds in done.tests
             if holds or not any(other.args[:1] == test.args[:1] and true for other, true in done.tests)
         ]
-        reasons = dict.fromkeys(self._fact(test, holds) for test, holds in needed[:3])
-        return ("(since ", Math(r"\text{ and }".join(reasons)), ")")
+        reasons = dict.fromkeys(self._fact(test, holds) for test, holds in needed[:_MOST_REASONS])
+        end = ", and so on)" if needed[_MOST_REASONS:] else ")"
+        return ("(since ", Math(r"\text{ and }".join(reasons)), end)
 
     def _fact(self, test: Node, holds: bool) -> str:
         if test.op not in COMPARISONS:

@@ -11,10 +11,10 @@ from exgen.formula.evaluate import DERIVED
 from exgen.formula.functions import FUNCTIONS, STEPS
 from exgen.formula.numbers import exact_places
 from exgen.formula.parse import instantiate
-from exgen.formula.tree import ONE, ZERO, Node, name, number
+from exgen.formula.tree import ONE, PI, ZERO, Node, name, number
 
 Expr = Any
-_NATIVE = {"ln": sympy.log, "exp": sympy.exp, "tanh": sympy.tanh, "cosh": sympy.cosh, "sinh": sympy.sinh}
+_NATIVE = {"ln": sympy.log} | {op: getattr(sympy, op) for op in ("exp", "tanh", "cosh", "sinh", "sin", "cos")}
 _NATIVE_NAMES = {function: op for op, function in _NATIVE.items()}
 
 
@@ -66,6 +66,8 @@ class Bridge:
         if op == "num":
             self.decimals |= bool(exact_places(node.value))
             return sympy.Rational(int(node.value.numerator), int(node.value.denominator))
+        if op == "pi":
+            return sympy.pi
         if op == "name":
             return self.symbols.setdefault(node.value, sympy.Symbol(node.value, real=True))
         if op in FUNCTIONS or op in STEPS:
@@ -108,8 +110,8 @@ class Bridge:
             return self.written[expr]
         if expr.is_Symbol:
             return name(expr.name)
-        if expr is sympy.E:
-            return Node("exp", (ONE,))
+        if expr.is_NumberSymbol:
+            return PI if expr is sympy.pi else Node("exp", (ONE,))
         if expr.is_Add:
             return self._sum(expr)
         if expr.is_Mul or expr.is_Pow or expr.is_Rational:

@@ -39,7 +39,7 @@ class _Pattern:
         self.parts: dict[Node, Node] = {}
 
     def hide(self, node: Node) -> Node:
-        if node.op == "num":
+        if node.op in ("num", "pi"):
             return node
         if node.op == "spread":
             return self.hide(node.args[0])
@@ -85,7 +85,7 @@ class _Pattern:
 def operands(node: Node) -> list[Node]:
     """The opaque parts that an elementwise formula varies with."""
     if node.op not in SMOOTH:
-        return [] if node.op == "num" else [node]
+        return [] if node.op in ("num", "pi") else [node]
     varying = node.args[1:] if node.op in ("if", "pick") else node.args
     return list(dict.fromkeys(operand for arg in varying for operand in operands(arg)))
 

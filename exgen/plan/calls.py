@@ -5,7 +5,7 @@ import re
 from exgen.errors import ExgenError, suggest
 from exgen.formula.evaluate import calculator
 from exgen.formula.functions import FUNCTIONS
-from exgen.formula.lower import lower
+from exgen.formula.lower import REPEATING, lower, repeats
 from exgen.formula.numbers import precisely, settle
 from exgen.formula.shapes import build, describe
 from exgen.formula.tree import REDUCTIONS, WINDOWS, Node, constant, contains, names, number, size
@@ -16,6 +16,7 @@ MAX_POWER = 1000
 _ALIASES = {"log": "ln", "ReLU": "relu", "dot": "matmul", "ceiling": "ceil"}
 _COSTLY = {"matmul", "outer", "softmax", "argmax", "argmin", *REDUCTIONS, *WINDOWS}
 _ACTIVATIONS = {"sigmoid", "tanh", "relu"}
+_MOST_REPEATS = 3  # in one line
 # Each function's operands, then its options, which are whole numbers known when the file is read.
 _SIGNATURES: dict[str, tuple[int, dict[str, int | None]]] = {
     **{
@@ -85,6 +86,8 @@ def _options(op: str, args: list[Node], keywords: dict[str, Node]) -> dict[str, 
 
 def combine(model: Model, op: str, args: list[Node], value: object = None) -> Node:
     """Build one operation, first naming any operand that a person would work out separately."""
+    if op == "transpose" and args[0].op == "lying":
+        return args[0].args[0]
     if op == "transpose" and len(args[0].shape) < 2:
         return Node("lying", (args[0],), shape=args[0].shape) if args[0].shape else args[0]
     if op == "matmul" and args[1].op == "lying" and len(args[0].shape) == 1:
@@ -98,6 +101,8 @@ def combine(model: Model, op: str, args: list[Node], value: object = None) -> No
 
 def _separately(model: Model, parent: Node, arg: Node, first: bool) -> Node:
     op = parent.op
+    if op in REPEATING and repeats(arg) >= _MOST_REPEATS:
+        return model.named(arg)
     if arg.op == "softmax":
         return model.named(arg, "pqr")
     if arg.op in _ACTIVATIONS and arg.args[0].args and op != "if":

@@ -1,12 +1,13 @@
 """What a question asks, tied to the model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
 from exgen.errors import ExgenError, located
 from exgen.formula.tree import ZERO, Node, Shape, entry_keys, names, owner
 from exgen.plan.limits import Limit, read_limit
+from exgen.plan.model import Model
 from exgen.plan.resolve import Resolver
 from exgen.plan.symbolic import tidied, written_out
 from exgen.question.schema import AnswerKind, Ask
@@ -22,6 +23,7 @@ class Part(NamedTuple):
     node: Node  # a name, or entries of one
     keys: list[str]
     limit: Limit | None = None
+    classes: Sequence[int] = ()  # all that the answer can be, if it is an argmax
 
     @property
     def shape(self) -> Shape:
@@ -29,7 +31,8 @@ class Part(NamedTuple):
 
     @property
     def decimals(self) -> int:
-        return DEFAULT_DECIMALS if self.ask.decimals is None else self.ask.decimals
+        usual = 0 if self.classes else DEFAULT_DECIMALS
+        return usual if self.ask.decimals is None else self.ask.decimals
 
     @property
     def numeric(self) -> bool:
@@ -65,10 +68,19 @@ def read_parts(resolver: Resolver, changes: Mapping[str, str] | None = None) -> 
             if owner(keys[0]) not in names(node):
                 node = resolver.model[owner(keys[0])].node
         kind = ask.answer or ("formula" if ask.in_terms_of else scenario.options.answer or "decimal")
-        parts.append(Part(ask, place, label, kind, node, keys))
+        parts.append(Part(ask, place, label, kind, node, keys, None, _classes(resolver.model, keys)))
         if ask.id:
             resolver.parts[ask.id] = node
     return parts
+
+
+def _classes(model: Model, keys: list[str]) -> Sequence[int]:
+    line = model.line(keys[0]) if len(keys) == 1 else None
+    if line and line.formula.op == "name":
+        return _classes(model, [line.formula.value])
+    if not line or line.formula.op != "which":
+        return ()
+    return range(line.formula.value, line.formula.value + len(line.formula.args) - 1)
 
 
 class Symbolic(NamedTuple):

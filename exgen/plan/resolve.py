@@ -7,7 +7,7 @@ from exgen.formula import notation
 from exgen.formula.lower import lower
 from exgen.formula.parse import parse
 from exgen.formula.shapes import build, describe
-from exgen.formula.tree import ONE, Node, entry_keys, indices, name, names, number, owner
+from exgen.formula.tree import ONE, PI, Node, entry_keys, indices, name, names, number, owner
 from exgen.plan import calls
 from exgen.plan.gradient import Backward, gradient_name
 from exgen.plan.model import Model, Patch, Quantity, widened
@@ -97,6 +97,10 @@ class Resolver:
             return self._lookup(node.value, scope)
         if node.op == "call":
             return self._call(node, scope)
+        if node.op == "pow" and node.args[0].value == ("norm", ()) and node.args[1] == number(2):
+            # No root is taken only to be squared, and so there is a slope at 0.
+            squares = [Node("pow", (arg, number(2))) for arg in node.args[0].args]
+            return self._call(Node("call", tuple(squares), ("sum", ())), scope)
         args = [self._resolve(arg, scope) for arg in node.args]
         if node.op != "index":
             return calls.combine(self.model, node.op, args)
@@ -193,6 +197,8 @@ class Resolver:
         if key not in self.known:
             if key in self.parts:
                 return self.parts[key]
+            if key in ("pi", "π"):
+                return PI
             raise ExgenError(f"unknown name '{key}'", _meant(key, [*self.known, *self.parts]))
         if scope and self._upstream[key].isdisjoint({*scope.values, *dict(scope.gradients).keys() - {key}}):
             return self._lookup(key, scope.outer)

@@ -39,7 +39,10 @@ def build(course: Course, name: str, formats: list[str], spares: int) -> dict[st
         "points": report.points,
         "out": course.name(report.out),
         "record": course.name(report.record),
-        **{key: getattr(report, key) for key in ("rebuilt", "changed", "added", "removed", "notes")},
+        **{
+            key: getattr(report, key)
+            for key in ("rebuilt", "changed", "added", "removed", "notes", "same_answers")
+        },
     }
 
 

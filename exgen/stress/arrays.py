@@ -63,9 +63,8 @@ def _best(side: int) -> Callable[[Sequence[Any]], Any]:
 
 
 _SMOOTH: dict[str, Callable[[Any], Any]] = {
-    **{
-        name: getattr(gmpy2, name) for name in ("exp", "sqrt", "tanh", "cosh", "sinh", "log", "log2", "log10")
-    },
+    **{name: getattr(gmpy2, name) for name in ("exp", "sqrt", "log", "log2", "log10")},
+    **{name: getattr(gmpy2, name) for name in ("sin", "cos", "sinh", "cosh", "tanh")},
     "ln": gmpy2.log,
     "sigmoid": lambda x: 1 / (1 + gmpy2.exp(-x)),
     "softplus": lambda x: gmpy2.log1p(gmpy2.exp(x)),
@@ -182,6 +181,8 @@ class World:
         if key not in self.values:
             law, fixed = self.scenario.formulas.get(key), self.changes.get(key, self.givens.get(key))
             if fixed is None and law is None:
+                if key in ("pi", "π") and key not in self.parts:
+                    return mpc(gmpy2.const_pi())
                 if key not in self.parts or self.nudges:
                     raise Beyond
                 return self.parts[key]

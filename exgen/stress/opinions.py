@@ -24,7 +24,7 @@ _CALCULATOR: dict[object, Callable[..., Any]] = {
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
-    **{name: getattr(gmpy2, name) for name in ("log2", "exp", "sqrt", "tanh")},
+    **{name: getattr(gmpy2, name) for name in ("log2", "exp", "sqrt", "tanh", "sin", "cos")},
     "ln": gmpy2.log,
     "abs": abs,
     "sigmoid": lambda x: 1 / (1 + gmpy2.exp(-x)),
@@ -115,6 +115,8 @@ def _calculate(node: ast.expr) -> Any:
     match node:
         case ast.Constant(str(digits)):
             return mpfr(digits)
+        case ast.Name("pi"):
+            return gmpy2.const_pi()
         case ast.UnaryOp(ast.USub(), operand):
             return -_calculate(operand)
         case ast.Call(ast.Name(function), args) if function in _CALCULATOR:

@@ -1,19 +1,21 @@
 """Working that a student may see: with no reasons, and with boxes in place of some values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from gmpy2 import mpfr, mpq
 from msgspec import structs
 
-from exgen.document import Equation, Step
-from exgen.formula.numbers import USUAL_BITS
+from exgen.document import Equation, Step, Text
+from exgen.formula.evaluate import Line, Values
+from exgen.formula.numbers import USUAL_BITS, DomainError, precisely
 from exgen.formula.printed import Printed
-from exgen.formula.tree import owner
-from exgen.narrate.numbers import limit_value
-from exgen.narrate.sections import Section
+from exgen.formula.tree import names, owner
+from exgen.narrate.numbers import limit_value, worked_tex
+from exgen.narrate.outline import outline
+from exgen.narrate.sections import Section, Work
 from exgen.narrate.solution import worked_steps
-from exgen.narrate.steps import StepWriter
+from exgen.narrate.steps import Chain, StepWriter
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
@@ -52,11 +54,21 @@ class Sheet(StepWriter):
         masked = _Masked(**vars(replace(working, values=working.values | hidden, closed=closed)), boxes=boxes)
         super().__init__(replace(variant, working=masked))
         self.answers = {key: shown for key, shown in self.answers.items() if key not in boxes}
+        self._unmasked, self._boxes = variant, boxes
         self._sections: dict[int, Section] = {}
         self._steps: list[Step] = []  # kept, so that no id is used again
         parts = worked_steps(self)
         self.sections = [[self._sections.get(id(step)) for step in steps] for steps in parts]
         self.parts = [[_hidden(step, blanks.formulas) for step in steps] for steps in parts]
+
+    def line(self, key: str, with_formula: bool, brief: bool = False) -> tuple[Chain, Text]:
+        """Neither a side that is just the hidden value, nor a reason that turns on one."""
+        chain, note = super().line(key, with_formula, brief)
+        if key in self._boxes:
+            secret = worked_tex(self._unmasked, key)
+            chain = [link for link in chain if link[1] != secret]
+        tested = [name for test, _ in self.sum(key).tests for name in names(test)]
+        return chain, note if self._boxes.keys().isdisjoint([key, *tested]) else ()
 
     def step(self, section: Section) -> Step:
         step = structs.replace(super().step(replace(section, why="")), why=())
@@ -80,6 +92,27 @@ def _boxed(equation: Equation, formulas: dict[str, str]) -> Equation:
     return equation
 
 
+def hidden_parts(variant: Variant, answered: Sequence[int], worked: Sequence[int]) -> Blanks:
+    """Boxes for the answers to some parts, and for all the working of others. Each holds a symbol or a letter."""
+    plan, blanks = variant.plan, Blanks()
+
+    def labelled(key: str, letter: str) -> str:
+        return box(plan.printer.key(key) if plan.model[owner(key)].symbol else rf"\text{{({letter})}}")
+
+    for place in worked:
+        works = (item for section in outline(plan)[place] for item in section.items if isinstance(item, Work))
+        keys = (key for work in works for key in work.keys if plan.right[key].inputs)
+        blanks.values |= {key: labelled(key, plan.parts[place].label) for key in keys}
+    for answer in (variant.answers[place] for place in reversed(answered)):
+        part = answer.part
+        if part.numeric:
+            for key in part.keys:
+                blanks.values |= dict.fromkeys(with_copies(variant, [key]), labelled(key, part.label))
+        elif part.kind != "concept":
+            blanks.formulas[answer_formula(variant, answer)] = box(rf"\text{{({part.label})}}")
+    return blanks
+
+
 def with_copies(variant: Variant, keys: Iterable[str]) -> list[str]:
     """These entries and those that only pass them on, but for a sign: z and ReLU(z), or δ and δ · 1."""
     plan, values = variant.plan, variant.values
@@ -88,13 +121,22 @@ def with_copies(variant: Variant, keys: Iterable[str]) -> list[str]:
         (line.key, source)
         for line in plan.working
         for source in line.inputs
-        if values[source]
-        and values[line.key] in (values[source], -values[source])
-        and is_worked(plan, source)
+        if is_worked(plan, source) and _passes_on(line, source, values)
     ]
     while more := [key for link in links if (link[0] in found) != (link[1] in found) for key in link]:
         found |= dict.fromkeys(more)
     return list(found)
+
+
+def _passes_on(line: Line, source: str, values: Values) -> bool:
+    """Equal values may be luck, so the line must also follow its source when that moves."""
+    if not values[source] or values[line.key] not in (values[source], -values[source]):
+        return False
+    moved = mpq(values[source]) * mpq(1025, 1024)
+    try:
+        return bool(abs(abs(precisely(line.compute, values | {source: moved}) / moved) - 1) < 1e-12)
+    except DomainError:
+        return False
 
 
 def answer_formula(variant: Variant, answer: Answer) -> str:

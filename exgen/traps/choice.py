@@ -33,7 +33,7 @@ class Offer(NamedTuple):
 
 def choice(variant: Variant, answer: Answer, piece: Piece, dice: Dice) -> Piece:
     found = offers(variant, answer, dice)
-    if len(found) < OPTIONS:
+    if len(found) < (2 if answer.part.classes else OPTIONS):
         raise unfit(variant.plan, answer.part.place, f"there are not {OPTIONS} different options to offer")
     unit = part_unit(variant.plan, answer.part) if answer.part.numeric else ""
     mixed = dice.shuffled(found)

@@ -91,7 +91,7 @@ class Claims:
             blocks = run_on(blocks, ("Take ", *missing, "."))
         blocks += wording.blocks(variant, self.plan.prose(part.ask.text))
         then = part.ask.text and part.ask.find
-        return run_on(blocks, (f"Then decide: {question}" if then else question.capitalize(),))
+        return run_on(blocks, (f"Only your choice is marked: {question}" if then else question.capitalize(),))
 
     def _missing(self, about: list[str]) -> Text:
         """The formulas and numbers that these claims need, and the statement does not."""

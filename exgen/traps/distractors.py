@@ -68,6 +68,11 @@ class _Chooser:
         self._mirror, self._far, self._decoy = luck < 2, luck == 2, 2 < luck < 6
 
     def choose(self) -> list[Value]:
+        if classes := self.answer.part.classes:  # no other number would pass for an answer
+            others = (Value([mpq(number)]) for number in self.dice.shuffled(classes))
+            possible = (value for value in self._mistaken() if value.entries[0] in classes)
+            self._take(chain(possible, others), OPTIONS - 1, None)
+            return self.chosen
         (self._beside_size if self.size else self._beside_zero)()
         self._take(map(Value, stepped_values(self.answer, self.signed, self.dice)), OPTIONS - 1, None)
         return self.chosen

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from exgen.document import Math, Text
 from exgen.errors import ExgenError
+from exgen.formula.branches import smooth
 from exgen.formula.evaluate import Line, Values, make_line, run
 from exgen.formula.numbers import exact_places, precisely
 from exgen.formula.shapes import times
-from exgen.formula.tree import Node, contains, names, number
+from exgen.formula.tree import Node, contains, names, number, walk
 from exgen.narrate import wording
 from exgen.narrate.outline import outline
 from exgen.narrate.sections import Section, Work
@@ -26,7 +27,7 @@ from exgen.traps.piece import Dice
 from exgen.traps.variations import rescalings, variations
 from exgen.variant.answer import Answer, make_answer
 from exgen.variant.variant import Variant
-from exgen.variant.working import carry, irrational_givens
+from exgen.variant.working import beside_fractions, carry, irrational_givens
 
 _MOST_TRIES = 6  # of each kind, in one step
 
@@ -66,6 +67,7 @@ def _solved(variant: Variant, plan: Plan, values: Values, lines: list[Line]) -> 
     keys = {line.key for line in plan.exact_lines}
     exact = [*irrational_givens(plan, values), *(line for line in lines if line.key in keys)]
     working = carry(lines, exact, values, answers, variant.working.guard)
+    working.fractions |= beside_fractions(plan, values)
     return replace(variant, plan=plan, values=values, answers=answers, working=working)
 
 
@@ -82,7 +84,11 @@ def _answer(part: Part, values: Values, right: Answer) -> Answer:
 def _miscalculated(variant: Variant, work: Work, dice: Dice) -> Iterator[Flaw]:
     """The right formula and numbers, with the result of a slip."""
     plan, values = variant.plan, variant.values
-    keys = [key for key in work.keys if names(plan.right[key].formula) and work.quantity.role != "shift"]
+    keys = [
+        key
+        for key in work.keys
+        if _takes_arithmetic(plan.right[key].formula, values) and work.quantity.role != "shift"
+    ]
     if len(keys) > 3 and not work.tabular:  # only one entry is worked in full
         keys = [key for key in keys if values[key]][:1]
     for key in dice.shuffled(keys):
@@ -100,6 +106,14 @@ def _miscalculated(variant: Variant, work: Work, dice: Dice) -> Iterator[Flaw]:
                 lines = [wrong if other.key == key else other for other in plan.working]
                 lead = ("The value of ", Math(plan.printer.key(key)), " is miscalculated. ")
                 yield Flaw(_solved(variant, plan, precisely(run, lines, values), lines), (*lead, *says))
+
+
+def _takes_arithmetic(formula: Node, values: Values) -> bool:
+    """Nobody would write β = 2 = 20."""
+    if formula.op in ("relu", "abs", "max", "min"):  # choosing the wrong side is a slip that people make
+        return True
+    taken = precisely(smooth, formula, values)
+    return bool(names(taken)) and any(node.op not in ("name", "neg") for node in walk(taken))
 
 
 @lru_cache(maxsize=4096)

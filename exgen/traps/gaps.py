@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from exgen.document import Bullets, Equation, Math, Step, Text, Working
+from exgen.document import Bullets, Equation, Math, Step, Text, Working, joined
 from exgen.formula.plain import plain
 from exgen.formula.tree import names
 from exgen.narrate.numbers import ABOUT, EQUAL, worked_tex
@@ -68,7 +68,7 @@ class Gaps:
 
     def _is_worth_a_gap(self, key: str) -> bool:
         """It takes a calculation, is not hidden already, and no other line happens to give it."""
-        if not names(self.plan.right[key].formula) or not self.variant.values[key]:
+        if not names(self._whole.sum(key).formula) or not self.variant.values[key]:
             return False
         copies, values = with_copies(self.variant, [key]), self.variant.values
         twins = (line.key for line in self.plan.working if values[line.key] in (values[key], -values[key]))
@@ -92,12 +92,16 @@ class Gaps:
             if equation in chosen or equation is mine[-1] or tex == final:
                 self.blanks.formulas[tex] = self._box(tex, place, f"{equation.left} = {tex}", tex)
 
+    def has_any(self, place: int) -> bool:
+        """A part whose answer was worked out under an earlier one has none."""
+        return any(gap.place == place for gap in self._gaps)
+
     def piece(self, piece: Piece, place: int, steps: list[Step], start: int, note: Text) -> Piece:
-        """A part whose answer was worked out under an earlier one has no gaps of its own."""
-        if not (gaps := [gap for gap in self._gaps if gap.place == place]):
-            return piece
+        gaps = [gap for gap in self._gaps if gap.place == place]
         count = "the gap" if len(gaps) == 1 else f"the {len(gaps)} gaps"
-        prompt = run_on(piece.part.prompt, (f"To do so, fill {count} in this working.", *note))
+        prompt = run_on(
+            piece.part.prompt, joined(filter(None, [(f"To do so, fill {count} in this working.",), note]))
+        )
         part = structs.replace(piece.part, prompt=(*prompt, Working(tuple(steps), start)))
         filled = Bullets(tuple((f"Gap {gap.number}: ", Math(gap.filled)) for gap in gaps))
         solution = structs.replace(piece.solution, blocks=(*piece.solution.blocks, filled))

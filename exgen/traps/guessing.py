@@ -9,7 +9,7 @@ from exgen.formula.numbers import Number
 from exgen.formula.printed import literal
 from exgen.traps.distractors import right_value, wrong_values
 from exgen.traps.near import squared_length
-from exgen.traps.piece import OPTIONS, Dice
+from exgen.traps.piece import Dice
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
@@ -50,7 +50,7 @@ def guessability(papers: Sequence[Offered]) -> dict[str, float]:
         if varies and digits:
             picks |= dict(zip(DIGITS, (_tied(digits, min), _tied(digits, max)), strict=True))
         for name, mine in picks.items():
-            totals[name] += ((correct in mine) / len(mine) - 1 / OPTIONS) / len(papers)
+            totals[name] += ((correct in mine) / len(mine) - 1 / len(options)) / len(papers)
     # One round mistake sinks "fewest digits" to nothing, yet gives away only itself.
     return {name: max(score, 0.0) if name in DIGITS else score for name, score in totals.items()}
 

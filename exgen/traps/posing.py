@@ -5,7 +5,7 @@ from typing import get_args
 
 from msgspec import structs
 
-from exgen.document import Paragraph, Step, Text, joined
+from exgen.document import Block, joined
 from exgen.english import counted
 from exgen.errors import ExgenError, suggest
 from exgen.narrate.data import Data, variant_data
@@ -13,16 +13,15 @@ from exgen.narrate.rules import conventions_in_force, definitions_in_force
 from exgen.narrate.solution import Posed, narrate
 from exgen.plan.plan import Plan
 from exgen.question.schema import Form
-from exgen.traps.blanks import Blanks, Sheet, answer_formula, box, with_copies
+from exgen.traps.blanks import Sheet, hidden_parts
 from exgen.traps.choice import choice
 from exgen.traps.claims import Claims
 from exgen.traps.concepts import concept
+from exgen.traps.context import Context
 from exgen.traps.error import find_the_error
 from exgen.traps.gaps import Gaps
-from exgen.traps.piece import Dice, Piece
+from exgen.traps.piece import Dice, Piece, run_on
 from exgen.variant.variant import Variant
-
-_BOXED_LETTER = "A boxed letter stands for a value that belongs to that part."
 
 
 def pose(variant: Variant, form: Form | Sequence[Form | None] | None = None, key: str = "") -> Posed:
@@ -50,7 +49,7 @@ def pose(variant: Variant, form: Form | Sequence[Form | None] | None = None, key
             put = claims.true_or_false if mine == "true-false" else claims.select_all
             pieces[place] = put(answer, piece, dice)
     if "gaps" in forms or "error" in forms:
-        pieces = _with_working(variant, forms, pieces, key)
+        pieces = _with_working(variant, forms, pieces, posed.problem.statement, key)
     closing = posed.problem.closing
     if set(forms) <= {"true-false", "select-all"}:  # nobody writes a number
         closing = joined((*conventions_in_force(variant.plan), *definitions_in_force(variant.plan)))
@@ -92,43 +91,31 @@ def forms_of(plan: Plan, form: Form | Sequence[Form | None] | None) -> list[Form
     return forms
 
 
-def _with_working(variant: Variant, forms: list[Form], pieces: list[Piece], key: str) -> list[Piece]:
-    """The forms that print working on the student's paper, where no other part's answer may show."""
-    blanks = _answers(variant, [place for place, form in enumerate(forms) if form not in ("gaps", "error")])
+def _with_working(
+    variant: Variant, forms: list[Form], pieces: list[Piece], statement: Sequence[Block], key: str
+) -> list[Piece]:
+    """The forms that print working on the student's paper, where nothing of another part's may show."""
+    by_hand = [place for place, form in enumerate(forms) if form not in ("gaps", "error")]
     wrong = [place for place, form in enumerate(forms) if form == "error"]
+    blanks, context = hidden_parts(variant, by_hand, by_hand), Context(variant, statement)
     if "gaps" in forms:
-        mine = _answers(variant, range(len(forms)))
-        gaps = Gaps(variant, mine)
-        for place in (place for place, form in enumerate(forms) if form == "gaps"):
+        mine = hidden_parts(variant, range(len(forms)), by_hand)
+        gaps, gapped = Gaps(variant, mine), [place for place, form in enumerate(forms) if form == "gaps"]
+        for place in gapped:
             gaps.choose(variant.answers[place], Dice(key, place, "gaps"))
-        start = 1
-        for place, steps in enumerate(Sheet(variant, mine).parts):
-            pieces[place] = gaps.piece(pieces[place], place, steps, start, _note(steps))
+        start, sheet = 1, Sheet(variant, mine)
+        for place in filter(gaps.has_any, gapped):
+            steps = sheet.parts[place]
+            pieces[place] = gaps.piece(pieces[place], place, steps, start, context.note([place], steps))
             start += len(steps)
-        own = _answers(variant, wrong)
+        own = hidden_parts(variant, wrong, [])
         blanks.values = {k: tex for k, tex in mine.values.items() if own.values.get(k) != tex} | blanks.values
         blanks.formulas = {k: tex for k, tex in mine.formulas.items() if own.formulas.get(k) != tex}
     if not wrong:
         return pieces
     piece, steps = find_the_error(variant, wrong, pieces, blanks, Dice(key, "error"))
-    if _note(steps):
-        piece = piece._replace(
-            part=structs.replace(piece.part, prompt=(*piece.part.prompt, Paragraph((_BOXED_LETTER,))))
-        )
+    if note := context.note(wrong, steps):
+        *lead, working = piece.part.prompt
+        piece = piece._replace(part=structs.replace(piece.part, prompt=(*run_on(tuple(lead), note), working)))
     pieces[wrong[0]] = piece
     return [piece for place, piece in enumerate(pieces) if place not in wrong[1:]]
-
-
-def _answers(variant: Variant, places: Sequence[int]) -> Blanks:
-    blanks = Blanks()
-    for answer in (variant.answers[place] for place in reversed(places)):
-        letter = box(rf"\text{{({answer.part.label})}}")
-        if answer.part.numeric:
-            blanks.values |= dict.fromkeys(with_copies(variant, answer.part.keys), letter)
-        elif answer.part.kind != "concept":
-            blanks.formulas[answer_formula(variant, answer)] = letter
-    return blanks
-
-
-def _note(steps: list[Step]) -> Text:
-    return (f" {_BOXED_LETTER}",) if r"boxed{\\text{(" in repr(steps) else ()

@@ -12,7 +12,7 @@ from exgen.formula.functions import FUNCTIONS
 from exgen.formula.numbers import Pole
 from exgen.formula.parse import instantiate
 from exgen.formula.shapes import minus, times, total
-from exgen.formula.tree import Node, constant, number, rewrite, size
+from exgen.formula.tree import Node, constant, number, rewrite, size, walk
 
 _MOST_NODES = 90
 
@@ -38,12 +38,17 @@ def closed_form(formula: Node, fractions: bool) -> Node:
             top, bottom = sympy.fraction(forms[1])
             forms.append(sympy.expand_mul(top) / bottom)
         # On a tie the formula stays as it is, rather than come back reordered.
-        if size(best := min([formula, *map(bridge.to_node, forms)], key=size)) <= _MOST_NODES:
+        if size(best := min([formula, *map(bridge.to_node, forms)], key=_length)) <= _MOST_NODES:
             return rewrite(best, _as_fraction) if fractions else best
     raise ExgenError(
         "the exact answer is too long to write down",
         "Ask for this part as a decimal or a formula, or let it assume an earlier value.",
     )
+
+
+def _length(form: Node) -> int:
+    """√3/2 is preferred to sin(π/3)."""
+    return size(form) + 2 * sum(node.op in ("sin", "cos") for node in walk(form))
 
 
 def _as_fraction(node: Node) -> Node:

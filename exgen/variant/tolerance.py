@@ -90,6 +90,8 @@ def _follower(node: Node) -> Follower:
     if op in ("num", "which"):
         exact = calculator(node)
         return lambda values, _: (exact(values), 0)
+    if op == "pi":
+        return lambda *_: _own(gmpy2.const_pi(), 0)
     if op in ("if", "pick"):
         select, branches = calculator(node.args[0]), [_follower(arg) for arg in node.args[1:]]
         if op == "if":

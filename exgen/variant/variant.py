@@ -14,7 +14,7 @@ from exgen.plan.program import Program
 from exgen.question.schema import Check
 from exgen.variant.answer import Answer, make_answer
 from exgen.variant.tolerance import rounding_errors, set_tolerances
-from exgen.variant.working import Working, carry, irrational_givens
+from exgen.variant.working import Working, beside_fractions, carry, irrational_givens
 
 
 class Unmet(ExgenError):
@@ -97,6 +97,7 @@ def _variant(plan: Plan, values: Values) -> Variant:
             elif mistake.authored or result not in answer.mistakes.values():
                 answer.mistakes[mistake.name] = result
     working = carry(plan.working, [*irrational_givens(plan, values), *plan.exact_lines], values, answers)
+    working.fractions |= beside_fractions(plan, values)
     checks = [
         (check, holds(test, values)) for check, when, test in plan.checks if not when or holds(when, values)
     ]

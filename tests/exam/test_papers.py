@@ -236,3 +236,32 @@ def test_a_large_class_is_merged_in_volumes(course, monkeypatch):
                 pages[path.stem] = len(pdf.pages)
     assert pages["all-papers-1"] == 2 * pages["all-papers-2"]
     assert (pages["marking-sheets-1"], pages["marking-sheets-2"]) == (2, 1)
+
+
+def marking_sheet(course, exam):
+    course.build(f"seed = 1\n{exam}")
+    return (course.out / "staff/keys/version-001.md").read_text(encoding="utf-8").partition("## Question")[0]
+
+
+def test_mistakes_with_one_answer_share_a_row_and_the_lesser_credit(course):
+    twin = '[mistakes.twin]\nsays = "The line goes through 0."\nchange = { z = "x*w" }\ncredit = 0.25\n'
+    course.write("line.toml", (course.folder / "line.toml").read_text() + twin)
+    (row,) = [line for line in marking_sheet(course, LINE + "parts = [1]").splitlines() if "If they" in line]
+    assert "**0.5 of 2 points.** The bias is left out. Or: The line goes through 0." in row
+
+
+@pytest.mark.parametrize(
+    ("form", "rule"),
+    [
+        ("gaps", "Give 1.5 for each gap."),
+        ("error", "Give 1.5 for finding the mistake and 1.5 for the right answer."),
+        ("select-all", "for each right tick and take"),
+    ],
+)
+def test_the_sheet_says_how_a_compound_part_shares_its_points(course, form, rule):
+    assert rule in marking_sheet(course, f'{LINE}parts = [2]\npoints = 3\nform = "{form}"')
+
+
+def test_an_export_says_which_texts_it_leaves_out(course):
+    notes = course.build(f'instructions = "Use base 2."\n{LINE}', formats=["moodle"]).notes
+    assert any("Paste the exam's instructions" in note for note in notes)

@@ -251,3 +251,20 @@ def test_a_full_disk_loses_nothing(course, room):
     assert "Nothing was lost" in done.stderr
     assert course.files() == before
     assert exgen.key(course.exam, paper.code)
+
+
+def test_a_rebuild_says_whether_the_answers_stayed(course):
+    course.build(versions=3)
+    source = (course.folder / "line.toml").read_text()
+    course.write("line.toml", source.replace("A line has", "The line has"))
+    reworded = course.build(versions=3)
+    course.write("line.toml", source.replace('"z^2"', '"z^3"'))
+    assert len(reworded.changed) == 3 and reworded.same_answers
+    assert not course.build(versions=3).same_answers
+
+
+def test_a_key_is_found_by_a_name_that_only_one_student_has(course):
+    report = course.build(roster=course.roster("Ann Lee,1", "Bo Li,2", "Ann Lee,3"))
+    assert list(exgen.key(course.exam, "bo li")) == [f"key-{report.papers[1].code}.md"]
+    with pytest.raises(ExgenError, match="Give an ID: 1, 3"):
+        exgen.key(course.exam, "Ann Lee")

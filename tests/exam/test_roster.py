@@ -230,3 +230,19 @@ def test_any_text_is_read_or_refused(read, pieces):
         assert all(student.id for student in read("".join(pieces)).students)
     except ExgenError as error:
         assert error.file and error.remedy
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Иван Петров", "cp1251"), ("Paweł Dąbrowski", "cp1250"), ("Μαρία Δήμου", "cp1253"), ("王伟", "gbk")],
+)
+def test_names_in_another_code_page_are_not_printed_garbled(read, name, encoding):
+    with pytest.raises(ExgenError, match="CSV UTF-8"):
+        read(f"Name,ID\nAnn Lee,1\n{name},2\n".encode(encoding))
+
+
+@pytest.mark.parametrize(
+    "name", ["Sæþór Þórðarson", "Mª José", "Marcel·lí Puig", "Sean O´Neil", "Nguyễn Đức"]
+)
+def test_unusual_letters_are_not_taken_for_garble(read, name):
+    assert read(f"Name,ID\n{name},2\n").students[0].name == name

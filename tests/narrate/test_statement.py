@@ -1,6 +1,7 @@
 import pytest
 
 from exgen.document import Figure, Table
+from exgen.errors import ExgenError
 from tests.support import LOGISTIC, flat, question, solved, statement, steps
 
 
@@ -70,3 +71,33 @@ def test_the_graph_is_blank_for_the_student_and_filled_in_the_key():
         for blocks in (exercise.problem.statement, exercise.solution.closing)
     )
     assert {"-12", "3", "-4"} <= filled - blank
+
+
+def test_a_vector_of_givens_keeps_to_fractions():
+    source = question('c = [1, 3, 8]; w = "c/sum(c)"', "y = sum(w^2)", "y")
+    assert r"\frac{1}{12}, \frac{1}{4}, \frac{2}{3}" in statement(solved(source))
+
+
+def test_a_factor_that_remains_is_not_said_to_drop_out():
+    model = "p = softmax(t/T); q = softmax(s/T); L = T^2*sum(p*ln(p/q))"
+    text = solved(question("s = [1, 0]; t = [2, -1]; T = 2", model, "grad(L, s)")).text()
+    assert "so it cancels." in text and "no longer affects" not in text
+
+
+def test_reasons_that_are_cut_short_say_so():
+    source = question("y = [1, 1, 0, 0, 1]; h = [1, 0, 0, 1, 1]", "errors = sum(y != h)", "errors")
+    assert "and so on" in solved(source).text()
+
+
+def test_a_squared_norm_takes_no_root_and_has_a_slope_at_zero():
+    result = solved(question("v = [0, 0]", "L = norm(v)^2", "grad(L, v)"))
+    assert result.variants[0]["answers"][0]["value"] == ["0.0000", "0.0000"] and "sqrt" not in result.text()
+
+
+@pytest.mark.parametrize("placeholder", ["L", "z^2", "(b + x*w)^2"])
+def test_no_spelling_of_an_answer_reaches_the_paper(placeholder):
+    source = question(
+        "w = 2; x = 3; b = 1", "z = w*x + b; L = z^2", "L", top=f'text = "It is <<{placeholder}>>."'
+    )
+    with pytest.raises(ExgenError, match="would print an answer"):
+        solved(source)

@@ -137,7 +137,7 @@ SHAPES = [
     ),
     *(
         f"{name}({{}})"
-        for name in ["ln", "exp", "sqrt", "relu", "softmax", "mean", "transpose", "argmax", "floor"]
+        for name in ["ln", "exp", "sqrt", "relu", "softmax", "mean", "transpose", "argmax", "floor", "cos"]
     ),
     *("{}[{}]", "M[:, {}]", "M[{}, {}]", "[{}, {}]", "-{}", "(not {})", "({} if {} else 1)", "at({}, x={})"),
     *(
@@ -147,6 +147,8 @@ SHAPES = [
         "limit({}, x, 0)",
         "min({}, axis={})",
         "all({})",
+        "norm({})^2",
+        "{}*pi",
     ),
 ]
 FORMULAS = st.recursive(

@@ -144,3 +144,13 @@ def test_the_parts_letters_are_independent():
         for mine in s.posed(s.THREE_PARTS, "choice", 300)
     ]
     assert 0.15 < np.mean([a == b for a, b, _ in letters]) < 0.35
+
+
+@pytest.mark.parametrize("count", [2, 3, 6])
+def test_the_options_of_an_argmax_are_classes(count):
+    source = question(f"z = {{from=-9, to=9, shape=[{count}]}}", "best = argmax(z)", "best")
+    for mine in s.posed(source, "choice", 20):
+        (answer,), scores = mine.data["answers"], list(map(int, mine.data["given"]["z"]))
+        assert len(set(answer["options"])) == min(count, 4)
+        assert set(answer["options"]) <= {str(number + 1) for number in range(count)}
+        assert answer["options"][answer["correct"]] == str(scores.index(max(scores)) + 1)

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -61,3 +62,9 @@ def test_another_parts_answer_stays_hidden(others):
 def test_a_part_with_nothing_to_get_wrong_is_refused():
     with pytest.raises(ExgenError, match=r"ask\[1\]: no step"):
         s.posed(question("p = 0.5", "L = -ln(p)", "limit(L, p, 0)"), "error", 1)
+
+
+def test_a_value_that_is_only_copied_is_never_miscalculated():
+    source = question("k = {from=2, to=9}; w = {from=2, to=9}", "P = w^2; L = k*P + w", "grad(L, w)")
+    for mine in s.posed(source, "error", 40):
+        assert not re.search(r"= \d+ = \d+\n", s.paper(mine))

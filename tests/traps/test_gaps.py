@@ -43,7 +43,50 @@ def test_a_blanked_formula_is_not_spelt_out():
         assert not any(re.sub("[{} ]", "", gap) in bare for gap in mine.data["answers"][0]["gaps"])
 
 
-def test_an_open_parts_answer_is_a_boxed_letter():
+TRIPLET = question(
+    "a = {from=-2, to=2, step=0.5, shape=[2]}; p = [1.5, -1]; n = [0.5, 1]; m = 2",
+    "near = norm(a - p)^2; far = norm(a - n)^2; L = max(0, near - far + m)",
+    "L",
+    "grad(L, a)",
+    top='text = "The anchor is <<a=>>."\nwhere = "L > 0"',
+    extra='[names]\nfar = "squared distance to the negative"',
+)
+
+
+def test_an_open_parts_answer_is_its_boxed_symbol():
     (mine,) = s.posed(s.THREE_PARTS, ["open", "open", "gaps"], 1)
-    assert r"\boxed{\text{(b)}}" in s.paper(mine)
-    assert "A boxed letter" in s.paper(mine)
+    assert r"\boxed{\frac{\partial L}{\partial w}}" in s.paper(mine)
+    assert "stands for what you find in another part" in s.paper(mine)
+    assert "**1. Update.**" in s.paper(mine)
+
+
+@pytest.mark.parametrize("form", ["gaps", "error"])
+def test_an_open_parts_working_stays_off_the_paper(form):
+    for mine in s.posed(s.THREE_PARTS, ["open", form, form], 30):
+        true, paper = s.logistic(mine.data["given"]), s.paper(mine)
+        long = [float(number) for number in s.numbers_in(paper) if len(number) > 5]
+        # With the label 0, the gradient at z is the probability itself.
+        assert mine.data["given"]["y"] == "0" or not any(abs(number - true["p"]) < 1e-6 for number in long)
+    for mine in s.posed(TRIPLET, ["open", form], 10):
+        assert "since" not in s.paper(mine)
+
+
+@pytest.mark.parametrize(("source", "form"), [(PASSED_ON, "gaps"), (TRIPLET, ["open", "gaps"])])
+def test_no_gap_follows_its_own_value(source, form):
+    for mine in s.posed(source, form, 30):
+        assert not re.search(r"= -?[\d.]+ = \{\\,\\boxed", s.paper(mine))
+
+
+def test_a_gap_is_not_shared_by_values_that_are_equal_by_luck():
+    source = question("a = {from=1, to=5}", "b = a + 1; c = 2*b - a - 1", "c")
+    for mine in s.posed(source, "gaps", 5):  # c is always b, but only this once for each a
+        assert mine.data["answers"][0]["gaps"][-1] == str(int(mine.data["given"]["a"]) + 1)
+        assert len(re.findall(r"\?_", s.paper(mine))) == 1
+
+
+def test_symbols_that_the_student_has_not_met_are_explained():
+    paper = s.paper(s.posed(TRIPLET, ["open", "gaps"], 1)[0])
+    assert (
+        r"Here $\mathrm{near} = \sum_{i}(a_{i} - p_{i})^{2}$ and $\mathrm{far}$ is the squared distance"
+        in paper
+    )

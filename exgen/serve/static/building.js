@@ -39,12 +39,15 @@ export function building(file, edit) {
     fill($("#downloads"), sides.length && h("h2", {}, "The latest build"), sides.map((side) => download(exam, side, built[side])));
   }
 
-  function summary({ papers, points, out, record, rebuilt, changed, added, removed, notes }) {
+  function summary({ papers, points, out, record, rebuilt, changed, added, removed, notes, same_answers }) {
     const named = (what, names) => names.length && h("p", {}, `${what}: ${names.join(", ")}.`);
     const all = papers > 1 && changed.length === papers;
     return h("div.good", {},
       h("b", {}, `Built ${counted(papers, "paper")} worth ${counted(points, "point")} in ${out}.`),
-      named("Changed since the last build, so print again", all ? ["every paper"] : changed),
+      named(
+        same_answers ? "Reworded since the last build, with the same answers" : "Changed since the last build, so print again",
+        all ? ["every paper"] : changed,
+      ),
       named("Added", added),
       named("Removed", removed),
       rebuilt && !changed.length && h("p", {}, "No paper that was built before has changed."),
