@@ -1,4 +1,4 @@
-"""Times every command, format and form, and large classes. Run: python benchmarks/wide.py [FORMAT FOR CLASSES]"""
+"""Times every command, format and form, and large classes. Run: python benchmarks/wide.py [FORMAT …]"""
 
 import shutil
 import sys

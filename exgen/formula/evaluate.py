@@ -102,7 +102,7 @@ def _multiply(parts: list[Calculator], node: Node) -> Calculator:
             except Pole as error:
                 pole = error
                 continue
-            if not factor and type(factor) is mpq:
+            if _is_nought(factor):
                 result = NOUGHT
             elif result is not NOUGHT:  # an exact zero stays exact, whatever it multiplies
                 result = result * factor
@@ -112,8 +112,17 @@ def _multiply(parts: list[Calculator], node: Node) -> Calculator:
 
     if len(parts) == 2 and not contains(node, _POLES):
         a, b = parts
-        return lambda v: a(v) * b(v) or compute(v)
+
+        def quickly(values: Values) -> Number:
+            x, y = a(values), b(values)
+            return x * y or (NOUGHT if _is_nought(x) or _is_nought(y) else x * y)
+
+        return quickly
     return compute
+
+
+def _is_nought(value: Number) -> bool:
+    return not value and type(value) is mpq
 
 
 def _divide(parts: list[Calculator], node: Node) -> Calculator:
@@ -122,7 +131,7 @@ def _divide(parts: list[Calculator], node: Node) -> Calculator:
 
     def compute(values: Values) -> Number:
         a, b = top(values), bottom(values)
-        if not a and type(a) is mpq and (b or derived):
+        if _is_nought(a) and (b or derived):
             return a
         if not b:
             error = Pole if derived or type(b) is not mpq else DomainError

@@ -27,20 +27,28 @@ QUIET = "quiet"  # marks a conditional whose branch is bookkeeping, not worth a 
 _FOLDS = {"sum": "add", "prod": "mul", "largest": "max", "smallest": "min", "all": "and", "any": "or"}
 # Spelling these out repeats their operands, so a formula doubles in length with each one nested.
 REPEATING = {"sign", "abs", "relu", "max", "min", "cosh", "sinh", "index", "onehot"}
-_MOST_REPEATS = 8
+_MOST_NODES = 1_000_000
 
 
 @lru_cache(maxsize=50_000)
 def lower(node: Node, index: Index = ()) -> Node:
-    if repeats(node) > _MOST_REPEATS:
-        raise ExgenError(
-            "written out, the formula is nested too deeply", "Ask for a number, or use in_terms_of."
-        )
+    if _length(node) > _MOST_NODES:
+        raise ExgenError("written out, the formula is too long", "Name some of its parts under [model].")
     return _entry(node, index)
 
 
-def repeats(node: Node) -> int:
-    return (node.op in REPEATING) + max(map(repeats, node.args), default=0)
+@lru_cache(maxsize=4096)
+def _length(node: Node) -> int:
+    """A bound on the nodes in one entry's formula."""
+    copies, shape = 1 + (node.op in REPEATING), node.args[0].shape if node.args else ()
+    if node.op in REDUCTIONS or node.op == "index":
+        copies = prod(shape) // prod(node.shape)
+    elif node.op in WINDOWS:
+        copies = prod(node.args[1].shape) if node.op == "conv" else node.value[2] ** len(shape)
+    elif node.op in ("matmul", "softmax", "argmax", "argmin"):
+        copies = shape[-1] * (1 if node.op == "matmul" else 2)
+    lengths = list(map(_length, node.args))
+    return 1 + copies * (max(lengths) if node.op == "array" else sum(lengths))
 
 
 def _entry(node: Node, index: Index) -> Node:

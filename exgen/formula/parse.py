@@ -2,7 +2,7 @@
 
 import ast
 import re
-from functools import cache
+from functools import lru_cache
 
 from gmpy2 import mpq
 
@@ -42,7 +42,7 @@ _OPERATORS: dict[type, str] = {
 }
 
 
-@cache
+@lru_cache(maxsize=4096)
 def parse(text: str) -> Node:
     """A tree with no shapes yet. A call is `call` with (function, keyword names) as its value."""
     if len(text) > MAX_LENGTH:

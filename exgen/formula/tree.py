@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -75,6 +75,11 @@ def contains(node: Node, ops: Iterable[str]) -> bool:
 
 def size(node: Node) -> int:
     return sum(1 for _ in walk(node))
+
+
+def nesting(node: Node, ops: Container[str]) -> int:
+    """How many of these operations lie inside one another."""
+    return (node.op in ops) + max((nesting(arg, ops) for arg in node.args), default=0)
 
 
 def rewrite(node: Node, rule: Callable[[Node], Node]) -> Node:

@@ -107,7 +107,8 @@ def _maths(node: SyntaxTreeNode) -> str:
 def _blocks(node: SyntaxTreeNode, lines: list[str]) -> Iterator[Block]:
     match node.type:
         case "heading":
-            yield Heading(_text(node.children), max(1, int(node.tag[1]) - 1))
+            if text := _text(node.children):
+                yield Heading(text, max(1, int(node.tag[1]) - 1))
         case "ordered_list" if node.attrs.get("start", 1) != 1:
             # Renumbering from 1 would lose what may be a value that happens to start a line.
             for item, text in zip(node.children, _items(node), strict=True):

@@ -5,6 +5,7 @@ Patterns repeat (every sigmoid layer has the same one), so each is worked out on
 
 from typing import NamedTuple
 
+from exgen.errors import ExgenError
 from exgen.formula.functions import FUNCTIONS
 from exgen.formula.shapes import ARITHMETIC, build
 from exgen.formula.tree import (
@@ -19,9 +20,11 @@ from exgen.formula.tree import (
     number,
     replace,
     rewrite,
+    size,
 )
 
 SMOOTH = {*ARITHMETIC, *FUNCTIONS, "if", "max", "min", "pick"}
+_MOST_NODES = 600
 
 
 class Cancellation(NamedTuple):
@@ -104,6 +107,8 @@ def partial(formula: Node, by: Node, kink: int = 0, output: Node | None = None) 
         formula = build("add", *terms) if len(terms) > 1 else terms[0]
     pattern = _Pattern(kink)
     hidden = pattern.hide(formula)
+    if size(hidden) > _MOST_NODES:  # as after several derivatives of derivatives
+        raise ExgenError("a formula is too long to differentiate", "Name some of its parts under [model].")
     named = pattern.opaque(output).value if output else None
     return pattern.reveal(algebra.differentiate(hidden, pattern.opaque(by).value, named))
 

@@ -5,10 +5,10 @@ import re
 from exgen.errors import ExgenError, suggest
 from exgen.formula.evaluate import calculator
 from exgen.formula.functions import FUNCTIONS
-from exgen.formula.lower import REPEATING, lower, repeats
+from exgen.formula.lower import REPEATING, lower
 from exgen.formula.numbers import precisely, settle
 from exgen.formula.shapes import build, describe
-from exgen.formula.tree import REDUCTIONS, WINDOWS, Node, constant, contains, names, number, size
+from exgen.formula.tree import REDUCTIONS, WINDOWS, Node, constant, contains, names, nesting, number, size
 from exgen.plan.model import Model
 from exgen.question import conventions
 
@@ -94,14 +94,14 @@ def combine(model: Model, op: str, args: list[Node], value: object = None) -> No
         op = "outer"
     args = [arg.args[0] if arg.op == "lying" else arg for arg in args]
     node = build(op, *args, value=value)
-    if op == "pow":
+    if op in ("pow", "exp", "cosh", "sinh"):
         _check_power(node)
     return node._replace(args=tuple(_separately(model, node, arg, not i) for i, arg in enumerate(args)))
 
 
 def _separately(model: Model, parent: Node, arg: Node, first: bool) -> Node:
     op = parent.op
-    if op in REPEATING and repeats(arg) >= _MOST_REPEATS:
+    if op in REPEATING and nesting(arg, REPEATING) >= _MOST_REPEATS:
         return model.named(arg)
     if arg.op == "softmax":
         return model.named(arg, "pqr")
@@ -129,7 +129,7 @@ def _has_long_terms(model: Model, terms: Node) -> bool:
 
 def _check_power(node: Node) -> None:
     """SymPy would work 9^9^9^9 out in full, so constant powers are tried here first, within limits."""
-    for part in (node, node.args[1]):
+    for part in (node, *node.args[1:]):
         if not names(part) and not part.shape:
             value = precisely(lambda scalar: settle(calculator(scalar)({})), lower(part))
             if part is not node and abs(value) > MAX_POWER:

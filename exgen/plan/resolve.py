@@ -123,9 +123,10 @@ class Resolver:
             if split != 1 or not keywords:
                 raise ExgenError("at takes a formula and new values", "Write at(L, w=0).")
             return self._resolve(node.args[0], self._scope(keywords, scope))
-        args = [self._resolve(arg, scope) for arg in node.args[:split]]
         if function != "grad":
+            args = [self._resolve(arg, scope) for arg in node.args[:split]]
             return calls.apply(self.model, function, args, keywords, self.scenario.first_class)
+        args = [self.whole(arg, scope) for arg in node.args[:split]]
         if len(args) != 2 or keywords:
             raise ExgenError("grad takes two arguments", "Write grad(L, w) for the derivative of L by w.")
         if scope and node.args[0].value in dict(scope.gradients) and names(args[1]):

@@ -1,7 +1,7 @@
 """An author's prose, parsed once, with `<<placeholders>>` left to fill for each variant."""
 
 import re
-from functools import cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from exgen.document import Block
@@ -26,7 +26,7 @@ class Prose(NamedTuple):
     placeholders: tuple[Placeholder, ...]
 
 
-@cache
+@lru_cache(maxsize=4096)
 def read_prose(source: str) -> Prose:
     placeholders: list[Placeholder] = []
 

@@ -62,7 +62,7 @@ class TypstWriter(Writer):
         return f"#box(fit[{markup}]);"
 
     def display(self, rows: Rows) -> str:
-        alt = " ".join([to_speech(piece) for row in rows for piece in row if piece])
+        alt = " ".join([to_speech(piece) for row in rows for piece in row if piece]) or to_speech("")
         body = " \\ ".join([" & ".join(map(to_typst, row)) for row in rows])
         equation = f"eq(block:true,alt:{quoted(alt)},${body}$.body)"
         whole = "breakable:false," if len(rows) <= _UNBROKEN_ROWS else ""

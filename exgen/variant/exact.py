@@ -12,9 +12,10 @@ from exgen.formula.functions import FUNCTIONS
 from exgen.formula.numbers import Pole
 from exgen.formula.parse import instantiate
 from exgen.formula.shapes import minus, times, total
-from exgen.formula.tree import Node, constant, number, rewrite, size, walk
+from exgen.formula.tree import Node, constant, nesting, number, rewrite, size, walk
 
 _MOST_NODES = 90
+_MOST_NESTING = 6  # SymPy takes twice as long to order a sum with each function round it
 
 
 @lru_cache(maxsize=4096)
@@ -24,7 +25,7 @@ def closed_form(formula: Node, fractions: bool) -> Node:
 
     from exgen.plan.bridge import Bridge
 
-    if size(formula) <= 4 * _MOST_NODES:
+    if size(formula) <= 4 * _MOST_NODES and nesting(formula, FUNCTIONS) <= _MOST_NESTING:
         bridge = Bridge(literal=True)
         formula = rewrite(formula, _folded)
         expr = bridge.to_sympy(formula)

@@ -216,3 +216,39 @@ PIECES += [
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join))
 def test_any_prose_gives_a_result_or_a_clear_error(text):
     answers_or_explains(question("x = -1.5; v = [1, 0]", "f = 2*x", "f + 1", top=f"text = '''{text} '''"))
+
+
+def nest(form, depth, inside="x"):
+    for _ in range(depth):
+        inside = form.format(inside)
+    return inside
+
+
+@pytest.mark.parametrize("kind", ["decimal", "exact", "formula"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            nest(form, 36)
+            for form in ["sign({})", "abs({})", "({})^2", "({})*x", "sigmoid({})", "max({}, c)"]
+        ),
+        nest("({})*x", 36, "0"),
+        nest("exp({} == 1)", 18),
+        nest("exp(floor({}))", 5, "1"),
+        "sum(transpose(transpose(v)))",
+        "sum(grad(transpose(x*v), x))",
+        f"sum({nest('softmax({})', 20, 'M')})",
+        nest("sum(M*{})", 16),
+        nest("grad({}, x)", 7, nest("log2({})", 4)),
+        "sum(max(M, 9) + grad([2, 3], x))",
+    ],
+)
+def test_deep_nesting_does_not_blow_up(text, kind):
+    givens = "x = -1.5; c = 2; v = [1, 0]; M = [[1, 2], [0, -1]]"
+    for find in ("g", "grad(g, x)", "grad(g^2, M)"):
+        answers_or_explains(question(givens, f"g = {text}", find), answer=kind)
+
+
+@pytest.mark.parametrize("text", ["#", "$$ $$", "```math\n```"])
+def test_empty_markup_can_be_typeset(text):
+    assert solved(question("x = 1", "y = 2*x", "y", top=f"text = '''{text}'''")).files("pdf")
