@@ -1,4 +1,4 @@
-"""Times a question's preview after an edit, against `import sympy`. Run: python benchmarks/preview.py
+"""Times a question's and an exam's preview after an edit, against `import sympy`. Run: python benchmarks/preview.py
 
 Every edit changes the loss, so none is answered from a cache of earlier ones.
 With Chromium and Playwright installed, it also times a keystroke to the painted page.
@@ -31,6 +31,8 @@ KEYSTROKE = """async (text) => {
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return performance.now() - start;
 }"""
+EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAM = (EXAMPLES / "final.toml").read_text("utf-8")
 STARTER = (TEMPLATES / "starter.toml").read_text("utf-8")
 
 
@@ -39,11 +41,11 @@ def edited(step: int) -> str:
     return STARTER.replace('"(y - y_hat)^2"', f'"{step + 2}*(y - y_hat)^2"')
 
 
-def round_trip(url: str, text: str) -> float:
-    body = json.dumps({"use": "draft.toml", "text": text}).encode()
+def round_trip(url: str, text: str, route: str = "show", **fields: str) -> float:
+    body = json.dumps({"text": text, **(fields or {"use": "draft.toml"})}).encode()
     start = time.perf_counter()
-    with build_opener(ProxyHandler({})).open(Request(url.replace("/?", "/api/show?"), body)) as response:
-        if trouble := json.load(response)["trouble"]:
+    with build_opener(ProxyHandler({})).open(Request(url.replace("/?", f"/api/{route}?"), body)) as response:
+        if trouble := json.load(response).get("trouble"):
             raise SystemExit(trouble)
     return 1000 * (time.perf_counter() - start)
 
@@ -64,6 +66,7 @@ def report(what: str, times: list[float]) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(EXAMPLES, folder, ignore=shutil.ignore_patterns("*.record"), dirs_exist_ok=True)
         Path(folder, "draft.toml").write_text(STARTER, "utf-8")
         with subprocess.Popen([EXGEN, "serve", folder], stdout=subprocess.PIPE, text=True) as server:
             try:
@@ -77,6 +80,9 @@ def main() -> None:
                     f"Each of the bank's {len(texts)} questions, first seen: request",
                     [round_trip(url, t) for t in texts],
                 )
+                exams = [EXAM.replace('title = "', f'title = "{step} ', 1) for step in range(11)]
+                times = [round_trip(url, text, "pages", name="final.toml") for text in exams]
+                report("final.toml's title edited: request for paper and key", times[1:])
             finally:
                 server.terminate()
     print(f"{'import sympy':58} median {1000 * timed([sys.executable, '-c', 'import sympy']).wall:5.0f} ms")

@@ -1,6 +1,8 @@
 """Which questions a slot gets, in which order, and with which numbers."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import structs
@@ -54,15 +56,25 @@ def _rank(source: Source, *key: object) -> int:
     return below(2**64, *key, source.name, source.occurrence)
 
 
+@dataclass(frozen=True)
+class _Recipe:
+    text: str  # all that a source's plans depend on
+    source: Source = field(compare=False)
+
+
+@lru_cache(maxsize=64)  # someone composing an exam previews it after every edit, and most questions stay
+def _plans(recipe: _Recipe) -> list[Plan]:
+    source = recipe.source
+    return [Plan(Scenario(source.question, options, setting)) for setting, options in source.options.items()]
+
+
 class Poser:
     """The variants of one source, in its form."""
 
     def __init__(self, source: Source, seed: object, exam: str) -> None:
         self.source, self.exam = source, exam
-        scenarios = [
-            Scenario(source.question, options, setting) for setting, options in source.options.items()
-        ]
-        self.stream = Stream(list(map(Plan, scenarios)), seed, source.occurrence)
+        recipe = _Recipe(repr((source.question.file, source.question.source, source.options)), source)
+        self.stream = Stream(_plans(recipe), seed, source.occurrence)
 
     def __getitem__(self, slot: int) -> Posed:
         from exgen.traps import pose

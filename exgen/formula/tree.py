@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -113,6 +114,7 @@ def owner(key: str) -> str:
     return key[: key.rindex("[")] if key.endswith("]") else key
 
 
+@lru_cache(maxsize=4096)
 def position(key: str) -> Index:
     return tuple(int(i) - 1 for i in key[key.rindex("[") + 1 : -1].split(",")) if key.endswith("]") else ()
 

@@ -9,6 +9,7 @@ from exgen.formula.evaluate import Line
 from exgen.formula.shapes import build
 from exgen.formula.tree import Node, names, owner
 from exgen.markup.maths import check_maths
+from exgen.plan.leaks import holds_an_answer
 from exgen.plan.limits import Limit, read_limit
 from exgen.plan.parts import read_parts, symbolic_answer
 from exgen.plan.program import Program
@@ -111,36 +112,15 @@ class Plan:
                 self.prose(text)
 
     def _refuse_leaks(self, prose: Prose) -> None:
-        answers = {key for part in self.parts for key in part.keys if self.model[owner(key)].role != "given"}
-        formulas = {self._in_givens(key) for key in answers if self.right[key].formula.args}
-
-        def gives_away(text: str) -> bool:
-            keys = self.aside(text).program.keys
-            return any(
-                key in answers or (self.model.worked(key) and self._in_givens(key) in formulas)
-                for key in keys
-            )
-
         for placeholder in prose.placeholders:
-            if placeholder.kind in ("value", "equation") and gives_away(placeholder.formula):
+            printed = placeholder.kind in ("value", "equation")
+            if printed and holds_an_answer(
+                self.model, self.parts, self.aside(placeholder.formula).program.keys
+            ):
                 raise ExgenError(
                     f"<<{placeholder.formula}>> would print an answer on the student's paper",
                     f"Write <<symbol {placeholder.formula}>> for its name, or let a later part assume another value.",
                 )
-
-    def _in_givens(self, key: str) -> int:
-        """A fingerprint of an entry's formula with every name written out, whatever the order of terms."""
-        found: dict[str, int] = {}
-
-        def fingerprint(node: Node) -> int:
-            if node.op == "name":
-                return found.get(node.value, hash(node.value))
-            parts = list(map(fingerprint, node.args))
-            return hash((node.op, *(sorted(parts) if node.op in ("add", "mul") else parts), repr(node.value)))
-
-        for line in self.model.lines([key], self.model.worked):
-            found[line.key] = fingerprint(line.formula)
-        return found[key]
 
     def test(self, text: str, field: str) -> str:
         """The key of a value that is 1 where a condition holds, for every entry if it is about arrays."""

@@ -265,3 +265,13 @@ def test_the_sheet_says_how_a_compound_part_shares_its_points(course, form, rule
 def test_an_export_says_which_texts_it_leaves_out(course):
     notes = course.build(f'instructions = "Use base 2."\n{LINE}', formats=["moodle"]).notes
     assert any("Paste the exam's instructions" in note for note in notes)
+
+
+def test_a_preview_is_the_built_paper_whatever_was_previewed_before(course):
+    for exam in (LINE + 'form = "choice"', LINE + "set = { b = 7 }", LINE + 'form = "gaps"', LINE):
+        course.write("quiz.toml", f"seed = 1\n{exam}")
+        preview = exgen.preview(course.exam, format="md")
+    assert "b = 7" not in preview.paper.decode()
+    command = [sys.executable, "-m", "exgen", "build", "quiz.toml", "--format", "md", "--out", "out"]
+    subprocess.run(command, cwd=course.folder, check=True, capture_output=True)
+    assert (course.out / "student/version-001.md").read_bytes() == preview.paper

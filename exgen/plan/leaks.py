@@ -1,0 +1,33 @@
+"""Telling whether a value on the student's paper is an answer, under its own name or spelt another way."""
+
+from collections.abc import Iterable, Sequence
+
+from exgen.formula.tree import Node
+from exgen.plan.model import Model
+from exgen.plan.parts import Part
+
+
+def holds_an_answer(model: Model, parts: Sequence[Part], keys: Iterable[str]) -> bool:
+    """A given is no secret, even if a part asks for it."""
+    if not (computed := list(filter(model.worked, keys))):
+        return False
+    answers = [key for part in parts for key in part.keys if model.worked(key)]
+    marks = _fingerprints(model, [*computed, *answers])
+    return not {marks[key] for key in computed}.isdisjoint(marks[key] for key in answers)
+
+
+def _fingerprints(model: Model, keys: list[str]) -> dict[str, int]:
+    """Equal for formulas that are the same once written out in the givens, in any order of terms."""
+    marks: dict[str, int] = {}
+
+    def mark(node: Node) -> int:
+        if node.op == "name":
+            return marks.get(node.value, hash(node.value))
+        parts = list(map(mark, node.args))
+        return hash((node.op, repr(node.value), *(sorted(parts) if node.op in ("add", "mul") else parts)))
+
+    for line in model.lines(keys, model.worked):
+        # Two values that are each just a number or a given are alike only by chance.
+        is_plain = not line.formula.args and line.formula.value not in marks
+        marks[line.key] = hash(line.key) if is_plain else mark(line.formula)
+    return marks
