@@ -40,7 +40,7 @@ def marking_sheet(key: Key, one_page: bool, w: Writer) -> MarkingSheet:
             item.number,
             f"{item.number}{part.label}",
             part.points,
-            (*(span for gap in _gaps(part, solved) for span in (*gap, ". ")), *solved.answer),
+            joined(gaps, "; ") if len(gaps := _gaps(part, solved)) > 1 else solved.answer,
             joined(filter(any, [solved.accept, (_split(part, solved, w),)])),
             [(slip, round(slip.credit * part.points, 2)) for slip in _distinct(solved.slips, w)],
             [],

@@ -15,7 +15,6 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from exgen.document import Text
 from exgen.errors import ExgenError, suggest
 from exgen.exam.holders import Holder
 from exgen.exam.locks import locked
@@ -102,11 +101,12 @@ class Record:
         return sha256(data).hexdigest()
 
     def same_answers(self, state: State, codes: dict[Holder, str]) -> bool:
-        """Whether some papers are new to their holders, yet none has other answers than the one it replaces."""
+        """Whether some papers changed, yet each has the answers and points of the one that it replaces."""
 
-        def answers(code: str) -> list[list[tuple[Text, Text]]]:
-            solutions = _read(self.papers / f"{code}{_SUFFIX}", _Stored).key.solutions
-            return [[(part.answer, part.accept) for part in solution.parts] for solution in solutions]
+        def answers(code: str) -> list[object]:
+            key = _read(self.papers / f"{code}{_SUFFIX}", _Stored).key
+            points = [[part.points for part in item.problem.parts] for item in key.paper.items]
+            return [points, [[(part.answer, part.accept) for part in one.parts] for one in key.solutions]]
 
         before = {holder: state.holders[holder.key].codes[-1:] for holder in codes}
         pairs = [(old, code) for holder, code in codes.items() for old in before[holder] if old != code]

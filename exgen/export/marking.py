@@ -1,6 +1,5 @@
 """What earns the marks of a numeric part, and which typed values look like a known mistake."""
 
-from collections.abc import Sequence
 from decimal import Context, Decimal
 from typing import Any, NamedTuple
 
@@ -81,13 +80,6 @@ def distance(one: Decimal, other: Decimal) -> Decimal:
 def plain(number: Decimal) -> str:
     """With no exponent, no trailing zeros and no sign on zero."""
     return f"{EXACT.normalize(number):f}" if number else "0"
-
-
-def position(place: int, shape: Sequence[int]) -> dict[str, int]:
-    """The row of an entry, and in a matrix its column, counted from 1."""
-    if len(shape) == 1:
-        return {"row": place + 1}
-    return {"row": place // shape[1] + 1, "column": place % shape[1] + 1}
 
 
 def _places(number: Decimal) -> int:

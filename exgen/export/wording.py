@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from exgen import document as d
-from exgen.export.marking import position
 from exgen.narrate.solution import Posed
 from exgen.render.html import HtmlWriter
 from exgen.render.writer import letter
@@ -62,7 +61,7 @@ class Wording:
         """How to type a number, where the paper asks for what a box can't take. `entry` is the only one asked."""
         w, sentences = self.w, []
         if entry is not None:
-            name = entry_name(w, entry, self.parts[index].shape)
+            name = entry_name(w, self.posed, index, entry)
             sentences.append(filled(w, "one_entry_of", entry=name, answer=w.maths(self.parts[index].symbol)))
         elif "gaps" in self.posed.data["answers"][index]:
             sentences.append(final_only(w, self.parts[index]))
@@ -92,8 +91,12 @@ def explanation(w: HtmlWriter, slips: Sequence[d.Slip]) -> str:
     return " ".join([w.word("looks_like"), *[w.text(slip.explanation) for slip in slips]])
 
 
-def entry_name(w: HtmlWriter, place: int, shape: Sequence[int]) -> str:
-    return filled(w, "entry" if len(shape) == 1 else "entry_of_matrix", **position(place, shape))
+def entry_name(w: HtmlWriter, posed: Posed, index: int, place: int) -> str:
+    """One entry of a part's answer, numbered as the question numbers them."""
+    shape, first = posed.problem.parts[index].shape, posed.data.get("numbered_from", 1)
+    if len(shape) == 1:
+        return filled(w, "entry", row=place + first)
+    return filled(w, "entry_of_matrix", row=place // shape[1] + first, column=place % shape[1] + first)
 
 
 def final_only(w: HtmlWriter, part: d.Part) -> str:

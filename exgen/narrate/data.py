@@ -31,6 +31,8 @@ def variant_data(variant: Variant, writer: StepWriter | None = None) -> Data:
     }
     if variant.figures:
         data["keep_figures"] = variant.figures
+    if plan.scenario.first_class != 1:
+        data["numbered_from"] = plan.scenario.first_class
     if plan.scenario.setting:
         data["setting"] = plan.scenario.setting
     return data

@@ -149,7 +149,7 @@ def _slips(variant: Variant, answer: Answer) -> tuple[Slip, ...]:
         Slip(
             mistake.name,
             (Math(_mistaken(variant, answer, mistake)),),
-            wording.sentence(variant, mistake.says),
+            wording.sentence(variant, mistake.says[answer.part.place]),
             mistake.credit,
         )
         for mistake in variant.plan.mistakes

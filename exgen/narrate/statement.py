@@ -77,6 +77,8 @@ def _unmentioned(plan: Plan) -> list[str]:
 
 
 def _precision(answer: Answer) -> str:
+    if answer.part.classes and not answer.part.decimals:
+        return ""
     if answer.part.kind != "decimal":
         return "in exact form" if answer.part.kind == "exact" else ""
     if figures := answer.part.ask.figures:
@@ -91,7 +93,7 @@ def _part(variant: Variant, answer: Answer, says_precision: bool) -> Part:
     if part.kind == "concept":  # exgen.traps adds any options
         return Part(part.label, tuple(written), float(part.ask.points), "words")
     symbol, unit = part_symbol(plan, part, variant), part_unit(plan, part)
-    how: Text = (_precision(answer),) if says_precision and part.numeric else ()
+    how: Text = (_precision(answer),) if says_precision and _precision(answer) else ()
     if part.kind == "formula" and (terms := plan.symbolic[part.place].terms):
         how = ("in terms of ", *listed([(Math(plan.resolver.symbol(key).whole),) for key in terms]))
     if written:

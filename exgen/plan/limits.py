@@ -77,6 +77,10 @@ def _limit(formula: Node, variable: str, point: Number, side: int) -> Node:
             found = sympy.limit(expr, bridge.to_sympy(name(variable)), target, "+" if side > 0 else "-")
         except (NotImplementedError, ValueError, sympy.PoleError):
             found = sympy.nan
+        if found.has(sympy.AccumBounds):
+            raise ExgenError(
+                "there is no limit, since the formula keeps oscillating", "Ask for its value at a point."
+            )
         if found in (sympy.oo, -sympy.oo):
             result = INFINITY if found > 0 else Node("neg", (INFINITY,))
             confirmed = (second - first) * (1 if found > 0 else -1) > 0

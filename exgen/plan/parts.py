@@ -23,7 +23,7 @@ class Part(NamedTuple):
     node: Node  # a name, or entries of one
     keys: list[str]
     limit: Limit | None = None
-    classes: Sequence[int] = ()  # all that the answer can be, if it is an argmax
+    classes: Sequence[int] = ()  # all that an entry can be, if it is an argmax
 
     @property
     def shape(self) -> Shape:
@@ -68,16 +68,17 @@ def read_parts(resolver: Resolver, changes: Mapping[str, str] | None = None) -> 
             if owner(keys[0]) not in names(node):
                 node = resolver.model[owner(keys[0])].node
         kind = ask.answer or ("formula" if ask.in_terms_of else scenario.options.answer or "decimal")
-        parts.append(Part(ask, place, label, kind, node, keys, None, _classes(resolver.model, keys)))
+        classes, *others = dict.fromkeys(_classes(resolver.model, key) for key in keys)
+        parts.append(Part(ask, place, label, kind, node, keys, None, () if others else classes))
         if ask.id:
             resolver.parts[ask.id] = node
     return parts
 
 
-def _classes(model: Model, keys: list[str]) -> Sequence[int]:
-    line = model.line(keys[0]) if len(keys) == 1 else None
+def _classes(model: Model, key: str) -> Sequence[int]:
+    line = model.line(key)
     if line and line.formula.op == "name":
-        return _classes(model, [line.formula.value])
+        return _classes(model, line.formula.value)
     if not line or line.formula.op != "which":
         return ()
     return range(line.formula.value, line.formula.value + len(line.formula.args) - 1)

@@ -10,6 +10,7 @@ from exgen.formula.evaluate import Line, Values, run
 from exgen.formula.numbers import at_most_precision, precisely
 from exgen.formula.tree import Node
 from exgen.plan.gradient import gradient_name
+from exgen.plan.model import Model
 from exgen.plan.parts import Part, read_parts
 from exgen.plan.resolve import Resolver
 from exgen.plan.slips import Slip, common_slips
@@ -74,11 +75,14 @@ class Route:
 @dataclass(frozen=True, eq=False)
 class Mistake:
     name: str
-    says: Prose
+    says: Mapping[int, Prose]  # for each part that it can change
     credit: float
     route: Route
-    places: tuple[int, ...]  # the parts that it can change
     authored: bool
+
+    @property
+    def places(self) -> Collection[int]:
+        return self.says.keys()
 
 
 def authored_mistakes(resolver: Resolver, parts: list[Part], right: Mapping[str, Line]) -> list[Mistake]:
@@ -92,8 +96,8 @@ def authored_mistakes(resolver: Resolver, parts: list[Part], right: Mapping[str,
             raise
         with located(scenario.question.file, f"mistakes.{name}.says"):
             says = read_prose(mistake.says)
-        places = tuple(part.place for part in parts if route.reaches(part))
-        mistakes.append(Mistake(name, says, mistake.credit, route, places, True))
+        by_part = {part.place: says for part in parts if route.reaches(part)}
+        mistakes.append(Mistake(name, by_part, mistake.credit, route, True))
     return mistakes
 
 
@@ -130,7 +134,16 @@ def common_mistakes(
             continue
         with suppress(ExgenError):  # a slip that leaves no model is one that nobody could carry through
             route = Route(resolver.scenario, right, edits={slip.target: slip.change for slip in slips})
-            places = tuple(part.place for part in open_to if route.reaches(part))
-            says = Prose((Paragraph(slips[0].says),), ())
-            mistakes.append(Mistake(name, says, SLIP_CREDIT, route, places, False))
+            says = {part.place: _worded(slips, part, model) for part in open_to if route.reaches(part)}
+            mistakes.append(Mistake(name, says, SLIP_CREDIT, route, False))
     return [mistake for mistake in mistakes if mistake.places]
+
+
+def _worded(slips: list[Slip], part: Part, model: Model) -> Prose:
+    """In terms of a place that this part passes through."""
+    behind = set(model.ancestors(part.quantities, lambda quantity: quantity.needs))
+    mine = [slip for slip in slips if slip.target in behind] or [
+        slip for slip in slips if slip.within in behind
+    ]
+    first, *others = dict.fromkeys(slip.says for slip in mine or slips[:1])
+    return Prose((Paragraph((*first, *[" The same slip recurs elsewhere."] * bool(others))),), ())

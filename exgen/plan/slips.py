@@ -22,6 +22,7 @@ class Slip(NamedTuple):
     target: str
     change: Callable[[Node], Node]
     forward_only: bool = False  # a slip on the calculator, which nobody carries into a derivative
+    within: str = ""  # the gradient that it is made in, since between arrays a link is no value of its own
 
 
 def common_slips(resolver: Resolver, asked: list[str], worked: set[str]) -> Iterator[Slip]:
@@ -75,10 +76,16 @@ class _Finder:
                     and step in self.requests
                 ):
                     says: Text = ("The chain stops one link short: the last factor, ", slope, ", is missing.")
-                    yield Slip("forgot-input", says, target, lambda _: ONE)
+                    yield Slip("forgot-input", says, target, lambda _: ONE, within=key)
                 else:
                     says = ("The chain rule's factor ", self.local(link.consumer, step.by), " is left out.")
-                    yield Slip(f"dropped-slope-of-{self.label(link.consumer)}", says, target, lambda _: ONE)
+                    yield Slip(
+                        f"dropped-slope-of-{self.label(link.consumer)}",
+                        says,
+                        target,
+                        lambda _: ONE,
+                        within=key,
+                    )
                 if link.cancelled and len(step.links) == 1:
                     kept = link.cancelled
                     says = (

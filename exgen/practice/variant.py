@@ -70,9 +70,12 @@ def _typed(w: HtmlWriter, posed: Posed, index: int) -> tuple[str, dict[str, Any]
         unit = last_place(w, max(entry.places for entry in numbers))
         hints = {"gaps": final_only(w, part), "exact": filled(w, "type_fraction", unit=unit)}
         hint = " ".join(hint for key, hint in hints.items() if key in answer)
-        return _boxes(w, part, len(numbers), hint), _marking(w, numbers)
+        return _boxes(w, posed, index, len(numbers), hint), _marking(w, numbers)
     if part.response == "formula" and "formula" not in answer and _TYPEABLE_LIMIT.fullmatch(answer["value"]):
-        return _boxes(w, part, 1, w.word("type_limit")), {"ranges": [answer["accept"]], "mistakes": []}
+        return _boxes(w, posed, index, 1, w.word("type_limit")), {
+            "ranges": [answer["accept"]],
+            "mistakes": [],
+        }
     return "", {}
 
 
@@ -90,9 +93,11 @@ def _marking(w: HtmlWriter, numbers: list[Entry]) -> dict[str, Any]:
     return {"ranges": right, "mistakes": known}
 
 
-def _boxes(w: HtmlWriter, part: d.Part, count: int, hint: str) -> str:
+def _boxes(w: HtmlWriter, posed: Posed, index: int, count: int, hint: str) -> str:
+    part = posed.problem.parts[index]
+
     def box(place: int) -> str:
-        label = w.word("your_answer") + (f", {entry_name(w, place, part.shape)}" if count > 1 else "")
+        label = w.word("your_answer") + (f", {entry_name(w, posed, index, place)}" if count > 1 else "")
         # No inputmode: the iPhone's keypad for decimals has no minus sign.
         return f'<input type="text" aria-label="{label}" maxlength="400" autocapitalize="off" spellcheck="false">'
 

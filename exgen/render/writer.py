@@ -142,7 +142,9 @@ class Writer(ABC):
         if points:
             lead += self.escape(f" [{self.points(part.points)}]")
         rest += self.part_options(part)
-        if part.label:
+        if len(part.label) > 1:  # merged parts, whose label would not fit the margin
+            lead = f"{self.escape(f'({part.label})')} {lead}"
+        elif part.label:
             return self.item(self.escape(f"({part.label})"), lead, rest)
         return (self.paragraph(lead) if lead else "") + rest
 

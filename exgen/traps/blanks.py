@@ -8,7 +8,7 @@ from msgspec import structs
 
 from exgen.document import Equation, Step, Text
 from exgen.formula.evaluate import Line, Values
-from exgen.formula.numbers import USUAL_BITS, DomainError, precisely
+from exgen.formula.numbers import USUAL_BITS, DomainError, Number, precisely
 from exgen.formula.printed import Printed
 from exgen.formula.tree import names, owner
 from exgen.narrate.numbers import limit_value, worked_tex
@@ -96,25 +96,33 @@ def hidden_parts(variant: Variant, answered: Sequence[int], worked: Sequence[int
     """Boxes for the answers to some parts, and for all the working of others. Each holds a symbol or a letter."""
     plan, blanks = variant.plan, Blanks()
 
-    def labelled(key: str, letter: str) -> str:
-        return box(plan.printer.key(key) if plan.model[owner(key)].symbol else rf"\text{{({letter})}}")
+    def label(key: str, place: int) -> str:
+        return (
+            plan.printer.key(key)
+            if plan.model[owner(key)].symbol
+            else rf"\text{{({plan.parts[place].label})}}"
+        )
 
+    for place in reversed(answered):
+        answer = variant.answers[place]
+        for key in answer.part.keys if answer.part.numeric else ():
+            for copy in with_copies(variant, [key]):
+                opposite = variant.values[copy] * variant.values[key] < 0
+                blanks.values[copy] = box("-" * opposite + label(key, place))
+        if not answer.part.numeric and answer.part.kind != "concept":
+            blanks.formulas[answer_formula(variant, answer)] = box(rf"\text{{({answer.part.label})}}")
     for place in worked:
         works = (item for section in outline(plan)[place] for item in section.items if isinstance(item, Work))
         keys = (key for work in works for key in work.keys if plan.right[key].inputs)
-        blanks.values |= {key: labelled(key, plan.parts[place].label) for key in keys}
-    for answer in (variant.answers[place] for place in reversed(answered)):
-        part = answer.part
-        if part.numeric:
-            for key in part.keys:
-                blanks.values |= dict.fromkeys(with_copies(variant, [key]), labelled(key, part.label))
-        elif part.kind != "concept":
-            blanks.formulas[answer_formula(variant, answer)] = box(rf"\text{{({part.label})}}")
+        blanks.values |= {key: box(label(key, place)) for key in keys}
     return blanks
 
 
 def with_copies(variant: Variant, keys: Iterable[str]) -> list[str]:
-    """These entries and those that only pass them on, but for a sign: z and ReLU(z), or δ and δ · 1."""
+    """These entries and those that only pass them on, but for a sign: z and ReLU(z), or δ and δ · 1.
+
+    A value of many digits would be recognised wherever it stands, so its equals count too.
+    """
     plan, values = variant.plan, variant.values
     found = dict.fromkeys(key for key in keys if is_worked(plan, key))
     links = [
@@ -123,9 +131,20 @@ def with_copies(variant: Variant, keys: Iterable[str]) -> list[str]:
         for source in line.inputs
         if is_worked(plan, source) and _passes_on(line, source, values)
     ]
+    telling = [(key, values[key]) for key in found if _is_telling(values[key])]
+    links += [
+        (key, line.key)
+        for key, value in telling
+        for line in plan.working
+        if abs(abs(values[line.key] / value) - 1) < 1e-12
+    ]
     while more := [key for link in links if (link[0] in found) != (link[1] in found) for key in link]:
         found |= dict.fromkeys(more)
     return list(found)
+
+
+def _is_telling(value: Number) -> bool:
+    return bool(value) and (type(value) is not mpq or abs(value.numerator) + value.denominator > 1000)
 
 
 def _passes_on(line: Line, source: str, values: Values) -> bool:

@@ -57,15 +57,19 @@ def offers(variant: Variant, answer: Answer, dice: Dice) -> list[Offer]:
         return list(_limits(answer.limit, dice))[:OPTIONS]
     if answer.part.kind == "formula":
         return [
-            _offer(variant, plan.printer(f.node), plain(f.node), [f.mistake] if f.mistake else [], f.says)
+            _offer(
+                variant, place, plan.printer(f.node), plain(f.node), [f.mistake] if f.mistake else [], f.says
+            )
             for f in (candidates(plan, place)[0], *wrong_formulas(plan, place, dice))
         ]
     values = [right_value(variant, answer), *wrong_values(variant, answer, dice)]
     return [_number(variant, answer, value, value is values[0]) for value in values]
 
 
-def _offer(variant: Variant, tex: str, value: object, mistakes: Sequence[Mistake], says: Text = ()) -> Offer:
-    feedback = joined(wording.sentence(variant, mistake.says) for mistake in mistakes)
+def _offer(
+    variant: Variant, place: int, tex: str, value: object, mistakes: Sequence[Mistake], says: Text = ()
+) -> Offer:
+    feedback = joined(wording.sentence(variant, mistake.says[place]) for mistake in mistakes)
     lead = ("Two mistakes. ",) if len(mistakes) > 1 else ()
     data = {"options": value, "option_mistakes": [mistake.name for mistake in mistakes]}
     return Offer(tex, data, (*lead, *feedback, *says))
@@ -75,14 +79,14 @@ def _number(variant: Variant, answer: Answer, value: Value, is_right: bool) -> O
     part, rounded = answer.part, answer.round(value.entries)
     decimals = texts(answer.printed(rounded), part.shape)
     if part.kind == "decimal":
-        return _offer(variant, decimal_tex(variant, answer, rounded), decimals, value.mistakes)
+        return _offer(variant, part.place, decimal_tex(variant, answer, rounded), decimals, value.mistakes)
     show = literal if variant.working.fractions.isdisjoint(part.keys) else as_fraction
     entries = [(shown.tex, shown.text) for shown in map(show, () if value.forms else value.entries)]
     for form in value.forms or ():
         tidy = form if is_right else closed_form(form, show is as_fraction)
         entries.append((variant.plan.printer(tidy), plain(tidy)))
     tex = variant.plan.printer.array([tex for tex, _ in entries], part.shape, inline=True)
-    offer = _offer(variant, tex, decimals, value.mistakes)
+    offer = _offer(variant, part.place, tex, decimals, value.mistakes)
     offer.data["exact_options"] = nest([text for _, text in entries], part.shape)
     return offer
 

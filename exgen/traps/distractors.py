@@ -22,6 +22,7 @@ from exgen.traps.near import mover, names_its_mistake, near_forms, near_values, 
 from exgen.traps.piece import OPTIONS, Dice
 from exgen.traps.survey import is_cramped, usual_answers
 from exgen.variant.answer import Answer
+from exgen.variant.draws import permutation
 from exgen.variant.variant import Variant
 from exgen.variant.working import carry, irrational_givens
 
@@ -69,8 +70,12 @@ class _Chooser:
 
     def choose(self) -> list[Value]:
         if classes := self.answer.part.classes:  # no other number would pass for an answer
-            others = (Value([mpq(number)]) for number in self.dice.shuffled(classes))
-            possible = (value for value in self._mistaken() if value.entries[0] in classes)
+            count, places = len(classes), range(len(self.answer.key))
+            tickets = permutation(count ** len(places), self.dice.below(2**64))
+            others = (Value([mpq(classes[ticket // count**k % count]) for k in places]) for ticket in tickets)
+            possible = (
+                value for value in self._mistaken() if all(entry in classes for entry in value.entries)
+            )
             self._take(chain(possible, others), OPTIONS - 1, None)
             return self.chosen
         (self._beside_size if self.size else self._beside_zero)()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from exgen.document import Block, Paragraph, Step, Styled, Text, Working
+from exgen.document import Block, Paragraph, Step, Styled, Text, Working, joined
 from exgen.narrate.definitions import listed
 from exgen.traps.blanks import Blanks, Sheet, answer_formula, with_copies
 from exgen.traps.flaws import Flaw, flaws
@@ -82,15 +82,23 @@ def _piece(
     worked = [s for piece in mine for b in piece.solution.blocks if isinstance(b, Working) for s in b.steps]
     verdict: Text = (Styled("strong", (f"Step {index + 1}",)), " is wrong.")
     blocks = (
-        Paragraph((*verdict, " ", *flaw.says, " From there it should read:")),
+        Paragraph((f"From step {index + 1} it should read:",)),
         Working(tuple(worked[index:]), index + 1),
     )
+    ranges = [(f"({piece.part.label}) ", *piece.solution.accept) for piece in mine if piece.solution.accept]
     solution = structs.replace(
         mine[-1].solution,
         label=label,
         blocks=blocks,
-        answer=(*verdict, " Corrected, ", *listed([piece.solution.answer for piece in mine]), "."),
-        accept=mine[-1].solution.accept if len(mine) == 1 else (),
+        answer=(
+            *verdict,
+            " ",
+            *flaw.says,
+            " Corrected, ",
+            *listed([piece.solution.answer for piece in mine]),
+            ".",
+        ),
+        accept=mine[0].solution.accept if len(mine) == 1 else joined(ranges),
         slips=(),
     )
     error = {"step": index + 1, "steps": len(steps), "mistake": flaw.mistake}

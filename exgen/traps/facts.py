@@ -35,7 +35,7 @@ Maker = Callable[[bool], Fact | None]  # words a fact to be true, or to be false
 def automatic(variant: Variant, answer: Answer, dice: Dice, alone: bool) -> list[Maker]:
     """The best first. A claim that stands `alone` must need this part's own answer."""
     facts, part = _Facts(variant, answer, dice), answer.part
-    if answer.limit or (alone and not part.numeric):
+    if answer.limit or part.classes or (alone and not part.numeric):
         return [facts.value] * (1 if alone else _SPARE)
     keys = dice.shuffled(part.keys)
     own: list[Maker] = [facts.value if dice.flip() or not part.numeric else partial(facts.size, keys[0])]

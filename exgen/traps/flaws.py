@@ -46,7 +46,8 @@ def flaws(variant: Variant, place: int, section: Section, dice: Dice) -> Iterato
         if mistake.places and (found := _rerouted(plan, mistake.route)) and found[1] == at:
             with suppress(ExgenError):
                 wrong = _solved(variant, found[0], mistake.route(variant.values), found[0].working)
-                yield Flaw(wrong, wording.sentence(variant, mistake.says), mistake.name)
+                words = mistake.says.get(place) or next(iter(mistake.says.values()))
+                yield Flaw(wrong, wording.sentence(variant, words), mistake.name)
     works = dice.shuffled([item for item in section.items if isinstance(item, Work)])
     for work in works:
         yield from _miscalculated(variant, work, dice)

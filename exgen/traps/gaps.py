@@ -96,13 +96,13 @@ class Gaps:
         """A part whose answer was worked out under an earlier one has none."""
         return any(gap.place == place for gap in self._gaps)
 
-    def piece(self, piece: Piece, place: int, steps: list[Step], start: int, note: Text) -> Piece:
+    def piece(self, piece: Piece, place: int, steps: list[Step], note: Text) -> Piece:
         gaps = [gap for gap in self._gaps if gap.place == place]
         count = "the gap" if len(gaps) == 1 else f"the {len(gaps)} gaps"
         prompt = run_on(
             piece.part.prompt, joined(filter(None, [(f"To do so, fill {count} in this working.",), note]))
         )
-        part = structs.replace(piece.part, prompt=(*prompt, Working(tuple(steps), start)))
+        part = structs.replace(piece.part, prompt=(*prompt, Working(tuple(steps))))
         filled = Bullets(tuple((f"Gap {gap.number}: ", Math(gap.filled)) for gap in gaps))
         solution = structs.replace(piece.solution, blocks=(*piece.solution.blocks, filled))
         return Piece(part, solution, piece.data | {"gaps": [gap.value for gap in gaps]})

@@ -5,7 +5,7 @@ from typing import get_args
 
 from msgspec import structs
 
-from exgen.document import Block, joined
+from exgen.document import Block, Working, joined
 from exgen.english import counted
 from exgen.errors import ExgenError, suggest
 from exgen.narrate.data import Data, variant_data
@@ -97,17 +97,17 @@ def _with_working(
     """The forms that print working on the student's paper, where nothing of another part's may show."""
     by_hand = [place for place, form in enumerate(forms) if form not in ("gaps", "error")]
     wrong = [place for place, form in enumerate(forms) if form == "error"]
+    pieces = list(map(_from_step_one, pieces))
     blanks, context = hidden_parts(variant, by_hand, by_hand), Context(variant, statement)
     if "gaps" in forms:
         mine = hidden_parts(variant, range(len(forms)), by_hand)
         gaps, gapped = Gaps(variant, mine), [place for place, form in enumerate(forms) if form == "gaps"]
         for place in gapped:
             gaps.choose(variant.answers[place], Dice(key, place, "gaps"))
-        start, sheet = 1, Sheet(variant, mine)
+        sheet = Sheet(variant, mine)
         for place in filter(gaps.has_any, gapped):
             steps = sheet.parts[place]
-            pieces[place] = gaps.piece(pieces[place], place, steps, start, context.note([place], steps))
-            start += len(steps)
+            pieces[place] = gaps.piece(pieces[place], place, steps, context.note([place], steps))
         own = hidden_parts(variant, wrong, [])
         blanks.values = {k: tex for k, tex in mine.values.items() if own.values.get(k) != tex} | blanks.values
         blanks.formulas = {k: tex for k, tex in mine.formulas.items() if own.formulas.get(k) != tex}
@@ -119,3 +119,9 @@ def _with_working(
         piece = piece._replace(part=structs.replace(piece.part, prompt=(*run_on(tuple(lead), note), working)))
     pieces[wrong[0]] = piece
     return [piece for place, piece in enumerate(pieces) if place not in wrong[1:]]
+
+
+def _from_step_one(piece: Piece) -> Piece:
+    """The paper shows the steps of only some parts, so each part counts its own, in the key too."""
+    blocks = (Working(b.steps) if isinstance(b, Working) else b for b in piece.solution.blocks)
+    return piece._replace(solution=structs.replace(piece.solution, blocks=tuple(blocks)))

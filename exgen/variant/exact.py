@@ -9,10 +9,10 @@ from gmpy2 import mpq
 from exgen.errors import ExgenError
 from exgen.formula.evaluate import calculator
 from exgen.formula.functions import FUNCTIONS
-from exgen.formula.numbers import Pole
+from exgen.formula.numbers import Number, Pole
 from exgen.formula.parse import instantiate
 from exgen.formula.shapes import minus, times, total
-from exgen.formula.tree import Node, constant, nesting, number, rewrite, size, walk
+from exgen.formula.tree import PI, Node, constant, nesting, number, rewrite, size, walk
 
 _MOST_NODES = 90
 _MOST_NESTING = 6  # SymPy takes twice as long to order a sum with each function round it
@@ -47,9 +47,11 @@ def closed_form(formula: Node, fractions: bool) -> Node:
     )
 
 
-def _length(form: Node) -> int:
-    """√3/2 is preferred to sin(π/3)."""
-    return size(form) + 2 * sum(node.op in ("sin", "cos") for node in walk(form))
+def _length(form: Node) -> tuple[int, Number]:
+    """√3/2 is preferred to sin(π/3), and 2π/3 to 4π/6."""
+    nodes = list(walk(form))
+    numbers = sum(node.value for node in nodes if node.op == "num") if PI in nodes else 0
+    return len(nodes) + 2 * sum(node.op in ("sin", "cos") for node in nodes), numbers
 
 
 def _as_fraction(node: Node) -> Node:

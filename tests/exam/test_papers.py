@@ -253,8 +253,8 @@ def test_mistakes_with_one_answer_share_a_row_and_the_lesser_credit(course):
 @pytest.mark.parametrize(
     ("form", "rule"),
     [
-        ("gaps", "Give 1.5 for each gap."),
-        ("error", "Give 1.5 for finding the mistake and 1.5 for the right answer."),
+        ("gaps", "Give 1.5 for each gap that is right"),
+        ("error", "Give 1.5 for finding the mistake and 1.5 for correcting the result."),
         ("select-all", "for each right tick and take"),
     ],
 )

@@ -261,6 +261,8 @@ def test_a_rebuild_says_whether_the_answers_stayed(course):
     course.write("line.toml", source.replace('"z^2"', '"z^3"'))
     assert len(reworded.changed) == 3 and reworded.same_answers
     assert not course.build(versions=3).same_answers
+    course.write("line.toml", source.replace('"z^2"', '"z^3"').replace("points = 2", "points = 3"))
+    assert not course.build(versions=3).same_answers
 
 
 def test_a_key_is_found_by_a_name_that_only_one_student_has(course):

@@ -9,9 +9,14 @@ from hypothesis import strategies as st
 
 from exgen.errors import ExgenError
 from exgen.export import Pool, export
+from exgen.question.load import parse_question
+from exgen.question.scenario import Options
+from exgen.traps import pose
+from exgen.variant.stream import Stream, make_plans
 from tests.export.readers import Markup, factor, read_canvas
 from tests.export.samples import GRADIENT, HOSTILE, MATRIX, choice, formula, hostile, number, posed
 from tests.render.sample_pages import FIGURE
+from tests.support import question
 
 
 def exported(*parts, **more):
@@ -161,3 +166,13 @@ def test_a_large_export_is_split_into_whole_exams_that_hold_every_version():
     assert all([title for title, *_ in quiz.groups] == ["Q1 (a)", "Q1 (b)", "Fixed"] for quiz in quizzes)
     firsts = [question for quiz in quizzes for question in quiz.groups[0][3]]
     assert [question.boxes[0].mark(n)[0] for n, question in enumerate(firsts, 1)] == [1] * 750
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_the_entry_asked_is_numbered_as_the_course_numbers_them(first):
+    source = question("v = [7, 0, 0]; c = 2", "u = 3*v; y = u*u[c]*0 + u", "y")
+    stream = Stream(make_plans(parse_question(source), Options(conventions={"first_class": first})), 0)
+    content = export("canvas", "Exam", [Pool("Q", (pose(stream[0]),))]).files["canvas.zip"]
+    with ZipFile(BytesIO(content)) as archive:
+        quiz = b"".join(map(archive.read, archive.namelist())).decode()
+    assert f"Type only entry {first} of" in quiz and ">21<" in quiz

@@ -47,3 +47,9 @@ def test_the_second_opinion_reaches_them():
     source = question("t = {from=1, to=40}", "y = sin(t/7) + cos(pi*t/40)", "y", "grad(y, t)")
     report = exgen.check(parse_question(source), count=30)
     assert report.ok and report.questions[0].cells[0].recomputed == 60
+
+
+def test_an_angle_is_in_lowest_terms_and_a_wave_has_no_limit():
+    assert answers(question("k = 4", "y = k*pi/6", "y"), "exact", answer="exact") == ["2*pi/3"]
+    with pytest.raises(exgen.ExgenError, match="no limit"):
+        solved(question("x = 1", "y = sin(x)", "limit(y, x, inf)"))

@@ -69,3 +69,11 @@ def test_a_mistake_in_an_exact_part_is_shown_as_the_student_would_write_it():
     source = question("n = [1, 2, 4]", "m = mean(n/3); L = ln(n[2])", "m", "L")
     parts = solved(source, answer="exact").page.body[0].solution.parts
     assert [flat(part.slips[0].answer) for part in parts] == [r"$\frac{7}{3}$", r"$\approx 0.3010$"]
+
+
+def test_a_slip_is_worded_for_the_part_that_it_changes():
+    model = "z = (x - mu)/s; p = exp(-z^2/2)/s; L = -ln(p)"
+    result = solved(question("x = 2; mu = 0.5; s = 3", model, "grad(p, mu)", "grad(L, s)"))
+    by_mu, by_s = (" ".join(flat(s.explanation) for s in p.slips) for p in result.page.body[0].solution.parts)
+    assert r"{\partial s}" not in by_mu and r"\mu" in by_mu
+    assert r"\mu" not in by_s and r"{\partial s}" in by_s

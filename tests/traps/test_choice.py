@@ -154,3 +154,10 @@ def test_the_options_of_an_argmax_are_classes(count):
         assert len(set(answer["options"])) == min(count, 4)
         assert set(answer["options"]) <= {str(number + 1) for number in range(count)}
         assert answer["options"][answer["correct"]] == str(scores.index(max(scores)) + 1)
+
+
+def test_the_options_of_an_argmax_by_rows_are_classes_too():
+    source = question("Z = {from=-9, to=9, shape=[2, 3]}", "best = argmax(Z)", "best")
+    for mine in s.posed(source, "choice", 10):
+        options = mine.data["answers"][0]["options"]
+        assert len(options) == 4 and {entry for option in options for entry in option} <= {"1", "2", "3"}

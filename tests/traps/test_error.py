@@ -22,7 +22,7 @@ def test_one_step_is_wrong_and_the_layout_is_the_right_ones(source):
         assert s.steps_in(mine.solution.parts[0].blocks) == worked[error["step"] - 1 :]
         assert flat(mine.solution.parts[0].answer).startswith(f"Step {error['step']} is wrong.")
         # A wrong formula is worked correctly, and a slip of arithmetic spoils its own line alone.
-        miscalculated = "miscalculated" in flat(mine.solution.parts[0].blocks[0].text)
+        miscalculated = "miscalculated" in flat(mine.solution.parts[0].answer)
         assert sum(not s.survives(line) for line in error["lines"]) == miscalculated
 
 
@@ -68,3 +68,8 @@ def test_a_value_that_is_only_copied_is_never_miscalculated():
     source = question("k = {from=2, to=9}; w = {from=2, to=9}", "P = w^2; L = k*P + w", "grad(L, w)")
     for mine in s.posed(source, "error", 40):
         assert not re.search(r"= \d+ = \d+\n", s.paper(mine))
+
+
+def test_merged_parts_keep_each_accepted_range():
+    (mine,) = s.posed(s.THREE_PARTS, "error", 1)
+    assert re.fullmatch(r"\(a\) Accept .*\(b\) Accept .*\(c\) Accept .*", flat(mine.solution.parts[0].accept))

@@ -1,3 +1,4 @@
+import math
 import re
 
 import pytest
@@ -90,3 +91,22 @@ def test_symbols_that_the_student_has_not_met_are_explained():
         r"Here $\mathrm{near} = \sum_{i}(a_{i} - p_{i})^{2}$ and $\mathrm{far}$ is the squared distance"
         in paper
     )
+
+
+def test_the_negative_of_a_hidden_answer_keeps_its_sign():
+    source = question("a = {from=2, to=9}", "m = 3*a; d = -m; q = d + a; r = q^2", "m", "r")
+    papers = [s.paper(mine) for mine in s.posed(source, ["open", "gaps"], 8)]
+    assert all(r"d = -m = -{\,\boxed{m}\,} = {\,\boxed{-m}\,}" in paper for paper in papers)
+
+
+def test_an_answers_digits_do_not_come_back_by_another_route():
+    source = question("x = {from=1, to=9}; k = 1", "p = exp(-x/7); u = exp(-k*x/7); r = 3*u + x", "p", "r")
+    for mine in s.posed(source, ["choice", "gaps"], 9):
+        digits = f"{math.exp(-int(mine.data['given']['x']) / 7):.6f}"[:5]
+        assert digits not in s.paper(mine).partition("**(b)**")[2]
+
+
+def test_the_key_numbers_its_steps_as_the_paper_does():
+    (mine,) = s.posed(s.THREE_PARTS, ["open", "gaps", "gaps"], 1)
+    for part, solved in zip(mine.problem.parts[1:], mine.solution.parts[1:], strict=True):
+        assert part.prompt[-1].start == solved.blocks[0].start == 1
