@@ -86,7 +86,8 @@ def question(dice: random.Random) -> str:
         case _:
             text = dice.choice(["{}", "${}$"]).format(soup(dice, PROSE))
     given = {"x": -1.5, "c": 2, "v": [1, 0.5], "M": [[1, 2], [0, -1]]}
-    find = dice.choice(["g", "grad(sum(g), x)", "grad(sum(g^2), M)"])
+    limit = f"limit({dice.choice(['sum(g)', 'grad(sum(g), x)'])}, x, {dice.choice(['0', '-inf'])})"
+    find = dice.choice(["g", "grad(sum(g), x)", "grad(sum(g^2), M)", limit])
     return tomlkit.dumps(
         {"text": text, "given": given, "model": {"f": "2*x", "g": model}, "ask": [{"find": find}]}
     )

@@ -7,9 +7,9 @@ import sympy
 from gmpy2 import mpq
 
 from exgen.errors import ExgenError
-from exgen.formula.evaluate import DERIVED
+from exgen.formula.evaluate import DERIVED, calculator
 from exgen.formula.functions import FUNCTIONS, STEPS
-from exgen.formula.numbers import exact_places
+from exgen.formula.numbers import exact_places, precisely
 from exgen.formula.parse import instantiate
 from exgen.formula.tree import ONE, PI, ZERO, Node, name, number
 
@@ -77,8 +77,8 @@ class Bridge:
         if op == "if":
             return Choice(*map(self.to_sympy, node.args))
         if op == "pow":
-            base, exponent = node.args
-            return self._held(base, Bracket if base.op == "add" else Argument) ** self.to_sympy(exponent)
+            base = self._held(node.args[0], Bracket if node.args[0].op == "add" else Argument)
+            return sympy.Pow(*self._in_range(op, base, self.to_sympy(node.args[1])))
         factors = [self._held(arg, Bracket) if arg.op == "add" else self.to_sympy(arg) for arg in node.args]
         return -factors[0] if op == "neg" else factors[0] / factors[1] if op == "div" else sympy.Mul(*factors)
 
@@ -90,9 +90,15 @@ class Bridge:
         self.written.setdefault(loosen(expr), node)
         return holder(expr)
 
+    def _in_range(self, op: str, *operands: Expr) -> tuple[Expr, ...]:
+        """SymPy would work out a tower of constants to any length, and x − x can hide one until now."""
+        if not self.literal and op != "ln" and all(operand.is_number for operand in operands):
+            precisely(calculator(Node(op, tuple(map(Bridge().to_node, operands)))), {})
+        return operands
+
     def _call(self, op: str, argument: Node) -> Expr:
         if op in _NATIVE:
-            return _NATIVE[op](self._held(argument, Argument))
+            return _NATIVE[op](*self._in_range(op, self._held(argument, Argument)))
         if not self.literal:
             return _registered(op)(self._held(argument, Argument))
         if FUNCTIONS[op].spelt_out:

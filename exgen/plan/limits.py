@@ -1,7 +1,11 @@
 """Limits, found by SymPy and confirmed by walking towards the point."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 
 import gmpy2
 from gmpy2 import mpq
@@ -15,6 +19,7 @@ from exgen.plan.calls import require_scalar
 from exgen.plan.resolve import Resolver
 
 _MOST_NODES = 80
+_MOST_CALLS = 5_000_000  # by SymPy for one limit, which is a few seconds
 INFINITY = Node("tex", value=r"\infty")
 
 
@@ -57,6 +62,28 @@ def read_limit(resolver: Resolver, call: Node) -> Limit | None:
     return Limit(of, formula, variable.value, point)
 
 
+class _TooLong(BaseException):
+    """Not an Exception, which SymPy might swallow."""
+
+
+@contextmanager
+def _patience() -> Iterator[None]:
+    """A short formula can keep SymPy busy for ever. Counting calls, unlike a timer, works in any thread."""
+    calls, tracer = count(), sys.gettrace()
+
+    def tick(*_: object) -> None:
+        if next(calls) > _MOST_CALLS:
+            raise _TooLong
+
+    sys.settrace(tick)
+    try:
+        yield
+    except _TooLong:
+        raise ExgenError("this limit takes too long to find", "Take the limit of a smaller part.") from None
+    finally:
+        sys.settrace(tracer)
+
+
 @lru_cache(maxsize=1024)
 def _limit(formula: Node, variable: str, point: Number, side: int) -> Node:
     import sympy
@@ -74,7 +101,8 @@ def _limit(formula: Node, variable: str, point: Number, side: int) -> Node:
         expr = bridge.to_sympy(smooth(formula, {variable: near}))
         target = -side * sympy.oo if endless else bridge.to_sympy(number(point))
         try:
-            found = sympy.limit(expr, bridge.to_sympy(name(variable)), target, "+" if side > 0 else "-")
+            with _patience():
+                found = sympy.limit(expr, bridge.to_sympy(name(variable)), target, "+" if side > 0 else "-")
         except (NotImplementedError, ValueError, sympy.PoleError):
             found = sympy.nan
         if found.has(sympy.AccumBounds):
