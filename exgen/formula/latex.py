@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 from exgen.formula.functions import FUNCTIONS, STEPS
 from exgen.formula.indexed import BIG_SIGNS, entrywise, is_along_an_axis, summation
@@ -55,6 +56,7 @@ class Printer:
     # Every variant asks again, and so may each level of a nested formula.
     _pieces: dict[Node, Piece] = field(default_factory=dict, init=False)
     _keys: dict[str, str] = field(default_factory=dict, init=False)
+    memo: dict[object, Any] = field(default_factory=dict, init=False)
 
     def __call__(self, node: Node) -> str:
         return self.piece(node)[0]

@@ -19,6 +19,7 @@ from exgen.formula.parse import instantiate
 from exgen.formula.plain import plain
 from exgen.formula.printed import Printed, as_fraction, literal
 from exgen.formula.tree import ONE, ZERO, Node, contains, name, names, rewrite, walk
+from exgen.memo import memoised
 from exgen.variant.working import Working
 
 _SPECIAL = {"0": 0, "1": 1}
@@ -65,7 +66,7 @@ def substitute(formula: Node, working: Working, printer: Printer) -> Sum:
     kinds: list[Kind] = [_kind(number) for number in numbers]
     if closed:
         kinds[: len(inputs)] = [closed.get(key, kind) for key, kind in zip(inputs, kinds, strict=False)]
-    layout = _layout(formula, tuple(kinds), printer)
+    layout = _layout(printer, formula, tuple(kinds))
     texs = [number and number.unsigned for number in numbers]
     calc = layout.calc.format(*[number and number.text.lstrip("-") for number in numbers])
     return Sum(
@@ -132,8 +133,8 @@ def _outline(formula: Node) -> tuple[bool, list[str], list[tuple[Node, Calculato
     return contains(formula, ["if", "pick"]), names(formula), [(node, calculator(node)) for node in brackets]
 
 
-@lru_cache(maxsize=50_000)
-def _layout(formula: Node, kinds: tuple[Kind, ...], printer: Printer) -> _Layout:
+@memoised
+def _layout(printer: Printer, formula: Node, kinds: tuple[Kind, ...]) -> _Layout:
     _, inputs, brackets = _outline(formula)
     slots: dict[Node, Node] = {}
     special: dict[Node, int | None] = {ZERO: 0, ONE: 1}

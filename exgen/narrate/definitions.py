@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from exgen.document import Block, Equation, Math, Paragraph, Span, Text
 from exgen.formula import notation
 from exgen.formula.notation import Symbol
 from exgen.formula.tree import Node
+from exgen.memo import memoised
 from exgen.narrate.numbers import EQUAL, unit_of, value_of, with_unit
 from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
@@ -38,7 +38,7 @@ def given_values(variant: Variant, keys: Iterable[str], with_names: bool = True)
     return listed(items)
 
 
-@lru_cache(maxsize=10_000)
+@memoised
 def definition(plan: Plan, key: str) -> list[str]:
     """A name's symbol and formula. A repeated name is defined for a general step t."""
     model, resolver = plan.model, plan.resolver
@@ -69,7 +69,7 @@ def definition(plan: Plan, key: str) -> list[str]:
     return printer.equation(model[f"{stem}_2"].node, general(first, second))
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def defined(plan: Plan) -> list[str]:
     """The author's formulas that the question turns on, a repeated one only once."""
     model, requests = plan.model, plan.resolver.backward.requests
@@ -84,7 +84,7 @@ def defined(plan: Plan) -> list[str]:
     return list(by_stem.values())
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def model_blocks(plan: Plan) -> tuple[Block, ...]:
     blocks: list[Block] = []
     repeat, repeating = plan.content.repeat, False

@@ -1,12 +1,12 @@
 """The computation graph and the layered network, read off the model."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from exgen.document import Figure
 from exgen.errors import ExgenError
 from exgen.formula.numbers import DomainError
 from exgen.formula.tree import Node, entry_key, names, owner, walk
+from exgen.memo import memoised
 from exgen.narrate.definitions import definition
 from exgen.narrate.numbers import quoted, worked_tex
 from exgen.plan.model import Quantity
@@ -14,7 +14,7 @@ from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def _graph(plan: Plan) -> tuple[str | None, dict[str, list[str]]]:
     """What is differentiated, if anything, and each of the author's names with the names that it uses."""
     model, requests = plan.model, plan.resolver.backward.requests
@@ -72,7 +72,7 @@ class _Dense(NamedTuple):
     by_rows: bool  # whether weights[i, j] runs from unit i to unit j
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def _dense_layers(plan: Plan) -> list[_Dense]:
     model = plan.model
     layers: list[_Dense] = []

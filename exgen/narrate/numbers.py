@@ -1,7 +1,5 @@
 """A variant's values as LaTeX, outside the working: in prose, in figures and as answers."""
 
-from functools import lru_cache
-
 from exgen.document import Math, Text
 from exgen.formula.evaluate import Values
 from exgen.formula.latex import Printer
@@ -9,6 +7,7 @@ from exgen.formula.notation import custom
 from exgen.formula.numbers import Number, exact_places, places_for, rounded
 from exgen.formula.printed import Printed, in_places, literal
 from exgen.formula.tree import Node, owner
+from exgen.memo import memoised
 from exgen.plan.limits import Limit
 from exgen.plan.parts import DEFAULT_DECIMALS, Part
 from exgen.plan.plan import Plan
@@ -43,7 +42,7 @@ def value_of(
     )
 
 
-@lru_cache(maxsize=10_000)
+@memoised
 def unit_of(plan: Plan, node: Node) -> str:
     array = node.args[0] if node.op == "index" else node
     if array.op != "name":
@@ -63,7 +62,7 @@ def with_unit(tex: str, unit: str) -> Text:
     return (Math(tex), f"\u00a0{unit}") if unit else (Math(tex),)
 
 
-@lru_cache(maxsize=10_000)
+@memoised
 def written_symbol(plan: Plan, node: Node) -> str:
     return plan.printer(plan.resolver.as_written(node))
 

@@ -1,10 +1,10 @@
 """The order of a solution: which values each step of each part shows. It is the same for every variant."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from exgen.document import Block, Equation, Math, Paragraph
 from exgen.formula.tree import owner
+from exgen.memo import memoised
 from exgen.narrate import calculus
 from exgen.narrate.batches import is_batch
 from exgen.narrate.definitions import called, listed
@@ -16,13 +16,13 @@ from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def outline(plan: Plan) -> list[list[Section]]:
     outliner = _Outliner(plan)
     return [outliner.sections(part) for part in plan.parts]
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def works(plan: Plan) -> list[Work]:
     items = (item for sections in outline(plan) for section in sections for item in section.items)
     return [item for item in items if isinstance(item, Work) and item.keys]

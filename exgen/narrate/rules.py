@@ -1,16 +1,16 @@
 """The sentences that pin down whatever a student could read in two ways."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from exgen.document import Paragraph, Text
 from exgen.formula.tree import Node, constant, names, owner, walk
+from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.question import conventions
 from exgen.question.prose import read_prose
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def conventions_in_force(plan: Plan) -> list[Text]:
     """The course's conventions that can change this question's answers."""
     scenario, catalogue = plan.scenario, conventions.catalogue()
@@ -21,7 +21,7 @@ def conventions_in_force(plan: Plan) -> list[Text]:
     return _texts(catalogue[name][scenario.conventions[name]].says for name in catalogue if name in used)
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def definitions_in_force(plan: Plan) -> list[Text]:
     """How this question's own functions behave: strides, ties and kinks."""
     side = "sloping" if plan.scenario.conventions["relu_at_zero"] == "1" else "flat"

@@ -1,10 +1,10 @@
 """What the student is given and asked. With no prose from the author, it is written from the model."""
 
-from functools import lru_cache
 from typing import Literal
 
 from exgen.document import Block, Math, Paragraph, Part, Problem, Text, joined
 from exgen.english import counted
+from exgen.memo import memoised
 from exgen.narrate import wording
 from exgen.narrate.definitions import called, given_values, listed, model_blocks
 from exgen.narrate.numbers import part_symbol, part_unit
@@ -57,7 +57,7 @@ def _setting(variant: Variant) -> list[Block]:
     ]
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def _unmentioned(plan: Plan) -> list[str]:
     """The givens that the prose does not state, so that no statement lacks a number."""
     placeholders = [

@@ -1,7 +1,6 @@
 """An outline's steps, with one variant's numbers in them."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from exgen.document import Block, Equation, Math, Step, Table, Text
@@ -10,6 +9,7 @@ from exgen.formula.latex import Printer
 from exgen.formula.notation import upright
 from exgen.formula.plain import plain
 from exgen.formula.tree import COMPARISONS, ZERO, Node, contains, names, position
+from exgen.memo import memoised
 from exgen.narrate import wording
 from exgen.narrate.arithmetic import Sum, substitute
 from exgen.narrate.numbers import ABOUT, EQUAL, quoted, unit_of, worked_tex
@@ -240,7 +240,7 @@ class StepWriter:
         return rf"{self.printer(test)}\text{{, as }}{{{numbers}}}"
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def _general_entry(printer: Printer, *sides: Node) -> list[str]:
     return [printer(entrywise(side, "i")) for side in sides]
 

@@ -1,11 +1,10 @@
 """The Verify lines: checks by another route, printed only because they held for these numbers."""
 
-from functools import lru_cache
-
 from exgen.document import Math, Text
 from exgen.formula.numbers import DomainError, Number, precisely, rounded, ten
 from exgen.formula.printed import literal
 from exgen.formula.tree import owner
+from exgen.memo import memoised
 from exgen.narrate import wording
 from exgen.narrate.numbers import quoted
 from exgen.plan.crosscheck import Probe
@@ -40,7 +39,7 @@ def _worth_verifying(variant: Variant) -> list[Probe]:
     return [probe for _, probe in sorted(best.values(), key=lambda item: item[0], reverse=True)[:_MOST]]
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def _probes(plan: Plan) -> list[tuple[str, Probe]]:
     """A part that assumes a value has left the real model, so nudging that would prove nothing."""
     worked, order = {owner(line.key) for line in plan.working}, list(plan.model)

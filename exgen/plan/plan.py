@@ -2,7 +2,7 @@
 
 from copy import copy
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exgen.errors import ExgenError, located
 from exgen.formula.evaluate import Line
@@ -32,6 +32,7 @@ class Aside(NamedTuple):
 class Plan:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.file, self.content = scenario, scenario.question.file, scenario.content
+        self.memo: dict[object, Any] = {}
         try:
             with located(self.file):
                 self._prepare()
@@ -80,9 +81,14 @@ class Plan:
         keys = (key for part in self.parts if part.kind in kinds for key in part.keys)
         return self.model.lines(keys, self.model.worked)
 
+    def _copy(self) -> "Plan":
+        other = copy(self)
+        other.memo = {}
+        return other
+
     def following(self, route: Route) -> "Plan":
         """The plan of a student who takes another route. It is for writing out their working, not for drawing."""
-        other = copy(self)
+        other = self._copy()
         other.resolver, other.parts = route.resolver, route.parts
         other.model, other.printer = route.resolver.model, route.resolver.printer
         other.right = self.right | {line.key: line for line in route.lines}
@@ -96,7 +102,7 @@ class Plan:
 
     def concluding(self, place: int, formula: Node) -> "Plan":
         """The plan of a student who ends one part on another formula."""
-        other = copy(self)
+        other = self._copy()
         other.symbolic = self.symbolic | {place: self.symbolic[place]._replace(formula=formula)}
         return other
 

@@ -7,7 +7,6 @@ then filled: with mistakes, then with two mistakes at once, then with near value
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from itertools import chain, combinations, islice
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from gmpy2 import mpq
 from exgen.errors import ExgenError
 from exgen.formula.numbers import NOUGHT, Number, exact_places
 from exgen.formula.tree import Node, number
+from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.plan.routes import Mistake, Route
 from exgen.traps.near import mover, names_its_mistake, near_forms, near_values, squared_length, stepped_values
@@ -249,7 +249,7 @@ def _length(entry: Number) -> int:
     return 99 if (places := exact_places(mpq(entry))) is None else places
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def _pairs(plan: Plan, place: int) -> list[tuple[tuple[Mistake, ...], Route]]:
     """Two mistakes at once, made in different places."""
     mine = [(m, {*m.route.changes, *m.route.edits}) for m in plan.mistakes if place in m.places]

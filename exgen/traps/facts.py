@@ -1,7 +1,7 @@
 """Claims that fit any question. Each can be worded to be true or false, so its wording does not tell which."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -11,6 +11,7 @@ from exgen.formula.evaluate import Line, Values, run
 from exgen.formula.numbers import DomainError, Number, difference, places_for, precisely, rounded
 from exgen.formula.printed import literal
 from exgen.formula.tree import names, owner
+from exgen.memo import memoised
 from exgen.narrate.definitions import called, defined
 from exgen.narrate.numbers import ABOUT, EQUAL, part_symbol, quoted
 from exgen.plan.gradient import Gradient
@@ -48,7 +49,7 @@ def automatic(variant: Variant, answer: Answer, dice: Dice, alone: bool) -> list
     return dice.shuffled(own) + spare
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def _on_the_way(plan: Plan, place: int) -> list[str]:
     """Values behind the answer that the statement names, and that no part asks for."""
     asked = {key for part in plan.parts for key in part.keys}
@@ -56,7 +57,7 @@ def _on_the_way(plan: Plan, place: int) -> list[str]:
     return [line.key for line in lines if owner(line.key) in introduced(plan) and line.key not in asked]
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def introduced(plan: Plan) -> list[str]:
     """The formulas whose symbols the statement is sure to show."""
     placeholders = plan.prose(plan.content.text).placeholders
@@ -65,14 +66,14 @@ def introduced(plan: Plan) -> list[str]:
     return [p.formula for p in placeholders if p.kind in ("def", "symbol")]
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def _recognisable(plan: Plan) -> set[str]:
     """The drawn givens that a student could identify: not those that the prose gives as a bare number."""
     bare = {p.formula for p in plan.prose(plan.content.text).placeholders if p.kind == "value"}
     return {key for key in plan.scenario.givens if key not in bare or called(plan, key)}
 
 
-@lru_cache(maxsize=10_000)
+@memoised
 def _lines(plan: Plan, keys: tuple[str, ...], held: tuple[str, ...] = ()) -> list[Line]:
     return plan.model.lines(keys, lambda key: None if key in held else plan.model.worked(key))
 
@@ -198,7 +199,7 @@ class _Facts:
         return bool(after > before), (Math(self.symbol(key)), " goes from ", start, " to ", end, ".")
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def _descent(plan: Plan, place: int) -> Gradient | None:
     """The gradient behind an answer of the form w − η·∂L/∂w."""
     node, model = plan.parts[place].node, plan.model

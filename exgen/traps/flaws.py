@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from exgen.formula.evaluate import Line, Values, make_line, run
 from exgen.formula.numbers import exact_places, precisely
 from exgen.formula.shapes import times
 from exgen.formula.tree import Node, contains, names, number, walk
+from exgen.memo import memoised
 from exgen.narrate import wording
 from exgen.narrate.outline import outline
 from exgen.narrate.sections import Section, Work
@@ -117,7 +117,7 @@ def _takes_arithmetic(formula: Node, values: Values) -> bool:
     return bool(names(taken)) and any(node.op not in ("name", "neg") for node in walk(taken))
 
 
-@lru_cache(maxsize=4096)
+@memoised
 def _misderived(plan: Plan, name: str) -> list[tuple[Route, Text]]:
     quantity, found = plan.model[name], []
     if quantity.formula and quantity.role in ("local", "gradient"):
@@ -136,12 +136,12 @@ def _misderived(plan: Plan, name: str) -> list[tuple[Route, Text]]:
     return found
 
 
-@lru_cache(maxsize=4096)
+@memoised
 def _concluding(plan: Plan, place: int, index: int) -> Plan:
     return plan.concluding(place, candidates(plan, place)[index].node)
 
 
-@lru_cache(maxsize=4096)
+@memoised
 def _rerouted(plan: Plan, route: Route) -> tuple[Plan, tuple[int, int]] | None:
     """The plan that this student follows, with the part and step where it strays, if that is just one step."""
     target, *more = [*route.changes, *route.edits] or [""]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from exgen.formula.lower import lower
 from exgen.formula.numbers import Number, precisely, rounded
 from exgen.formula.shapes import minus
 from exgen.formula.tree import Node, indices, names, owner, size
+from exgen.memo import memoised
 from exgen.plan import calculus
 from exgen.plan.model import widened
 from exgen.plan.parts import symbolic_answer
@@ -64,7 +64,7 @@ def _blends_in(wrong: Node, right: Node) -> bool:
     return size(wrong) <= 2 * size(right) + _SLACK and not names_its_mistake([wrong], [right])
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def candidates(plan: Plan, place: int) -> list[Formula]:
     """The right formula, then wrong ones, no two of them equal."""
     right = plan.symbolic[place].formula

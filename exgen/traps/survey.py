@@ -1,13 +1,13 @@
 """What a part's answer tends to be, judged on a few variants that no seed changes."""
 
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice
 from math import prod
 from typing import NamedTuple
 
 from exgen.errors import ExgenError
 from exgen.formula.numbers import Number
+from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer
 from exgen.variant.stream import Source
@@ -27,7 +27,7 @@ class Usual(NamedTuple):
     cramped: int
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def usual_answers(plan: Plan, place: int) -> Usual:
     answers = [variant.answers[place] for variant in _sample(plan)]
     signed = any(min(answer.key) < 0 for answer in answers)
@@ -45,7 +45,7 @@ def is_cramped(answer: Answer, signed: bool) -> bool:
     return is_whole and bool(0 < max(map(abs, answer.key)) <= (1 if signed else 2))
 
 
-@lru_cache(maxsize=64)
+@memoised
 def _sample(plan: Plan) -> list[Variant]:
     source, found = Source(plan, "survey"), list[Variant]()
     count = min(_SAMPLE, max(_FEWEST, _MOST_LINES // (1 + len(plan.working))))

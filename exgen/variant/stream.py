@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice
 
 from gmpy2 import mpq, remove
@@ -12,6 +11,7 @@ from exgen.errors import CheckFailed, ExgenError
 from exgen.formula.evaluate import Values
 from exgen.formula.numbers import DomainError, exact_places, ten
 from exgen.formula.tree import owner
+from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.question.load import Question
 from exgen.question.scenario import Options, Scenario, assumed
@@ -191,7 +191,7 @@ def _stated(plan: Plan) -> list[str]:
     return [given for given in plan.scenario.order if given in plan.stated or given in quoted]
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def _varied(plan: Plan) -> set[str]:
     """The drawn givens that show on the page, or that decide a condition."""
     keys = [*plan.conditions, *(key for given in _stated(plan) for key in plan.model[given].keys)]
@@ -213,12 +213,12 @@ def _effort(variant: Variant) -> int:
     return max(longest - _HAND_DIGITS, 0)
 
 
-@lru_cache(maxsize=1024)
+@memoised
 def _pilot(plan: Plan) -> tuple[list[Variant], Iterator[Variant]]:
     return [], Source(plan, "").valid("pilot")
 
 
-@lru_cache(maxsize=65_536)
+@memoised
 def usually_shows(plan: Plan, mistake: str, place: int) -> bool:
     """Whether it shows in three draws out of four. Redrawing for a rarer one would bend what the cell is about.
 
