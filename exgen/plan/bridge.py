@@ -14,6 +14,7 @@ from exgen.formula.parse import instantiate
 from exgen.formula.tree import ONE, PI, ZERO, Node, name, number
 
 Expr = Any
+_MOST_BITS = 1000  # of a power that is multiplied out
 _NATIVE = {"ln": sympy.log} | {op: getattr(sympy, op) for op in ("exp", "tanh", "cosh", "sinh", "sin", "cos")}
 _NATIVE_NAMES = {function: op for op, function in _NATIVE.items()}
 
@@ -42,6 +43,13 @@ def _registered(op: str) -> Any:
         )
 
     return _function(op, fdiff=fdiff)
+
+
+def _raised(base: Expr, exponent: Expr) -> Expr:
+    """A power with too many digits stays a power."""
+    top, bottom = base.as_coeff_Mul()[0].as_numer_denom()
+    long = exponent.is_Rational and (int(top * bottom).bit_length() - 1) * abs(exponent) > _MOST_BITS
+    return (Argument(base) if long else base) ** exponent
 
 
 def loosen(expr: Expr) -> Expr:
@@ -78,13 +86,15 @@ class Bridge:
             return Choice(*map(self.to_sympy, node.args))
         if op == "pow":
             base = self._held(node.args[0], Bracket if node.args[0].op == "add" else Argument)
-            return sympy.Pow(*self._in_range(op, base, self.to_sympy(node.args[1])))
+            return _raised(*self._in_range(op, base, self.to_sympy(node.args[1])))
         factors = [self._held(arg, Bracket) if arg.op == "add" else self.to_sympy(arg) for arg in node.args]
         return -factors[0] if op == "neg" else factors[0] / factors[1] if op == "div" else sympy.Mul(*factors)
 
     def _held(self, node: Node, holder: Any) -> Expr:
         expr = self.to_sympy(node)
-        if self.literal or expr.is_Atom or expr.is_Function:
+        # To find its sign, SymPy takes twice as long for each function round a constant.
+        deep = expr.is_number and not all(arg.is_Atom for arg in expr.args)
+        if self.literal or expr.is_Atom or (expr.is_Function and not deep):
             return expr
         self.written.setdefault(expr, node)
         self.written.setdefault(loosen(expr), node)

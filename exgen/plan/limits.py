@@ -1,11 +1,7 @@
 """Limits, found by SymPy and confirmed by walking towards the point."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
 
 import gmpy2
 from gmpy2 import mpq
@@ -16,10 +12,11 @@ from exgen.formula.evaluate import Values, calculator
 from exgen.formula.numbers import MOST_BITS, Number
 from exgen.formula.tree import Node, constant, name, names, number, replace, size
 from exgen.plan.calls import require_scalar
+from exgen.plan.patience import patience
 from exgen.plan.resolve import Resolver
 
 _MOST_NODES = 80
-_MOST_CALLS = 5_000_000  # by SymPy for one limit, which is a few seconds
+_SMALLER = "Take the limit of a smaller part."
 INFINITY = Node("tex", value=r"\infty")
 
 
@@ -58,30 +55,8 @@ def read_limit(resolver: Resolver, call: Node) -> Limit | None:
         if line.key != variable.value:
             formula = replace(formula, {name(line.key): line.formula})
         if size(formula) > _MOST_NODES:
-            raise ExgenError("the formula is too long to take its limit", "Take the limit of a smaller part.")
+            raise ExgenError("the formula is too long to take its limit", _SMALLER)
     return Limit(of, formula, variable.value, point)
-
-
-class _TooLong(BaseException):
-    """Not an Exception, which SymPy might swallow."""
-
-
-@contextmanager
-def _patience() -> Iterator[None]:
-    """A short formula can keep SymPy busy for ever. Counting calls, unlike a timer, works in any thread."""
-    calls, tracer = count(), sys.gettrace()
-
-    def tick(*_: object) -> None:
-        if next(calls) > _MOST_CALLS:
-            raise _TooLong
-
-    sys.settrace(tick)
-    try:
-        yield
-    except _TooLong:
-        raise ExgenError("this limit takes too long to find", "Take the limit of a smaller part.") from None
-    finally:
-        sys.settrace(tracer)
 
 
 @lru_cache(maxsize=1024)
@@ -95,14 +70,13 @@ def _limit(formula: Node, variable: str, point: Number, side: int) -> Node:
         -side * mpq(d) if endless else point + side * mpq(1, 10**d)
         for d in ((100, 200) if endless else (20, 60))
     )
-    with gmpy2.context(precision=MOST_BITS):
+    with gmpy2.context(precision=MOST_BITS), patience("this limit takes too long to find", _SMALLER):
         first, second = (calculator(formula)({variable: x}) for x in (far, near))
         bridge = Bridge(literal=True)
         expr = bridge.to_sympy(smooth(formula, {variable: near}))
         target = -side * sympy.oo if endless else bridge.to_sympy(number(point))
         try:
-            with _patience():
-                found = sympy.limit(expr, bridge.to_sympy(name(variable)), target, "+" if side > 0 else "-")
+            found = sympy.limit(expr, bridge.to_sympy(name(variable)), target, "+" if side > 0 else "-")
         except (NotImplementedError, ValueError, sympy.PoleError):
             found = sympy.nan
         if found.has(sympy.AccumBounds):

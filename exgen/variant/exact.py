@@ -13,21 +13,32 @@ from exgen.formula.numbers import Number, Pole
 from exgen.formula.parse import instantiate
 from exgen.formula.shapes import minus, times, total
 from exgen.formula.tree import PI, Node, constant, nesting, number, rewrite, size, walk
+from exgen.plan.patience import patience
 
 _MOST_NODES = 90
 _MOST_NESTING = 6  # SymPy takes twice as long to order a sum with each function round it
+_TOO_LONG = (
+    "the exact answer is too long to write down",
+    "Ask for this part as a decimal or a formula, or let it assume an earlier value.",
+)
 
 
 @lru_cache(maxsize=4096)
 def closed_form(formula: Node, fractions: bool) -> Node:
     """The shortest of a few equal forms of a formula in numbers alone, with 3/5 or else 0.6."""
+    small = size(formula) <= 4 * _MOST_NODES and nesting(formula, FUNCTIONS) <= _MOST_NESTING
+    if small and size(best := _shortest(rewrite(formula, _folded))) <= _MOST_NODES:
+        return rewrite(best, _as_fraction) if fractions else best
+    raise ExgenError(*_TOO_LONG)
+
+
+def _shortest(formula: Node) -> Node:
     import sympy
 
     from exgen.plan.bridge import Bridge
 
-    if size(formula) <= 4 * _MOST_NODES and nesting(formula, FUNCTIONS) <= _MOST_NESTING:
+    with patience(*_TOO_LONG):
         bridge = Bridge(literal=True)
-        formula = rewrite(formula, _folded)
         expr = bridge.to_sympy(formula)
         forms = [expr, sympy.together(expr), sympy.factor_terms(sympy.together(expr))]
         if expr.has(sympy.log):
@@ -39,12 +50,7 @@ def closed_form(formula: Node, fractions: bool) -> Node:
             top, bottom = sympy.fraction(forms[1])
             forms.append(sympy.expand_mul(top) / bottom)
         # On a tie the formula stays as it is, rather than come back reordered.
-        if size(best := min([formula, *map(bridge.to_node, forms)], key=_length)) <= _MOST_NODES:
-            return rewrite(best, _as_fraction) if fractions else best
-    raise ExgenError(
-        "the exact answer is too long to write down",
-        "Ask for this part as a decimal or a formula, or let it assume an earlier value.",
-    )
+        return min([formula, *map(bridge.to_node, forms)], key=_length)
 
 
 def _length(form: Node) -> tuple[int, Number]:

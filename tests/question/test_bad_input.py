@@ -77,6 +77,7 @@ CASES = [
     (formula("grad(x*(((3*x^0)^999)^999)^999, x)"), "model.f", "beyond"),
     (formula("grad(x*sin(exp(1e30*x/x)), x)"), "model.f", "out of range"),
     (question("x = 2", "f = " + "tanh(" * 9 + "x" + ")" * 9, "limit(f, x, inf)"), "too long", "smaller part"),
+    (question("x = 2", "f = " + "abs(sigmoid(" * 19 + "0" + "))" * 19, "limit(f, x, 0)"), "too long", "part"),
     (formula("(" * 300 + "x" + ")" * 300), "model.f", "nested"),
     (formula("-" * 900 + "x"), "model.f", "nested"),
     (formula("x+" * 2000 + "x"), "model.f", "characters long"),
@@ -117,6 +118,14 @@ def test_bad_input_is_explained(source, cause, detail):
     assert cause in message
     assert detail in message
     assert caught.value.remedy
+
+
+def test_an_exact_answer_that_would_stall_sympy_is_refused():
+    text = "0.5"
+    for squares in (9, 9, 0, 3):
+        text = f"sigmoid({nest('({})^2', squares, text)})"
+    with pytest.raises(exgen.ExgenError, match="too long to write down"):
+        solved(question("x = 1", f"g = {text}", "g"), answer="exact")
 
 
 def test_a_file_in_another_encoding_is_refused_by_name(tmp_path):
@@ -237,6 +246,9 @@ def nest(form, depth, inside="x"):
             for form in ["sign({})", "abs({})", "({})^2", "({})*x", "sigmoid({})", "max({}, c)"]
         ),
         nest("({})*x", 36, "0"),
+        nest("({})^2", 36, "2 + x - x"),
+        nest("({})^999", 9, "1 + 1e-30"),
+        nest("ln(floor({}))", 19, "0.5"),
         nest("exp({} == 1)", 18),
         nest("exp(floor({}))", 5, "1"),
         "sum(transpose(transpose(v)))",
