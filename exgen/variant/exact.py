@@ -44,7 +44,8 @@ def _shortest(formula: Node) -> Node:
         if expr.has(sympy.log):
             split = sympy.expand_log(expr, force=False)
             forms += [split, sympy.expand_mul(split), sympy.expand_log(expr, factor=True)]
-            if all(abs(k) < 10 for k in expr.atoms(sympy.Rational) if not expr.has(sympy.log(k))):
+            factors = (k for k in expr.atoms(sympy.Rational) if not expr.has(sympy.log(k)))
+            if all(abs(k) < 10 and k.q <= 1000 for k in factors):  # they would become exponents
                 forms.append(sympy.logcombine(expr))
         if size(formula) <= _MOST_NODES:
             top, bottom = sympy.fraction(forms[1])

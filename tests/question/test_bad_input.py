@@ -249,6 +249,8 @@ def nest(form, depth, inside="x"):
         nest("({})^2", 36, "2 + x - x"),
         nest("({})^999", 9, "1 + 1e-30"),
         nest("ln(floor({}))", 19, "0.5"),
+        "sum(((1e-30^2)^2^M)^2)",
+        "1e-30*ln(1e30)*ln(c)",
         nest("exp({} == 1)", 18),
         nest("exp(floor({}))", 5, "1"),
         "sum(transpose(transpose(v)))",
