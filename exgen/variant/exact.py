@@ -40,7 +40,8 @@ def _shortest(formula: Node) -> Node:
     with patience(*_TOO_LONG):
         bridge = Bridge(literal=True)
         expr = bridge.to_sympy(formula)
-        forms = [expr, sympy.together(expr), sympy.factor_terms(sympy.together(expr))]
+        fraction = sympy.together(expr)
+        forms = [expr, fraction, sympy.factor_terms(fraction)]
         if expr.has(sympy.log):
             split = sympy.expand_log(expr, force=False)
             forms += [split, sympy.expand_mul(split), sympy.expand_log(expr, factor=True)]
@@ -48,7 +49,7 @@ def _shortest(formula: Node) -> Node:
             if all(abs(k) < 10 and k.q <= 1000 for k in factors):  # they would become exponents
                 forms.append(sympy.logcombine(expr))
         if size(formula) <= _MOST_NODES:
-            top, bottom = sympy.fraction(forms[1])
+            top, bottom = sympy.fraction(fraction)
             forms.append(sympy.expand_mul(top) / bottom)
         # On a tie the formula stays as it is, rather than come back reordered.
         return min([formula, *map(bridge.to_node, forms)], key=_length)

@@ -16,6 +16,12 @@ def prose(text):
     return question("x = 2", "f = x^2", "f", top=f"text = '''{text}'''")
 
 
+def nest(form, depth, inside="x"):
+    for _ in range(depth):
+        inside = form.format(inside)
+    return inside
+
+
 CASES = [
     ("[given\nx = 1", "not valid TOML", "line 1"),
     ("```toml\n[given]", "not valid TOML", "Remove the ```"),
@@ -76,8 +82,8 @@ CASES = [
     (formula("grad(x*2^2^2^2^2^2^(3 + x - x), x)"), "model.f", "beyond"),
     (formula("grad(x*(((3*x^0)^999)^999)^999, x)"), "model.f", "beyond"),
     (formula("grad(x*sin(exp(1e30*x/x)), x)"), "model.f", "out of range"),
-    (question("x = 2", "f = " + "tanh(" * 9 + "x" + ")" * 9, "limit(f, x, inf)"), "too long", "smaller part"),
-    (question("x = 2", "f = " + "abs(sigmoid(" * 19 + "0" + "))" * 19, "limit(f, x, 0)"), "too long", "part"),
+    (question("x = 2", "f = " + nest("tanh({})", 9), "limit(f, x, inf)"), "too long", "smaller part"),
+    (question("x = 2", "f = " + nest("abs(sigmoid({}))", 19, "0"), "limit(f, x, 0)"), "too long", "part"),
     (formula("(" * 300 + "x" + ")" * 300), "model.f", "nested"),
     (formula("-" * 900 + "x"), "model.f", "nested"),
     (formula("x+" * 2000 + "x"), "model.f", "characters long"),
@@ -229,12 +235,6 @@ PIECES += [
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join))
 def test_any_prose_gives_a_result_or_a_clear_error(text):
     answers_or_explains(question("x = -1.5; v = [1, 0]", "f = 2*x", "f + 1", top=f"text = '''{text} '''"))
-
-
-def nest(form, depth, inside="x"):
-    for _ in range(depth):
-        inside = form.format(inside)
-    return inside
 
 
 @pytest.mark.parametrize("kind", ["decimal", "exact", "formula"])
