@@ -3,7 +3,8 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
@@ -114,10 +115,23 @@ def _check_keys(data: Any, kind: inspect.Type, path: str) -> None:
         raise ExgenError(f"unknown value '{data}'", suggest(data, map(str, kind.values)), field=path)
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
-    """Write all the files beside their places first, so that a failure leaves the old ones whole."""
-    drafts = {folder / name: folder / f".{name}.{os.getpid()}.part" for name in files}
+@contextmanager
+def write_errors(folder: Path) -> Iterator[None]:
     try:
+        yield
+    except OSError as error:
+        raise ExgenError(
+            f"cannot write here ({error.strerror})", "Choose another --out.", str(folder)
+        ) from None
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    """Write all the files beside their places first, so that a failure leaves the old ones whole.
+
+    This replaces whatever is there. For files that a user may have edited, see `exgen.saving`.
+    """
+    drafts = {folder / name: folder / f".{name}.{os.getpid()}.part" for name in files}
+    with write_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
             for draft, content in zip(drafts.values(), files.values(), strict=True):
@@ -126,13 +140,3 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
         finally:
             for draft in drafts.values():
                 draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise ExgenError(
-            f"cannot write here ({error.strerror})", "Choose another --out.", str(folder)
-        ) from None
-
-
-def write_as(path: Path, files: Mapping[str, bytes]) -> list[Path]:
-    """Write the first file under this very name, and the others beside it."""
-    (_, main), *others = files.items()
-    return write_files(path.parent, {path.name: main, **dict(others)})

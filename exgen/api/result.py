@@ -9,7 +9,7 @@ from typing import Any
 
 from exgen.document import Page
 from exgen.errors import ExgenError, suggest
-from exgen.files import write_as, write_files
+from exgen.saving import Saved, save_as, save_files
 
 
 @dataclass(frozen=True)
@@ -55,15 +55,18 @@ class Result:
             raise ExgenError(f"unknown format '{format}'", suggest(format, [*WRITERS, "json"]))
         return render(self.page, format, self.layouts, stem)
 
-    def save(self, folder: str | Path, formats: Iterable[str] = ("md", "tex", "pdf")) -> list[Path]:
-        """Write the page into a folder. If any format fails, nothing is written."""
-        return write_files(
+    def save(self, folder: str | Path, formats: Iterable[str] = ("md", "tex", "pdf")) -> Saved:
+        """Write the page into a folder, and return the paths. If any format fails, nothing is written.
+
+        A file in the way that is not as exgen wrote it is kept as NAME.yours.EXT; the list's `notes` say so.
+        """
+        return save_files(
             Path(folder), {name: data for format in formats for name, data in self.files(format).items()}
         )
 
-    def save_as(self, path: str | Path, format: str) -> list[Path]:
-        """Write the page under this very name, with any figures beside it."""
-        return write_as(Path(path), self.files(format, Path(path).stem))
+    def save_as(self, path: str | Path, format: str) -> Saved:
+        """Write the page under this very name, with any figures beside it. Edited files are kept as by `save`."""
+        return save_as(Path(path), self.files(format, Path(path).stem))
 
     def _repr_markdown_(self) -> str:
         from exgen.render import to_markdown

@@ -14,7 +14,7 @@ import exgen
 from exgen.cli import options
 from exgen.cli.options import file_format, formats, report
 from exgen.english import counted
-from exgen.files import write_as, write_files
+from exgen.saving import save_as, save_files
 
 if TYPE_CHECKING:
     from exgen.exam.build import Report
@@ -109,7 +109,8 @@ def key(exam: Path, code: str, format: str | None, out: Path | None, layouts: Pa
     if printed:
         sys.stdout.write(next(iter(files.values())).decode())
     else:
-        report((), write_as(out, files) if out and suffix else write_files(out or Path("output"), files))
+        saved = save_as(out, files) if out and suffix else save_files(out or Path("output"), files)
+        report(saved.notes, saved)
 
 
 @contextmanager

@@ -73,9 +73,11 @@ def solve(
     suffix = file_format(out, format)
     wanted = formats(format or suffix or "md")
     if out and suffix and len(wanted) == 1:
-        report(result.notes, result.save_as(out, wanted[0]))
+        saved = result.save_as(out, wanted[0])
+        report(result.notes + saved.notes, saved)
     elif out or "pdf" in wanted or len(wanted) > 1:
-        report(result.notes, result.save(out or "output", wanted))
+        saved = result.save(out or "output", wanted)
+        report(result.notes + saved.notes, saved)
     else:
         sys.stdout.write(result.text(wanted[0]))
         report(result.notes)
@@ -109,4 +111,5 @@ def examples(
     Example: exgen examples losses
     """
     result = exgen.examples(topic, seed=seed, conventions=pairs(convention, "--convention"), layouts=layouts)
-    report(result.notes, result.save(out or Path("output", result.name), formats(format)))
+    saved = result.save(out or Path("output", result.name), formats(format))
+    report(result.notes + saved.notes, saved)

@@ -4,8 +4,6 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from hashlib import file_digest
-from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -14,6 +12,7 @@ from msgspec import Struct
 from exgen.errors import ExgenError
 from exgen.exam.locks import locked
 from exgen.files import write_files
+from exgen.saving import file_digest, kept_note, yours_name
 
 SIDES = ("staff", "student")
 
@@ -89,7 +88,7 @@ class Folder:
         """Swap in the new files, given with their formats. Returns notes."""
         before = self.manifest()
         after = Manifest(
-            self.exam, edition, dict(formats), {name: [_digest(self.new / name)] for name in formats}
+            self.exam, edition, dict(formats), {name: [file_digest(self.new / name)] for name in formats}
         )
         notes = self._carry_over(before, after)
         both = {
@@ -116,7 +115,9 @@ class Folder:
                 if relative not in ours:
                     target.mkdir(parents=True, exist_ok=True)
                 continue
-            digest = _digest(path) if path.is_file() and (name in before.digests or target.exists()) else ""
+            digest = (
+                file_digest(path) if path.is_file() and (name in before.digests or target.exists()) else ""
+            )
             if digest in after.digests.get(name, ()):
                 continue
             if digest in before.digests.get(name, ()):
@@ -128,12 +129,8 @@ class Folder:
                     continue
                 after.formats[name], after.digests[name] = format, [digest]
             elif name in before.digests or target.exists():
-                names = (
-                    f"{path.stem}.yours{number if number > 1 else ''}{path.suffix}" for number in count(1)
-                )
-                free = (n for n in names if not (path.with_name(n).exists() or target.with_name(n).exists()))
-                target = target.with_name(next(free))
-                notes.append(f"{path} was not as exgen wrote it, so it is kept as {target.name}.")
+                target = target.with_name(yours_name(path, target.parent))
+                notes.append(kept_note(path, target.name))
             target.parent.mkdir(parents=True, exist_ok=True)
             _link(path, target)
         if stale:
@@ -142,11 +139,6 @@ class Folder:
 
     def _save(self, manifest: Manifest) -> None:
         write_files(self.own, {"manifest.json": msgspec.json.encode(manifest, order="deterministic")})
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()[:24]
 
 
 def _link(path: Path, target: Path) -> None:
