@@ -79,6 +79,7 @@ class Mistake:
     credit: float
     route: Route
     authored: bool
+    steers: bool = False  # whether a draw that hides it is put off, and more figures are asked to show it
 
     @property
     def places(self) -> Collection[int]:
@@ -97,7 +98,7 @@ def authored_mistakes(resolver: Resolver, parts: list[Part], right: Mapping[str,
         with located(scenario.question.file, f"mistakes.{name}.says"):
             says = read_prose(mistake.says)
         by_part = {part.place: says for part in parts if route.reaches(part)}
-        mistakes.append(Mistake(name, by_part, mistake.credit, route, True))
+        mistakes.append(Mistake(name, by_part, mistake.credit, route, authored=True, steers=True))
     return mistakes
 
 
@@ -135,7 +136,8 @@ def common_mistakes(
         with suppress(ExgenError):  # a slip that leaves no model is one that nobody could carry through
             route = Route(resolver.scenario, right, edits={slip.target: slip.change for slip in slips})
             says = {part.place: _worded(slips, part, model) for part in open_to if route.reaches(part)}
-            mistakes.append(Mistake(name, says, SLIP_CREDIT, route, False))
+            steers = all(slip.steers for slip in slips)
+            mistakes.append(Mistake(name, says, SLIP_CREDIT, route, authored=False, steers=steers))
     return [mistake for mistake in mistakes if mistake.places]
 
 

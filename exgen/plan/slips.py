@@ -23,6 +23,8 @@ class Slip(NamedTuple):
     change: Callable[[Node], Node]
     forward_only: bool = False  # a slip on the calculator, which nobody carries into a derivative
     within: str = ""  # the gradient that it is made in, since between arrays a link is no value of its own
+    # Whether a draw that hides it is put off. Leave this off for a new slip, or it changes people's papers.
+    steers: bool = False
 
 
 def common_slips(resolver: Resolver, asked: list[str], worked: set[str]) -> Iterator[Slip]:
@@ -76,7 +78,7 @@ class _Finder:
                     and step in self.requests
                 ):
                     says: Text = ("The chain stops one link short: the last factor, ", slope, ", is missing.")
-                    yield Slip("forgot-input", says, target, lambda _: ONE, within=key)
+                    yield Slip("forgot-input", says, target, lambda _: ONE, within=key, steers=True)
                 else:
                     says = ("The chain rule's factor ", self.local(link.consumer, step.by), " is left out.")
                     yield Slip(
@@ -85,6 +87,7 @@ class _Finder:
                         target,
                         lambda _: ONE,
                         within=key,
+                        steers=True,
                     )
                 if link.cancelled and len(step.links) == 1:
                     kept = link.cancelled
@@ -93,7 +96,7 @@ class _Finder:
                         Math(self.resolver.printer(kept)),
                         " is kept, although it cancels.",
                     )
-                    yield Slip("kept-cancelled-factor", says, key, _multiplier(kept))
+                    yield Slip("kept-cancelled-factor", says, key, _multiplier(kept), steers=True)
 
     def paths(self) -> Iterator[Slip]:
         for key, step in self.steps.items():
@@ -106,7 +109,7 @@ class _Finder:
                 )
                 says = ("The path from ", self.symbol(step.by), *route, " is missed. Every path adds a term.")
                 name = f"missed-path-{self.model[step.by].origin}-to-{self.model[link.consumer].origin}"
-                yield Slip(name, says, key, _constant(rest))
+                yield Slip(name, says, key, _constant(rest), steers=True)
 
     def signs(self) -> Iterator[Slip]:
         for key in dict.fromkeys(map(self._first_worked, self.requests)):
@@ -116,7 +119,7 @@ class _Finder:
                     self.symbol(key),
                     " is flipped, as when a difference is taken the wrong way round.",
                 )
-                yield Slip("flipped-sign", says, key, _negated)
+                yield Slip("flipped-sign", says, key, _negated, steers=True)
 
     def _first_worked(self, request: Gradient) -> str:
         """The first gradient with a number that every path to the input goes through."""
@@ -138,13 +141,13 @@ class _Finder:
             if product.op != "mul" or gradients.isdisjoint(sources):
                 continue
             says: Text = ("The step goes uphill: the gradient is added, where descent subtracts it.",)
-            yield Slip("stepped-uphill", says, key, _constant(total([start, move])))
+            yield Slip("stepped-uphill", says, key, _constant(total([start, move])), steers=True)
             rate = product.args[0]
             if rate.op == "name" and self.model[rate.value].role == "given" and not rate.shape:
                 rest = times(*product.args[1:])
                 rest = build("div", rest, move.args[1]) if move.op == "div" else rest
                 says = ("The step is not scaled by ", self.symbol(rate.value), ".")
-                yield Slip("forgot-rate", says, key, _constant(total([start, minus(rest)])))
+                yield Slip("forgot-rate", says, key, _constant(total([start, minus(rest)])), steers=True)
 
     def matrices(self) -> Iterator[Slip]:
         def untransposed(node: Node) -> Node:
@@ -164,6 +167,7 @@ class _Finder:
                     says,
                     key,
                     lambda f: rewrite(f, untransposed),
+                    steers=True,
                 )
 
     def squares(self) -> Iterator[Slip]:
@@ -176,21 +180,29 @@ class _Finder:
             if squared and len(step.links) < 2:
                 says = ("The factor 2 from differentiating the square is lost.",)
                 target = (step.links and step.links[0].local) or key
-                yield Slip("lost-two", says, target, lambda f: calculus.tidy(build("div", f, _TWO)))
+                yield Slip(
+                    "lost-two", says, target, lambda f: calculus.tidy(build("div", f, _TWO)), steers=True
+                )
 
     def forward(self) -> Iterator[Slip]:
         for key, formula in self.formulas.items():
             if contains(formula, ["mean"]):
                 says = ("The terms are summed, but not divided by how many there are.",)
-                yield Slip("sum-for-mean", says, key, _swapped("mean", "sum"))
+                yield Slip("sum-for-mean", says, key, _swapped("mean", "sum"), steers=True)
             if contains(formula, ["ln"]):
                 says = ("The calculator's base-10 logarithm is used for the natural one.",)
-                yield Slip("log10-for-ln", says, key, _swapped("ln", "log10"), forward_only=True)
+                yield Slip("log10-for-ln", says, key, _swapped("ln", "log10"), forward_only=True, steers=True)
             if contains(formula, ["log2"]):
                 says = ("The natural logarithm is used where base 2 is wanted.",)
-                yield Slip("ln-for-log2", says, key, _swapped("log2", "ln"), forward_only=True)
+                yield Slip("ln-for-log2", says, key, _swapped("log2", "ln"), forward_only=True, steers=True)
             if _unhalved(formula) != formula:
-                yield Slip("lost-half", ("The factor ", Math(r"\frac{1}{2}"), " is lost."), key, _unhalved)
+                yield Slip(
+                    "lost-half",
+                    ("The factor ", Math(r"\frac{1}{2}"), " is lost."),
+                    key,
+                    _unhalved,
+                    steers=True,
+                )
 
 
 def _constant(formula: Node) -> Callable[[Node], Node]:

@@ -127,11 +127,7 @@ class Source:
         waiting: list[tuple[int, int, Variant]] = []
         run = 0
         for place, variant in enumerate(variants):
-            flaws = (
-                0
-                if self.fixed
-                else _effort(variant) + sum(usually_shows(self.plan, *h) for h in variant.hidden)
-            )
+            flaws = 0 if self.fixed else _effort(variant) + _hidden_mistakes(variant)
             if not flaws:
                 run = 0
                 yield variant
@@ -211,6 +207,13 @@ def _effort(variant: Variant) -> int:
             digits = str(value) if places is None else str(remove(int(value * ten(places)), 10)[0])
             longest = max(longest, sum(map(str.isdigit, digits)))
     return max(longest - _HAND_DIGITS, 0)
+
+
+def _hidden_mistakes(variant: Variant) -> int:
+    """How many mistakes another draw would probably show, of those that may steer the draws."""
+    plan = variant.plan
+    steering = {mistake.name for mistake in plan.mistakes if mistake.steers}
+    return sum(usually_shows(plan, name, place) for name, place in variant.hidden if name in steering)
 
 
 @memoised

@@ -87,7 +87,9 @@ def _variant(plan: Plan, values: Values) -> Variant:
             if any(abs(difference(values[key], exact)) > (1 + abs(exact)) / 10**25 for key, exact in pairs):
                 raise CheckFailed("the formula disagrees with the working", field=f"ask[{part.place + 1}]")
     wrong = _wrong_answers(plan, values, answers)
-    figures = set_tolerances(answers, *rounding_errors(plan, values), [list(mine.values()) for mine in wrong])
+    steering = {mistake.name for mistake in plan.mistakes if mistake.steers}
+    kept_out = [[result for name, result in mine.items() if name in steering] for mine in wrong]
+    figures = set_tolerances(answers, *rounding_errors(plan, values), kept_out)
     hidden = []
     for mistake in plan.mistakes:
         for place in mistake.places:
