@@ -27,7 +27,7 @@ _HOLDS = {
     "staff/answers.pdf": "every answer, by paper",
     "staff/answers.xlsx": "every answer, as a spreadsheet",
     "staff/marking-sheets.pdf": "every marking sheet",
-    "staff/gradescope-template.pdf": "the blank paper, with every answer box in place",
+    "staff/gradescope-template.pdf": "one blank paper, whose answer boxes fit every paper",
 }
 
 

@@ -1,7 +1,8 @@
 """Where each part goes on the page. Heights are in millimetres.
 
 Each part has a frame of one height in every version, with its text at the top and its answer box at the bottom.
-The working space between them takes up the difference between versions.
+The working space between them takes up the difference between versions. The box has one size in every version too,
+so that one template marks out the answers on all the scans.
 """
 
 from collections.abc import Iterator, Sequence
@@ -34,6 +35,7 @@ class Frame(NamedTuple):
     box: Box | None
     share: float  # of the page's height
     tight: bool  # whether the text might reach the box, which only the typesetter can tell
+    unused: Box | None = None  # in place of a box that only other papers have a part for
 
 
 class Sheet(NamedTuple):
@@ -46,16 +48,19 @@ class Sheet(NamedTuple):
 class _Piece(NamedTuple):
     item: Item
     content: Content
-    box: Box | None
     need: Need
+    part: Part | None = None  # whose answer goes in the box
 
     @property
     def height(self) -> float:
-        return self.need.text + self.need.box + self.need.least
+        return self.need.text + self.need.foot + self.need.least
 
 
-def paginate(paper: Paper, room: Sequence[Sequence[Need]]) -> list[Sheet]:
-    """`room` has each question's needs. The heights depend on nothing else that differs between papers."""
+def paginate(paper: Paper, room: Sequence[Sequence[Need]], blank: bool = False) -> list[Sheet]:
+    """`room` has each question's needs. The heights depend on nothing else that differs between papers.
+
+    The boxes of a `blank` paper show only what all papers have in common.
+    """
     full = PAGE[paper.front.size]
     used = masthead = min(_masthead(paper.front), full)
     pages: list[list[_Piece]] = [[]]
@@ -71,7 +76,7 @@ def paginate(paper: Paper, room: Sequence[Sequence[Need]]) -> list[Sheet]:
                     used = 0
                 pages[-1].append(piece)
                 used, afresh = used + piece.height, False
-    return [_sheet(page, full, 0 if place else masthead) for place, page in enumerate(pages)]
+    return [_sheet(page, full, 0 if place else masthead, blank) for place, page in enumerate(pages)]
 
 
 def _masthead(front: Front) -> float:
@@ -91,7 +96,7 @@ def _pieces(item: Item, room: Sequence[Need]) -> Iterator[_Piece]:
         if not place:
             content = Content(True, problem.statement, problem.closing, part)
             need = need._replace(text=need.text + statement.text + _section(item))
-        yield _Piece(item, content, answer_box(part) if part else None, need)
+        yield _Piece(item, content, need, part)
 
 
 def _section(item: Item) -> float:
@@ -104,12 +109,12 @@ def _cut(piece: _Piece, first: float, full: float) -> list[_Piece]:
         return [piece]
     rooms: list[float] = []
     left = piece.need.text
-    while left + piece.need.box + piece.need.least > full and left > 0:
+    while left + piece.need.foot + piece.need.least > full and left > 0:
         rooms.append(full if rooms else first)
         left = max(left + _CUT - rooms[-1], 0)
     *early, last = _shared(piece, [*rooms, left])
     return [
-        *(_Piece(piece.item, content, None, Need(room)) for content, room in zip(early, rooms, strict=True)),
+        *(_Piece(piece.item, content, Need(room)) for content, room in zip(early, rooms, strict=True)),
         piece._replace(content=last, need=piece.need._replace(text=left)),
     ]
 
@@ -142,17 +147,24 @@ def _shared(piece: _Piece, rooms: Sequence[float]) -> list[Content]:
     return contents
 
 
-def _sheet(pieces: list[_Piece], full: float, masthead: float) -> Sheet:
+def _sheet(pieces: list[_Piece], full: float, masthead: float, blank: bool) -> Sheet:
     """Working space stretches to fill the page, to about double at most."""
     spare = full - masthead - sum(piece.height for piece in pieces)
     stretch = min(max(spare, 0) / (sum(piece.need.space for piece in pieces) or 1), 1.3)
     frames = []
     for piece in pieces:
-        item, content, box, need = piece
+        item, content, need, part = piece
         room = min(piece.height + stretch * need.space, full)
         text = (HEADING + _section(item)) * content.opens + height(content.statement)
         text += line_height(content.closing) + (part_height(content.part) if content.part else 0)
-        frames.append(Frame(item, content, box, _share(room, full), 1.2 * text + need.box > room))
+        share, tight = _share(room, full), 1.2 * text + need.foot > room
+        if blank or not need.box:
+            frames.append(Frame(item, content, need.box, share, tight))
+        elif part:
+            box = answer_box(part)._replace(width=need.box.width, height=need.box.height)
+            frames.append(Frame(item, content, box, share, tight))
+        else:
+            frames.append(Frame(item, content, None, share, tight, unused=need.box))
     return Sheet(frames, _share(masthead, full))
 
 

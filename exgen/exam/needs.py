@@ -14,6 +14,7 @@ EM = 3.88
 WIDTH = 41.7  # em, between margins of 24 mm on A4
 HEADING = 3 * EM
 _ROW, _CELL = 9, 25  # of a box for one entry of an array
+_BELOW_BOX = 4
 
 
 class Box(NamedTuple):
@@ -28,18 +29,20 @@ class Box(NamedTuple):
     options: int = 0  # how many letters there are to mark
     many: bool = False
 
-    @property
-    def room(self) -> float:
-        return self.height + 4
-
 
 class Need(NamedTuple):
-    """The room for a statement, or for one part."""
+    """The room for a statement, or for one part, on whichever paper needs most."""
 
     text: float = 0
-    box: float = 0
+    box: Box | None = None
     space: float = 0
     least: float = 0  # to which the space may shrink, to save a page
+    names: tuple[str, ...] = ()  # the titles of the questions, or the letters of the parts, that share it
+
+    @property
+    def foot(self) -> float:
+        """The height of the box and the gap below it."""
+        return self.box.height + _BELOW_BOX if self.box else 0
 
 
 def answer_box(part: Part) -> Box:
@@ -62,7 +65,24 @@ def needs(pilot: Iterable[Posed], spaces: Sequence[float]) -> list[Need]:
 
 
 def largest(lists: Sequence[Sequence[Need]]) -> list[Need]:
-    return [Need(*map(max, zip(*same, strict=True))) for same in zip_longest(*lists, fillvalue=Need())]
+    return [_largest(same) for same in zip_longest(*lists, fillvalue=Need())]
+
+
+def _largest(same: Sequence[Need]) -> Need:
+    return Need(
+        max(need.text for need in same),
+        _common_box({need.box for need in same if need.box}),
+        max(need.space for need in same),
+        max(need.least for need in same),
+        tuple(dict.fromkeys(name for need in same for name in need.names if name)),
+    )
+
+
+def _common_box(boxes: set[Box]) -> Box | None:
+    """Where papers differ, a plain box that is large enough for each."""
+    if len(boxes) > 1:
+        return Box(max(box.width for box in boxes), max(box.height for box in boxes))
+    return next(iter(boxes), None)
 
 
 def height(blocks: Iterable[Block], indent: float = 0) -> float:
@@ -82,11 +102,12 @@ def part_height(part: Part) -> float:
 
 
 def _needs(posed: Posed, spaces: Sequence[float]) -> list[Need]:
-    found = [Need(statement_height(posed.problem))]
+    found = [Need(statement_height(posed.problem), names=(posed.problem.title,))]
     for part, solution in zip(posed.problem.parts, posed.solution.parts, strict=True):
         # By letter, since find-the-error makes one part of several.
         space = spaces[ascii_lowercase.index(part.label[:1])] if spaces else _space(part, solution)
-        found.append(Need(part_height(part), answer_box(part).room, space, space if spaces else 0.65 * space))
+        least = space if spaces else 0.65 * space
+        found.append(Need(part_height(part), answer_box(part), space, least, (part.label,)))
     return found
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import structs
 
 from exgen.exam.answers import Answers, tables
+from exgen.exam.blank import blank_paper
 from exgen.exam.frames import paginate
 from exgen.exam.logo import Logo
 from exgen.exam.marking import marking_sheet, with_marks
@@ -31,9 +32,11 @@ class Printer:
     def paper(self, paper: Paper, room: Sequence[Sequence[Need]], stem: str, blank: bool = False) -> Files:
         """A `blank` paper has the headings and boxes, for marking out regions on a scan, and no more."""
         paged = self.format in PAGED
+        if blank:
+            paper = blank_paper(paper, room)
         context = {
             "paper": self.printable(paper),
-            "pages": paginate(paper, room) if paged and paper.front.layout != "problems" else [],
+            "pages": paginate(paper, room, blank) if paged and paper.front.layout != "problems" else [],
             "qr": qr_runs(paper.code) if paged and not blank else [],
             "points_rows": _points_rows(paper),
             "logo": self.logo,
