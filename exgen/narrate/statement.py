@@ -83,7 +83,7 @@ def _precision(answer: Answer) -> str:
         return "in exact form" if answer.part.kind == "exact" else ""
     if figures := answer.part.ask.figures:
         return f"to {counted(figures, 'significant figure')}"
-    places = answer.places[0]
+    places = answer.asked_places
     return f"to {counted(places, 'decimal place')}" if places else "in whole numbers"
 
 

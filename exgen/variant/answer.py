@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from msgspec import structs
+
 from exgen.formula.numbers import DomainError, Number, places_for, rounded, ten
 from exgen.formula.printed import Printed, in_places
 from exgen.formula.tree import Node
@@ -21,6 +23,14 @@ class Answer:
     tolerance: list[Number] = field(default_factory=list)
     mistakes: dict[str, list[Number]] = field(default_factory=dict)
     limit: Node | None = None
+    fewer_places: int | None = None  # what a printed paper asks for, where the key would round to 0 at those
+
+    @property
+    def asked_places(self) -> int | None:
+        """The decimal places that the student is asked for, if the part asks for any."""
+        if self.part.kind != "decimal" or self.part.ask.figures:
+            return None
+        return self.places[0] if self.fewer_places is None else self.fewer_places
 
     def printed(self, values: list[Number] | None = None) -> list[Printed]:
         """The key, or a mistake's values, to the places asked for."""
@@ -51,15 +61,20 @@ class Answer:
         )
 
 
-def make_answer(part: Part, exact: list[Number]) -> Answer:
+def make_answer(part: Part, exact: list[Number], stated_places: int | None = None) -> Answer:
+    """`stated_places` are those that a printed paper asks for, whatever the part asks for now."""
     if any(abs(value) > _LARGEST for value in exact):
         raise DomainError("the answer is over 10^60", "Use smaller numbers.", field=f"ask[{part.place + 1}]")
+    if part.ask.figures and stated_places is not None:
+        part = part._replace(ask=structs.replace(part.ask, figures=None, decimals=stated_places))
     if part.ask.figures:
         places = [places_for(value, part.ask.figures) for value in exact]
         return Answer(part, exact, places, list(map(rounded, exact, places)))
-    key = [rounded(value, part.decimals) for value in exact]
+    decimals = part.decimals if stated_places is None else stated_places
+    key = [rounded(value, decimals) for value in exact]
     # An answer that is not zero must not print as zero.
     lost = [places_for(value, 2) for value, kept in zip(exact, key, strict=True) if value and not kept]
-    if lost:
-        key = [rounded(value, max(lost)) for value in exact]
-    return Answer(part, exact, [max(lost, default=part.decimals)] * len(exact), key)
+    if not lost:
+        return Answer(part, exact, [decimals] * len(exact), key)
+    key = [rounded(value, max(lost)) for value in exact]
+    return Answer(part, exact, [max(lost)] * len(exact), key, fewer_places=stated_places)

@@ -1,210 +1,57 @@
-"""How far a student who rounds along the way can stray, and so the range to accept.
-
-Rounding to s significant figures moves a value by at most 5·10⁻ˢ of itself. We follow that through every
-operation, to first order, in units of 5·10⁻ˢ. One pass then gives a bound for every s, and it holds wherever the
-student rounds and however many more figures they keep.
-"""
-
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import lru_cache
+"""The significant figures that a student is told to keep, and the range that is then accepted."""
 
 import gmpy2
-from gmpy2 import mpq
 
-from exgen.formula.evaluate import Line, Values, calculator
-from exgen.formula.functions import FUNCTIONS, power
-from exgen.formula.numbers import NOUGHT, DomainError, Number, Pole, difference, precisely, ten
-from exgen.formula.tree import COMPARISONS, Node, walk
-from exgen.plan.plan import Plan
+from exgen.formula.numbers import NOUGHT, Number, rounded, ten
 from exgen.variant.answer import Answer
-from exgen.variant.working import irrational_givens
+from exgen.variant.straying import in_figures
 
-Follower = Callable[[Values, Values], tuple[Number, Number]]  # values and errors → a value and its error
-_SHORT = 10**6  # nobody rounds an exact value of up to six digits
-_CLOSEST = "closest call"
+FEWEST_FIGURES = 4
 _MOST_FIGURES = 1200
-
-
-def rounding_errors(plan: Plan, values: Values) -> tuple[list[list[Number]], Number]:
-    """For each part and entry, the bound over both routes: with factors cancelled and without.
-
-    Then the largest ratio of an error to the gap that a comparison turns on, since a flipped branch is a jump.
-    """
-    errors = precisely(_follow, [*irrational_givens(plan, values), *plan.working], values, {_CLOSEST: 0})
-    bounds = [[errors.get(key, 0) for key in part.keys] for part in plan.parts]
-    if route := plan.uncancelled:
-        with suppress(DomainError):  # 0/0, which only cancelling gets round
-            errors = precisely(_follow, route.changed.values(), dict(values), errors, True)
-            for mine, part in zip(bounds, route.parts, strict=True):
-                mine[:] = [max(bound, errors.get(key, 0)) for bound, key in zip(mine, part.keys, strict=True)]
-    return bounds, errors[_CLOSEST]
-
-
-def _follow(lines: Iterable[Line], values: Values, known: Values, anew: bool = False) -> Values:
-    errors = dict(known)
-    for key, formula, inputs, compute in lines:
-        for left, right in _comparisons(formula):
-            _note_margin(left, right, values, errors)
-        if not any(map(errors.get, inputs)) and _is_short(value := compute(values) if anew else values[key]):
-            errors[key] = 0
-        else:
-            value, errors[key] = _follower(formula)(values, errors)
-        if anew:
-            values[key] = value
-    return errors
-
-
-@lru_cache(maxsize=50_000)
-def _comparisons(formula: Node) -> list[tuple[Follower, Follower]]:
-    pairs: list[tuple[Node, ...]] = []
-    for node in walk(formula):
-        if node.op in COMPARISONS:
-            pairs.append(node.args)
-        elif node.op == "which":
-            pairs += [(node.args[0], item) for item in node.args[1:]]
-        elif node.op in ("floor", "ceil"):
-            pairs += [(node.args[0], Node(op, node.args)) for op in ("floor", "ceil")]
-    return [(_follower(left), _follower(right)) for left, right in dict.fromkeys(pairs)]
-
-
-def _note_margin(left: Follower, right: Follower, values: Values, errors: Values) -> None:
-    with suppress(DomainError):  # on a branch that is not taken
-        (a, error_a), (b, error_b) = left(values, errors), right(values, errors)
-        if (error_a or error_b) and (gap := difference(a, b)):
-            errors[_CLOSEST] = max(errors[_CLOSEST], (error_a + error_b) / abs(gap))
-
-
-def _is_short(value: Number) -> bool:
-    if type(value) is not mpq or 10**12 % value.denominator:
-        return False
-    return not value or abs(gmpy2.remove(value.numerator * 10**12 // value.denominator, 10)[0]) < _SHORT
-
-
-@lru_cache(maxsize=50_000)
-def _follower(node: Node) -> Follower:
-    op = node.op
-    if op == "name":
-        key = node.value
-        return lambda values, errors: (values[key], errors.get(key, 0))
-    if op in ("num", "which"):
-        exact = calculator(node)
-        return lambda values, _: (exact(values), 0)
-    if op == "pi":
-        return lambda *_: _own(gmpy2.const_pi(), 0)
-    if op in ("if", "pick"):
-        select, branches = calculator(node.args[0]), [_follower(arg) for arg in node.args[1:]]
-        if op == "if":
-            return lambda values, errors: branches[not select(values)](values, errors)
-        return lambda values, errors: branches[int(select(values)) - node.value](values, errors)
-    parts = [_follower(arg) for arg in node.args]
-    combine = _RULES.get(op) or _function_rule(op)
-    exact_zero = calculator(node)
-
-    def follow(values: Values, errors: Values) -> tuple[Number, Number]:
-        try:
-            return combine(*[part(values, errors) for part in parts])
-        except Pole:  # either a zero factor removes it, as in 0·ln 0, or this raises it again
-            return exact_zero(values), 0
-
-    return follow
-
-
-Pair = tuple[Number, Number]
-
-
-def _own(value: Number, error: Number) -> Pair:
-    """Add the rounding of this result itself."""
-    return (value, error + abs(value)) if error or not _is_short(value) else (value, 0)
-
-
-def _add(*terms: Pair) -> Pair:
-    value, error = terms[0]
-    for term, term_error in terms[1:]:
-        value, error = _own(value + term, error + term_error)
-    return value, error
-
-
-def _multiply(*factors: Pair) -> Pair:
-    value, error = factors[0]
-    for factor, factor_error in factors[1:]:
-        value, error = _own(value * factor, error * abs(factor) + factor_error * abs(value))
-    return (value, error) if value or error else (NOUGHT, 0)
-
-
-def _divide(top: Pair, bottom: Pair) -> Pair:
-    if not bottom[0]:
-        raise Pole("division by zero")
-    value = top[0] / bottom[0]
-    return _own(value, (top[1] + bottom[1] * abs(value)) / abs(bottom[0]))
-
-
-def _power(base: Pair, exponent: Pair) -> Pair:
-    value = power(base[0], exponent[0])
-    if not base[0]:
-        return value, base[1]
-    relative = base[1] * abs(exponent[0] / base[0]) + (
-        exponent[1] and exponent[1] * abs(gmpy2.log(abs(base[0])))
-    )
-    return _own(value, relative * abs(value))
-
-
-def _function_rule(op: str) -> Callable[..., Pair]:
-    apply, gain = FUNCTIONS[op].apply, FUNCTIONS[op].gain
-    # These are keyed in as several operations, each of which may be rounded.
-    roundings = (
-        3 if FUNCTIONS[op].spelt_out or op == "tanh" else 0 if op in ("relu", "abs", "floor", "ceil") else 1
-    )
-
-    def rule(argument: Pair) -> Pair:
-        value = apply(argument[0])
-        error = argument[1] and argument[1] * abs(gain(argument[0], value))
-        return (value, error + roundings * abs(value)) if error or not _is_short(value) else (value, 0)
-
-    return rule
-
-
-_RULES: dict[str, Callable[..., Pair]] = {
-    "add": _add,
-    "mul": _multiply,
-    "div": _divide,
-    "pow": _power,
-    "neg": lambda term: (-term[0], term[1]),
-    "max": lambda *items: (max(value for value, _ in items), max(error for _, error in items)),
-    "min": lambda *items: (min(value for value, _ in items), max(error for _, error in items)),
-}
+_MOST_EXTRA = 6  # figures that may be added to keep a wrong answer out of the range
 
 
 def set_tolerances(
-    answers: list[Answer], bounds: list[list[Number]], closest: Number, wrong: list[list[list[Number]]]
+    answers: list[Answer],
+    bounds: list[list[Number]],
+    closest: Number,
+    wrong: list[list[list[Number]]],
+    stated: int = 0,
 ) -> int:
     """Choose the significant figures to ask for (0 if nothing needs rounding), and fill in each range.
 
     They are the fewest that keep a student within two units of the last place, and every wrong answer in
-    `wrong` that differs from the key outside the range.
+    `wrong` that differs from the key outside the range. Figures that a paper has `stated` leave no choice.
     """
-    figures = max(max((a.part.ask.figures or a.part.decimals) + 1 for a in answers), 4)
+    enough = _enough_figures(answers, bounds, closest)
+    if stated:
+        attempts = [(stated, stated > enough), (stated, True)]
+    else:
+        attempts = [(enough + extra, extra > 0) for extra in range(_MOST_EXTRA + 1)]
+    for figures, tight in attempts:
+        for answer, errors in zip(answers, bounds, strict=True):
+            answer.tolerance = _rooms(answer, errors, figures, tight)
+        if not any(map(_lets_in, answers, wrong)):
+            break
+    for answer, errors in zip(answers, bounds, strict=True):
+        if figures >= enough + _MOST_EXTRA:  # only a tie next to zero still reaches 0 with so many
+            rooms = zip(answer.key, answer.tolerance, strict=True)
+            answer.tolerance = [abs(key) / 2 if key and room >= abs(key) else room for key, room in rooms]
+        if answer.fewer_places is not None:
+            answer.tolerance = _with_fewer_places(answer, errors, figures, answer.fewer_places)
+    return figures if stated or closest or any(map(any, bounds)) else 0
+
+
+def _enough_figures(answers: list[Answer], bounds: list[list[Number]], closest: Number) -> int:
+    """To stay within two units of every answer's last place, and on the right side of every comparison."""
+    figures = max(FEWEST_FIGURES, *((a.part.ask.figures or a.part.decimals) + 1 for a in answers))
     for answer, errors in zip(answers, bounds, strict=True):
         for error, places in zip(errors, answer.places, strict=True):
             while 5 * error > 1.5 * ten(figures - places) and figures < _MOST_FIGURES:
                 figures += 1
     while 10 * closest > ten(figures) and figures < _MOST_FIGURES:
         figures += 1
-    attempts = [(figures + extra, extra > 0) for extra in range(7)]
-    for figures, tight in attempts:
-        for answer, errors in zip(answers, bounds, strict=True):
-            entries = zip(answer.exact, answer.key, answer.places, errors, strict=True)
-            answer.tolerance = [_room(*entry, figures, tight) for entry in entries]
-            if (
-                len(answer.key) > 1 and not tight and not answer.part.ask.figures
-            ):  # one figure is easier to mark by
-                answer.tolerance = [max(answer.tolerance)] * len(answer.key)
-        if not any(map(_lets_in, answers, wrong)):
-            break
-    for answer in answers:  # only a tie next to zero still needs this
-        rooms = zip(answer.key, answer.tolerance, strict=True)
-        answer.tolerance = [abs(key) / 2 if key and room >= abs(key) else room for key, room in rooms]
-    return figures if closest or any(map(any, bounds)) else 0
+    return figures
 
 
 def _lets_in(answer: Answer, wrong: list[list[Number]]) -> bool:
@@ -212,12 +59,29 @@ def _lets_in(answer: Answer, wrong: list[list[Number]]) -> bool:
     return zero or any(values != answer.key and answer.accepts(values) for values in wrong)
 
 
+def _rooms(answer: Answer, errors: list[Number], figures: int, tight: bool) -> list[Number]:
+    entries = zip(answer.exact, answer.key, answer.places, errors, strict=True)
+    rooms = [_room(*entry, figures, tight) for entry in entries]
+    if len(rooms) > 1 and not tight and not answer.part.ask.figures:  # one figure is easier to mark by
+        return [max(rooms)] * len(rooms)
+    return rooms
+
+
 def _room(exact: Number, key: Number, places: int, error: Number, figures: int, tight: bool) -> Number:
     unit = ten(-places)
     if not error:
         return unit / 2 if exact != key else NOUGHT
-    reach = (abs(exact - key) + 5 * error * ten(-figures)) / unit
+    reach = (abs(exact - key) + in_figures(error, figures)) / unit
     # A unit in the last place is forgiven, unless the answer has so few digits that it is a different answer.
     if reach < 0.5 and (tight or abs(key) < 100 * unit):
         return unit / 2
     return unit * max(int(gmpy2.ceil(reach)), 1)
+
+
+def _with_fewer_places(answer: Answer, errors: list[Number], figures: int, places: int) -> list[Number]:
+    """Rooms that also hold what a student gets by rounding to the places on the paper, even if that is 0."""
+    rooms = []
+    for exact, key, room, error in zip(answer.exact, answer.key, answer.tolerance, errors, strict=True):
+        reach = in_figures(error, figures)
+        rooms.append(max(room, *(abs(rounded(end, places) - key) for end in (exact - reach, exact + reach))))
+    return rooms

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from gmpy2 import mpq
 
@@ -13,12 +14,20 @@ from exgen.plan.plan import Plan
 from exgen.plan.program import Program
 from exgen.question.schema import Check
 from exgen.variant.answer import Answer, make_answer
-from exgen.variant.tolerance import rounding_errors, set_tolerances
+from exgen.variant.straying import rounding_errors
+from exgen.variant.tolerance import set_tolerances
 from exgen.variant.working import Working, beside_fractions, carry, irrational_givens
 
 
 class Unmet(ExgenError):
     """The numbers do not meet one of the cell's conditions."""
+
+
+class Precision(NamedTuple):
+    """What a paper tells the student about rounding."""
+
+    figures: int  # significant figures to keep in the working; 0 where the paper says nothing
+    places: tuple[int | None, ...]  # decimal places for each part; None where the paper asks for none
 
 
 @dataclass(eq=False)
@@ -30,6 +39,11 @@ class Variant:
     figures: int  # significant figures that the student is told to keep; 0 if nothing needs rounding
     hidden: list[tuple[str, int]]  # the mistakes that these numbers can't show, each with its part
     checks: list[tuple[Check, bool]]  # the author's checks that apply, and whether each held
+
+    @property
+    def precision(self) -> Precision:
+        """Solving the same numbers again with this as `stated` gives the same variant."""
+        return Precision(self.figures, tuple(answer.asked_places for answer in self.answers))
 
     @cached_property
     def givens(self) -> dict[str, list[Number]]:
@@ -66,18 +80,25 @@ def _is_short(plan: Plan, key: str, values: Values) -> bool:
     return bool(values[key].denominator < 1000 if places is None else places <= 12)
 
 
-def solve(plan: Plan, drawn: Values) -> Variant:
-    """Raises `Unmet`, `DomainError` or `CheckFailed` where the numbers make no variant."""
+def solve(plan: Plan, drawn: Values, stated: Precision | None = None) -> Variant:
+    """Raises `Unmet`, `DomainError` or `CheckFailed` where the numbers make no variant.
+
+    `stated` is what a paper that is already printed says. The marking then keeps to it.
+    """
+    stated = stated or Precision(0, (None,) * len(plan.parts))
     try:
         with usual_precision():
-            return _variant(plan, plan.program(admit(plan, drawn)))
+            return _variant(plan, plan.program(admit(plan, drawn)), stated)
     except ExgenError as error:
         error.file = error.file or plan.file
         raise
 
 
-def _variant(plan: Plan, values: Values) -> Variant:
-    answers = [make_answer(part, [values[key] for key in part.keys]) for part in plan.parts]
+def _variant(plan: Plan, values: Values, stated: Precision) -> Variant:
+    answers = [
+        make_answer(part, [values[key] for key in part.keys], places)
+        for part, places in zip(plan.parts, stated.places, strict=True)
+    ]
     for answer in answers:
         part = answer.part
         if part.limit:
@@ -89,7 +110,7 @@ def _variant(plan: Plan, values: Values) -> Variant:
     wrong = _wrong_answers(plan, values, answers)
     steering = {mistake.name for mistake in plan.mistakes if mistake.steers}
     kept_out = [[result for name, result in mine.items() if name in steering] for mine in wrong]
-    figures = set_tolerances(answers, *rounding_errors(plan, values), kept_out)
+    figures = set_tolerances(answers, *rounding_errors(plan, values), kept_out, stated.figures)
     hidden = []
     for mistake in plan.mistakes:
         for place in mistake.places:

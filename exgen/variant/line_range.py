@@ -1,0 +1,47 @@
+"""The range that is accepted for a line on the way to an answer, which a gap may ask for."""
+
+from gmpy2 import mpq
+
+from exgen.formula.numbers import Number, exact_places, places_for, ten, usual_precision
+from exgen.formula.printed import Printed, in_places, literal
+from exgen.variant.straying import in_figures, line_errors
+from exgen.variant.tolerance import FEWEST_FIGURES
+from exgen.variant.variant import Variant
+
+
+def line_range(variant: Variant, key: str) -> tuple[Printed, Printed]:
+    """The lowest and highest values that earn the marks for the line of `plan.working` with this key.
+
+    They hold the printed value, and what a student gets by keeping the figures that the question states, whether
+    they go on from their own numbers or from printed ones. A line that is an answer gets the answer's range too.
+    """
+    figures, true = variant.figures or FEWEST_FIGURES, mpq(variant.values[key])
+    reach = _reach(variant, key, figures)
+    if not reach and (not true or not variant.figures) and exact_places(true) is not None:
+        low = high = literal(true)
+    else:
+        low, high = _outwards(true - reach, true + reach, figures)
+    for answer in variant.answers:
+        if key in answer.part.keys and answer.part.kind == "decimal":
+            lows, highs = answer.accepted()
+            entry = answer.part.keys.index(key)
+            low, high = min(low, lows[entry]), max(high, highs[entry])
+    return low, high
+
+
+def _reach(variant: Variant, key: str, figures: int) -> Number:
+    """How far from the true value a student can get, if any earlier line may be taken as it is printed."""
+    plan, true, printed = variant.plan, variant.values, variant.working.values
+    with usual_precision():
+        unit = in_figures(1, figures)
+        in_print = {
+            line.key: abs(mpq(printed[line.key]) - mpq(true[line.key])) / unit for line in plan.working
+        }
+        return mpq(line_errors(plan, true, in_print).get(key, 0)) * unit
+
+
+def _outwards(low: Number, high: Number, figures: int) -> tuple[Printed, Printed]:
+    """Rounded away from each other, so that they hold anything between them to so many figures or more."""
+    places = places_for(max(abs(low), abs(high)), figures)
+    unit = ten(-places)
+    return in_places(low // unit * unit, places), in_places(-(-high // unit) * unit, places)
