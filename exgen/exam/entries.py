@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from msgspec import structs
 
 from exgen.errors import ExgenError, suggest
+from exgen.exam.default_cell import default_cell
 from exgen.exam.schema import Entry, ExamFile, Length
 from exgen.question import conventions
 from exgen.question.load import Question, load_question
@@ -68,7 +70,7 @@ class EntryReader:
                 field="use",
             )
         choices = tuple(
-            tuple(self._source(entry, question, cell, field) for cell in _cells(question, entry.cell))
+            tuple(self._source(entry, question, cell, field) for cell in self._cells(entry, question))
             for question in questions
         )
         if entry.cell != "any" and any(len(cells) > 1 for cells in choices):
@@ -92,7 +94,12 @@ class EntryReader:
                 "this cannot be a file's name", "Give a bank id or a path.", field="use"
             ) from None
 
-    def _source(self, entry: Entry, question: Question, cell: str | None, field: str) -> Source:
+    def _cells(self, entry: Entry, question: Question) -> list[str | None]:
+        if entry.cell is None:
+            return [default_cell(question, partial(self._options, entry, question))]
+        return _named_cells(question, entry.cell)
+
+    def _options(self, entry: Entry, question: Question, cell: str | None) -> dict[str | None, Options]:
         try:
             conventions.choose(entry.conventions)
         except ExgenError as error:
@@ -110,6 +117,12 @@ class EntryReader:
                 raise ExgenError("the question asks nothing", "Add an [[ask]].", question.file)
             asks = _asks(entry, own)
             options[setting] = replace(plain, asks=asks) if asks != own else plain
+        return options
+
+    def _source(self, entry: Entry, question: Question, cell: str | None, field: str) -> Source:
+        options = self._options(entry, question, cell)
+        setting, chosen = list(options.items())[-1]
+        asks = chosen.asks or Scenario(question, chosen, setting).asks
         _each(entry.form, len(asks), "form")
         space = self.exam.space if entry.space is None else entry.space
         spaces = (
@@ -121,11 +134,8 @@ class EntryReader:
         return Source(question, options, occurrence, entry.form, entry.title, spaces, points, field)
 
 
-def _cells(question: Question, wanted: str | tuple[str, ...] | None) -> list[str | None]:
+def _named_cells(question: Question, wanted: str | tuple[str, ...]) -> list[str | None]:
     cells = list(question.content.cells)
-    if wanted is None:
-        # Several cells divide a question into cases of unequal difficulty. A lone cell is a special case.
-        return [cells[0] if len(cells) > 1 else None]
     if wanted in ("all", "any", "none") and wanted not in cells:
         return [*cells] if cells and wanted != "none" else [None]
     named = [wanted] if isinstance(wanted, str) else wanted
