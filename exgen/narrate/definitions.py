@@ -88,7 +88,8 @@ def defined(plan: Plan) -> list[str]:
 def model_blocks(plan: Plan) -> tuple[Block, ...]:
     blocks: list[Block] = []
     repeat, repeating = plan.content.repeat, False
-    for key in sorted(defined(plan), key=lambda key: _position(plan, key)):
+    shown = [key for key in defined(plan) if plan.scenario.stem(key) not in plan.withheld]
+    for key in sorted(shown, key=lambda key: _position(plan, key)):
         if repeat and repeat.times > 1 and (plan.scenario.stem(key) != key) != repeating:
             repeating = not repeating
             steps = "t = 1, 2" if repeat.times == 2 else rf"t = 1, \dots, {repeat.times}"

@@ -6,7 +6,7 @@ from exgen.formula.latex import Printer
 from exgen.formula.notation import custom
 from exgen.formula.numbers import Number, exact_places, places_for, rounded
 from exgen.formula.printed import Printed, in_places, literal
-from exgen.formula.tree import Node, owner
+from exgen.formula.tree import Node, indices, names, owner
 from exgen.memo import memoised
 from exgen.plan.limits import Limit
 from exgen.plan.parts import DEFAULT_DECIMALS, Part
@@ -15,6 +15,7 @@ from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
 EQUAL, ABOUT = "=", r"\approx"
+_ANSWER = r"\text{answer}"
 
 
 def quoted(value: Number, places: int | None = None) -> Printed:
@@ -74,6 +75,41 @@ def part_symbol(plan: Plan, part: Part, variant: Variant) -> str:
         else part.node
     )
     return f"{limit_sign(plan, part.limit, variant.values)} {tex}" if part.limit else tex
+
+
+def asked_symbol(plan: Plan, part: Part, variant: Variant) -> str:
+    """What a student's paper calls the answer."""
+    return _ANSWER if is_asked_in_words(plan, part) else part_symbol(plan, part, variant)
+
+
+def asked_entry(plan: Plan, part: Part, key: str, variant: Variant) -> str:
+    """The same for one value, which may be the answer, an entry of it, or neither."""
+    if part.keys == [key]:
+        return asked_symbol(plan, part, variant)
+    if key in part.keys and is_asked_in_words(plan, part):
+        return f"{_ANSWER}_{{{plan.printer.subscripts(indices(part.shape)[part.keys.index(key)])}}}"
+    return plan.printer.key(key)
+
+
+def is_asked_in_words(plan: Plan, part: Part) -> bool:
+    """The author's words ask for something with no name. Its symbol would be its formula, as in "πr² =" for an area."""
+    return bool(part.ask.text) and not _is_named(plan, part.node)
+
+
+def _is_named(plan: Plan, node: Node) -> bool:
+    if node.op == "index":
+        return _is_named(plan, node.args[0]) and not any(map(names, node.args[1:]))
+    if node.op == "array":
+        return all(_is_named(plan, arg) for arg in node.args)
+    if node.op != "name":
+        return False
+    quantity = plan.model[owner(node.value)]
+    if gradient := plan.resolver.backward.requests.get(quantity.name):
+        return all(_is_named(plan, plan.model[key].node) for key in (gradient.of, gradient.by))
+    if quantity.name.startswith("#"):
+        return quantity.formula is not None and _is_named(plan, quantity.formula)
+    # The Jacobian of a formula prints that formula, and a value under other givens prints theirs.
+    return "#" not in quantity.name and "*" not in quantity.name
 
 
 def limit_sign(plan: Plan, limit: Limit, values: Values) -> str:

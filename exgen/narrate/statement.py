@@ -7,7 +7,7 @@ from exgen.english import counted
 from exgen.memo import memoised
 from exgen.narrate import wording
 from exgen.narrate.definitions import called, given_values, listed, model_blocks
-from exgen.narrate.numbers import part_symbol, part_unit
+from exgen.narrate.numbers import asked_symbol, part_unit
 from exgen.narrate.pictures import statement_figures
 from exgen.narrate.rules import conventions_in_force, definitions_in_force
 from exgen.plan.plan import Plan
@@ -92,7 +92,7 @@ def _part(variant: Variant, answer: Answer, says_precision: bool) -> Part:
     written = list(wording.blocks(variant, plan.prose(part.ask.text)))
     if part.kind == "concept":  # exgen.traps adds any options
         return Part(part.label, tuple(written), float(part.ask.points), "words")
-    symbol, unit = part_symbol(plan, part, variant), part_unit(plan, part)
+    symbol, unit = asked_symbol(plan, part, variant), part_unit(plan, part)
     how: Text = (_precision(answer),) if says_precision and _precision(answer) else ()
     if part.kind == "formula" and (terms := plan.symbolic[part.place].terms):
         how = ("in terms of ", *listed([(Math(plan.resolver.symbol(key).whole),) for key in terms]))

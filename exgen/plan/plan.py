@@ -15,6 +15,7 @@ from exgen.plan.parts import read_parts, symbolic_answer
 from exgen.plan.program import Program
 from exgen.plan.resolve import Resolver
 from exgen.plan.routes import Mistake, Route, authored_mistakes, common_mistakes
+from exgen.plan.spoilers import settle_formulas
 from exgen.question.prose import Prose, read_prose
 from exgen.question.scenario import Scenario
 from exgen.question.schema import Check, Claim
@@ -48,10 +49,7 @@ class Plan:
         self.resolver = Resolver(self.scenario)
         self.resolver.define_all()
         self.model, self.printer = self.resolver.model, self.resolver.printer
-        self.parts = read_parts(self.resolver)
-        self.symbolic = {
-            part.place: symbolic_answer(self.resolver, part) for part in self.parts if part.kind == "formula"
-        }
+        self.parts, self.symbolic, self.withheld = settle_formulas(self.resolver, read_parts(self.resolver))
         self.conditions = {self.test(text, "where"): text for text in self.content.where}
         computed = [
             key for given in self.scenario.computed if given in self.model for key in self.model[given].keys
@@ -89,7 +87,8 @@ class Plan:
     def following(self, route: Route) -> "Plan":
         """The plan of a student who takes another route. It is for writing out their working, not for drawing."""
         other = self._copy()
-        other.resolver, other.parts = route.resolver, route.parts
+        other.resolver = route.resolver
+        other.parts = [part._replace(kind=self.parts[part.place].kind) for part in route.parts]
         other.model, other.printer = route.resolver.model, route.resolver.printer
         other.right = self.right | {line.key: line for line in route.lines}
         other.gate = copy(self.gate)  # the conditions' inner values have other names in that model

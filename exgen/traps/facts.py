@@ -13,7 +13,7 @@ from exgen.formula.printed import literal
 from exgen.formula.tree import names, owner
 from exgen.memo import memoised
 from exgen.narrate.definitions import called, defined
-from exgen.narrate.numbers import ABOUT, EQUAL, part_symbol, quoted
+from exgen.narrate.numbers import ABOUT, EQUAL, asked_entry, asked_symbol, quoted
 from exgen.plan.gradient import Gradient
 from exgen.plan.plan import Plan
 from exgen.traps.choice import offers
@@ -86,10 +86,7 @@ class _Facts:
         self._varied: set[str] = set()
 
     def symbol(self, key: str) -> str:
-        part = self.answer.part
-        return (
-            part_symbol(self.plan, part, self.variant) if part.keys == [key] else self.plan.printer.key(key)
-        )
+        return asked_entry(self.plan, self.answer.part, key, self.variant)
 
     def named(self, key: str) -> Text:
         plain = key == owner(key) and self.plan.model[key].role in ("given", "formula")
@@ -104,7 +101,7 @@ class _Facts:
         """The answer itself, or what a mistake gives."""
         answer, part = self.answer, self.answer.part
         if self._offers is None:
-            symbol = part_symbol(self.plan, part, self.variant)
+            symbol = asked_symbol(self.plan, part, self.variant)
             relation = ABOUT if part.kind == "decimal" and answer.key != answer.exact else EQUAL
             found = offers(self.variant, answer, self.dice)
             said = [Math(f"{symbol} {relation} {offer.tex}") for offer in found]
@@ -182,7 +179,7 @@ class _Facts:
         if not (change := self._change(request.of, moved)):
             return None
         rises, why = change
-        new = Math(part_symbol(self.plan, part, self.variant))
+        new = Math(asked_symbol(self.plan, part, self.variant))
         verb = " alone raises " if rises == truth else " alone lowers "
         text = ("Replacing ", *self.named(request.by), " by ", new, verb, *self.named(request.of), ".")
         return Fact(text, why, tuple(part.quantities))

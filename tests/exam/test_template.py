@@ -26,7 +26,7 @@ a_rather_long_name_for_a_matrix = "a*A"
 [{table}.two]
 ask = [{ find = "w" }, { find = "a_rather_long_name_for_a_matrix" }]
 [{table}.three]
-ask = [{ find = "a_rather_long_name_for_a_matrix" }, { find = "s", answer = "formula" }, { find = "w" }]
+ask = [{ find = "a_rather_long_name_for_a_matrix" }, { find = "s", answer = "formula", text = "Add." }, { find = "w" }]
 """
 
 

@@ -1,0 +1,128 @@
+"""Formulas that a statement must not print, because a part asks for them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from exgen.errors import ExgenError, located
+from exgen.formula.tree import Node, names, owner
+from exgen.plan.limits import read_limit
+from exgen.plan.model import Model, Quantity
+from exgen.plan.parts import Part, Symbolic, symbolic_answer
+from exgen.plan.resolve import Resolver
+from exgen.question.prose import read_prose
+from exgen.question.words import prose_on_the_paper
+
+
+class Formulas(NamedTuple):
+    """A question's parts, once it is settled which of them can ask for a formula."""
+
+    parts: list[Part]
+    symbolic: dict[int, Symbolic]  # by the part's place
+    withheld: set[str]  # the author's names whose formulas the displayed model leaves out
+
+
+class _Spoiler(NamedTuple):
+    """One place where the paper would print a part's formula."""
+
+    field: str
+    what: str
+    remedy: str
+    name: str = ""  # set if it is a line of the displayed model, which can be left out
+
+
+def settle_formulas(resolver: Resolver, parts: Sequence[Part]) -> Formulas:
+    """A part that only `--answer` or an exam made a formula stays a number if the statement prints that formula.
+
+    Where the author asked for it, it is left out of the displayed model, or else the question is refused.
+    """
+    scenario, settled = resolver.scenario, Formulas([], {}, set())
+    for part in parts:
+        if part.kind == "formula":
+            answer = symbolic_answer(resolver, part)
+            spoilers = list(_spoilers(resolver, part, answer))
+            if spoilers and not (part.ask.answer or part.ask.in_terms_of):
+                settled.parts.append(part._replace(kind="decimal"))
+                continue
+            for field, what, remedy, name in spoilers:
+                if not (name and (part.ask.text or name in scenario.content.names)):
+                    cause = f"{what} would print the formula that ask[{part.place + 1}] asks for"
+                    raise ExgenError(cause, remedy, scenario.question.file, field)
+                settled.withheld.add(name)
+            settled.symbolic[part.place] = answer
+        settled.parts.append(part)
+    return settled
+
+
+def _spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[_Spoiler]:
+    scenario, model, field = resolver.scenario, resolver.model, f"ask[{part.place + 1}]"
+    # An answer in these names needs no more work. Tidying may have cancelled some of them from the key.
+    allowed = {*answer.terms, *map(owner, names(answer.substituted))}
+    if not (source := _source(model, part.node, allowed)):
+        return
+    name, unnamed = scenario.stem(source.origin), source.name.startswith("#")
+    describe = "Say in words what it is, in this part's text or under [names], and it will be left out."
+    alike = [
+        scenario.stem(key)
+        for key in scenario.formulas
+        if key in model and _same(resolver, model[key].rule, source.rule)
+    ]
+    displayed = [
+        _Spoiler(field, f"the model's line for {key}", describe, key)
+        for key in dict.fromkeys(alike if unnamed else [name, *alike])
+    ]
+    if not scenario.content.text:
+        yield from displayed
+    if unnamed and not part.ask.text:
+        yield _Spoiler(field, "the prompt", "Give this part a text that says in words what to derive.")
+    for place, text in prose_on_the_paper(scenario):
+        with located(scenario.question.file, place):
+            for kind, formula, *_ in read_prose(text).placeholders:
+                if kind == "model":
+                    yield from displayed
+                elif kind == "def" and not unnamed and scenario.stem(formula) == name:
+                    remedy = f"Write <<symbol {formula}>> and say in words what it is."
+                    yield _Spoiler(place, f"<<def {formula}>>", remedy)
+                elif kind in ("def", "symbol", "equation") and _prints(resolver, kind, formula, source):
+                    yield _Spoiler(place, f"the placeholder for {formula}", "Say in words what it is.")
+
+
+def _prints(resolver: Resolver, kind: str, formula: str, source: Quantity) -> bool:
+    """Whether a placeholder spells out the same formula."""
+    if read_limit(resolver, resolver.scenario.read(formula)):
+        return False
+    node = resolver.read(formula, formula)
+    if node.op == "name":
+        node = (resolver.model[node.value].rule if kind == "def" else None) or node
+    return bool(node.args) and _same(resolver, node, source.rule)
+
+
+def _same(resolver: Resolver, first: Node | None, second: Node | None) -> bool:
+    return bool(first and second and resolver.as_written(first) == resolver.as_written(second))
+
+
+def _source(model: Model, node: Node, allowed: set[str]) -> Quantity | None:
+    """What is asked for, if its own formula already is an answer in the allowed names.
+
+    A gradient that happens to equal one of the model's formulas has none, since nothing says that it does.
+    """
+    asked = node.args[0] if node.op == "index" else node
+    if asked.op != "name":
+        return None
+    quantity = model[asked.value]
+    rule = quantity.rule
+    if not rule or quantity.role not in ("formula", "inner", "aside") or quantity.name in allowed:
+        return None
+    if rule.op == "name" and owner(rule.value) not in allowed:  # another name for a value
+        return _source(model, rule if asked is node else node._replace(args=(rule,)), allowed)
+    if node.op == "index" and not quantity.entrywise:  # an entry of Wx still has to be written out
+        return None
+    return quantity if _mentioned(model, rule) <= allowed else None
+
+
+def _mentioned(model: Model, formula: Node) -> set[str]:
+    """The names in a formula as the author wrote it, without those that the working adds."""
+    found: set[str] = set()
+    for key in map(owner, names(formula)):
+        rule = model[key].rule if key.startswith("#") else None
+        found |= _mentioned(model, rule) if rule else {key}
+    return found
