@@ -19,6 +19,7 @@ from exgen.document import (
 from exgen.formula.latex import PRODUCT
 from exgen.formula.printed import as_fraction, literal
 from exgen.narrate import wording
+from exgen.narrate.credit import earned
 from exgen.narrate.data import Data, variant_data
 from exgen.narrate.numbers import (
     ABOUT,
@@ -150,7 +151,7 @@ def _slips(variant: Variant, answer: Answer) -> tuple[Slip, ...]:
             mistake.name,
             (Math(_mistaken(variant, answer, mistake)),),
             wording.sentence(variant, mistake.says[answer.part.place]),
-            mistake.credit,
+            earned(mistake.credit, answer.mistakes[mistake.name]),
         )
         for mistake in variant.plan.mistakes
         if mistake.name in answer.mistakes
