@@ -83,7 +83,9 @@ def _formula(random, names, depth):
 
 def _ask(random, find, kind):
     precision = random.choice([{}, {}, {"decimals": 2}, {"decimals": 6}, {"decimals": 0}, {"figures": 3}])
-    return {"find": find, **(precision if kind == "decimal" else {"answer": kind})}
+    # With no words of the author's, a part may not ask for a formula that its prompt or the model would print.
+    words = {"text": "Derive its formula."} if kind == "formula" else {}
+    return {"find": find, **words, **(precision if kind == "decimal" else {"answer": kind})}
 
 
 def scalar_case(random, kind):
