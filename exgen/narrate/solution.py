@@ -39,6 +39,7 @@ from exgen.narrate.steps import StepWriter
 from exgen.narrate.verify import verifications
 from exgen.plan import calculus
 from exgen.plan.routes import Mistake
+from exgen.scheme import PartScheme
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
@@ -49,6 +50,7 @@ class Posed(Struct, frozen=True):
     problem: Problem
     solution: Solution
     data: Data
+    scheme: tuple[PartScheme, ...] = ()  # one for each part, once `pose` has given it its form
 
 
 def narrate(variant: Variant) -> Posed:

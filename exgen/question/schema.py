@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from exgen.scheme import Form as Form
+
 AnswerKind = Literal["decimal", "exact", "formula"]
-Form = Literal["open", "choice", "error", "gaps", "true-false", "select-all"]
 MAX_OPTIONS = 12
 
 

@@ -11,13 +11,15 @@ from exgen.formula.printed import as_fraction, literal
 from exgen.formula.shapes import minus
 from exgen.formula.tree import ONE, ZERO, Node, nest, number
 from exgen.narrate import wording
-from exgen.narrate.data import Data, texts
+from exgen.narrate.data import Data
 from exgen.narrate.numbers import decimal_tex, limit_value, part_unit, with_unit
 from exgen.plan.limits import INFINITY
 from exgen.plan.routes import Mistake
+from exgen.scheme import IsAnswer
 from exgen.traps.distractors import Value, right_value, wrong_values
-from exgen.traps.formulas import candidates, wrong_formulas
+from exgen.traps.formulas import Formula, candidates, wrong_formulas
 from exgen.traps.piece import OPTIONS, Dice, Option, Piece, run_on, unfit, with_options
+from exgen.traps.schemes import entries
 from exgen.variant.answer import Answer
 from exgen.variant.exact import closed_form
 from exgen.variant.variant import Variant
@@ -28,7 +30,9 @@ class Offer(NamedTuple):
 
     tex: str
     data: Data  # its entry in each of the answer's lists of options
+    asserts: IsAnswer
     feedback: Text = ()
+    mistakes: tuple[str, ...] = ()
 
 
 def choice(variant: Variant, answer: Answer, piece: Piece, dice: Dice) -> Piece:
@@ -38,11 +42,12 @@ def choice(variant: Variant, answer: Answer, piece: Piece, dice: Dice) -> Piece:
     unit = part_unit(variant.plan, answer.part) if answer.part.numeric else ""
     mixed = dice.shuffled(found)
     options = [
-        Option(with_unit(_full_size(offer.tex), unit), offer is found[0], offer.feedback) for offer in mixed
+        Option(with_unit(_full_size(o.tex), unit), o is found[0], o.feedback, o.asserts, o.mistakes)
+        for o in mixed
     ]
     part = structs.replace(piece.part, prompt=run_on(piece.part.prompt, ("Choose one.",)))
     data = piece.data | {field: [offer.data[field] for offer in mixed] for field in found[0].data}
-    return with_options(Piece(part, piece.solution, data), options, False, piece.solution.answer)
+    return with_options(piece._replace(part=part, data=data), options, "choice", piece.solution.answer)
 
 
 def _full_size(tex: str) -> str:
@@ -56,38 +61,45 @@ def offers(variant: Variant, answer: Answer, dice: Dice) -> list[Offer]:
     if answer.limit:
         return list(_limits(answer.limit, dice))[:OPTIONS]
     if answer.part.kind == "formula":
-        return [
-            _offer(
-                variant, place, plan.printer(f.node), plain(f.node), [f.mistake] if f.mistake else [], f.says
-            )
-            for f in (candidates(plan, place)[0], *wrong_formulas(plan, place, dice))
-        ]
+        formulas = (candidates(plan, place)[0], *wrong_formulas(plan, place, dice))
+        return [_formula(variant, place, formula) for formula in formulas]
     values = [right_value(variant, answer), *wrong_values(variant, answer, dice)]
     return [_number(variant, answer, value, value is values[0]) for value in values]
 
 
-def _offer(
-    variant: Variant, place: int, tex: str, value: object, mistakes: Sequence[Mistake], says: Text = ()
-) -> Offer:
-    feedback = joined(wording.sentence(variant, mistake.says[place]) for mistake in mistakes)
+def explained(variant: Variant, place: int, mistakes: Sequence[Mistake]) -> Text:
+    """The feedback on an option that these mistakes, made together, lead to."""
     lead = ("Two mistakes. ",) if len(mistakes) > 1 else ()
-    data = {"options": value, "option_mistakes": [mistake.name for mistake in mistakes]}
-    return Offer(tex, data, (*lead, *feedback, *says))
+    return (*lead, *joined(wording.sentence(variant, mistake.says[place]) for mistake in mistakes))
+
+
+def _offer(
+    variant: Variant, place: int, tex: str, asserts: IsAnswer, mistakes: Sequence[Mistake], says: Text = ()
+) -> Offer:
+    names = tuple(mistake.name for mistake in mistakes)
+    value = asserts.formula or nest(list(asserts.value), variant.plan.parts[place].shape)
+    data = {"options": value, "option_mistakes": list(names)}
+    return Offer(tex, data, asserts, (*explained(variant, place, mistakes), *says), names)
+
+
+def _formula(variant: Variant, place: int, formula: Formula) -> Offer:
+    tex, asserts = variant.plan.printer(formula.node), IsAnswer(formula=plain(formula.node))
+    return _offer(variant, place, tex, asserts, [formula.mistake] if formula.mistake else [], formula.says)
 
 
 def _number(variant: Variant, answer: Answer, value: Value, is_right: bool) -> Offer:
     part, rounded = answer.part, answer.round(value.entries)
-    decimals = texts(answer.printed(rounded), part.shape)
+    decimals = IsAnswer(entries(answer.printed(rounded)))
     if part.kind == "decimal":
         return _offer(variant, part.place, decimal_tex(variant, answer, rounded), decimals, value.mistakes)
     show = literal if variant.working.fractions.isdisjoint(part.keys) else as_fraction
-    entries = [(shown.tex, shown.text) for shown in map(show, () if value.forms else value.entries)]
+    written = [(shown.tex, shown.text) for shown in map(show, () if value.forms else value.entries)]
     for form in value.forms or ():
         tidy = form if is_right else closed_form(form, show is as_fraction)
-        entries.append((variant.plan.printer(tidy), plain(tidy)))
-    tex = variant.plan.printer.array([tex for tex, _ in entries], part.shape, inline=True)
+        written.append((variant.plan.printer(tidy), plain(tidy)))
+    tex = variant.plan.printer.array([tex for tex, _ in written], part.shape, inline=True)
     offer = _offer(variant, part.place, tex, decimals, value.mistakes)
-    offer.data["exact_options"] = nest([text for _, text in entries], part.shape)
+    offer.data["exact_options"] = nest([text for _, text in written], part.shape)
     return offer
 
 
@@ -97,4 +109,4 @@ def _limits(right: Node, dice: Dice) -> Iterator[Offer]:
         usual += [minus(right), number(2)]
     for node in dict.fromkeys([right, *dice.shuffled(usual)]):
         text = "inf" if node == INFINITY else "-inf" if node == minus(INFINITY) else plain(node)
-        yield Offer(limit_value(node), {"options": text, "option_mistakes": []})
+        yield Offer(limit_value(node), {"options": text, "option_mistakes": []}, IsAnswer(formula=text))

@@ -12,6 +12,7 @@ from exgen.narrate import wording
 from exgen.narrate.definitions import defined, definition, given_values, listed
 from exgen.question.scenario import assumed
 from exgen.question.schema import Claim
+from exgen.scheme import Assertion, Otherwise, Written
 from exgen.traps.facts import Fact, Maker, automatic
 from exgen.traps.piece import OPTIONS, Dice, Option, Piece, run_on, with_options
 from exgen.variant.answer import Answer
@@ -31,18 +32,18 @@ class Claims:
         ((fact, truth),) = self._draw(answer, [dice.flip()], dice, 1)
         prompt = self._prompt(answer, [fact], "true or false?")
         part = structs.replace(piece.part, prompt=run_on(prompt, fact.text))
-        return verdict(piece._replace(part=part), truth, fact.why)
+        return verdict(piece._replace(part=part), truth, fact.why, fact.asserts)
 
     def select_all(self, answer: Answer, piece: Piece, dice: Dice) -> Piece:
         pattern = 1 + dice.below(2**OPTIONS - 2)  # neither none nor all
         drawn = dice.shuffled(self._draw(answer, [bool(pattern >> i & 1) for i in range(OPTIONS)], dice, 2))
-        options = [Option(f.text, truth, ("True. " if truth else "False. ", *f.why)) for f, truth in drawn]
+        options = [Option(f.text, truth, reason(truth, f.why), f.asserts) for f, truth in drawn]
         if not any(option.right for option in options):
-            options.append(Option(("None of these.",), True, ()))
+            options.append(Option(("None of these.",), True, (), Otherwise()))
         prompt = self._prompt(answer, [fact for fact, _ in drawn], "which of these are true?")
         part = structs.replace(piece.part, prompt=run_on(prompt, SELECT_ALL))
         data = piece.data | {"options": [in_words(option.text) for option in options]}
-        return with_options(Piece(part, piece.solution, data), options, True)
+        return with_options(piece._replace(part=part, data=data), options, "select-all")
 
     def _draw(self, answer: Answer, truths: list[bool], dice: Dice, fewest: int) -> list[tuple[Fact, bool]]:
         makers = dice.shuffled(list(self._authored()))
@@ -63,22 +64,16 @@ class Claims:
         return drawn
 
     def _authored(self) -> Iterator[Maker]:
-        values = self.variant.values
-        for claim, when, test in self.plan.claims:
-            if claim in self._used or (when and not holds(when, values)):
-                continue
-            try:
-                held = bool(test(values)[test.keys[0]] if test else claim.holds)
-            except ExgenError:  # with no value here, it is neither true nor false
-                continue
-            yield partial(self._worded, claim, held, (owner(test.keys[0]),) if test else ())
+        for claim, held, about in decided_claims(self.variant):
+            if claim not in self._used:
+                yield partial(self._worded, claim, held, about)
 
     def _worded(self, claim: Claim, held: bool, about: tuple[str, ...], truth: bool) -> Fact | None:
-        says, why = claim.says if held == truth else claim.opposite, (not held and claim.why_not) or claim.why
+        says = claim.says if held == truth else claim.opposite
         if not (text := wording.sentence(self.variant, self.plan.prose(says))):
             return None
         self._used.append(claim)
-        return Fact(text, wording.sentence(self.variant, self.plan.prose(why)), about)
+        return Fact(text, claim_reason(self.variant, claim, held), Written(says), about)
 
     def _prompt(self, answer: Answer, facts: Sequence[Fact], question: str) -> tuple[Block, ...]:
         """The author's prompt stays, since it may say what a symbol means."""
@@ -110,11 +105,32 @@ class Claims:
         return listed(items + [given_values(self.variant, [key]) for key in givens if "@" not in key])
 
 
-def verdict(piece: Piece, truth: bool, why: Text) -> Piece:
+def decided_claims(variant: Variant) -> Iterator[tuple[Claim, bool, tuple[str, ...]]]:
+    """The author's claims that apply to these numbers, each with whether it holds and what it is about."""
+    for claim, when, test in variant.plan.claims:
+        if when and not holds(when, variant.values):
+            continue
+        try:
+            held = bool(test(variant.values)[test.keys[0]] if test else claim.holds)
+        except ExgenError:  # with no value here, it is neither true nor false
+            continue
+        yield claim, held, (owner(test.keys[0]),) if test else ()
+
+
+def claim_reason(variant: Variant, claim: Claim, held: bool) -> Text:
+    return wording.sentence(variant, variant.plan.prose((not held and claim.why_not) or claim.why))
+
+
+def reason(truth: bool, why: Text) -> Text:
+    """The feedback on one claim among several."""
+    return ("True. " if truth else "False. ", *why)
+
+
+def verdict(piece: Piece, truth: bool, why: Text, asserts: Assertion | None) -> Piece:
     """True comes before False for everyone."""
-    options = [Option((word,), truth == (word == "True"), ()) for word in ("True", "False")]
+    options = [Option(("True",), truth, (), asserts), Option(("False",), not truth, (), Otherwise())]
     answer: Text = ("True." if truth else "False.", *((" ", *why) if why else ()))
-    done = with_options(piece, options, False, answer)
+    done = with_options(piece, options, "true-false", answer)
     return done._replace(data=done.data | {"options": ["True", "False"]})
 
 

@@ -5,6 +5,7 @@ from msgspec import structs
 from exgen.document import Paragraph, Text
 from exgen.narrate import wording
 from exgen.question.schema import Ask, Form
+from exgen.scheme import Written
 from exgen.traps.claims import SELECT_ALL, in_words, verdict
 from exgen.traps.piece import Dice, Option, Piece, run_on, unfit, with_options
 from exgen.variant.variant import Variant
@@ -19,17 +20,27 @@ def concept(variant: Variant, place: int, form: Form, piece: Piece, dice: Dice) 
     def prompted(words: Text) -> Piece:
         return piece._replace(part=structs.replace(piece.part, prompt=run_on(piece.part.prompt, words)))
 
-    why = said(ask.why)
     if isinstance(ask.key, bool):
-        return verdict(prompted(("True or false?",)), ask.key, why)
-    piece = piece._replace(solution=structs.replace(piece.solution, blocks=(Paragraph(why),) if why else ()))
+        return verdict(prompted(("True or false?",)), ask.key, said(ask.why), Written(ask.text))
+    piece = with_reason(variant, piece)
     if ask.key:
         return piece._replace(data=piece.data | {"value": in_words(piece.solution.answer)})
-    options = dice.shuffled([Option(said(o.says), right, said(o.why)) for o, right in ask.options])
+    options = dice.shuffled(
+        [Option(said(o.says), right, said(o.why), Written(o.says)) for o, right in ask.options]
+    )
     words = [in_words(option.text) for option in options]
     if len(set(words) - {""}) < len(words):
         raise unfit(variant.plan, place, "with these numbers, an option is empty or two read alike")
     many = form == "select-all"
     piece = prompted(SELECT_ALL if many else ("Choose one.",))
     answer = () if many else next(option.text for option in options if option.right)
-    return with_options(piece._replace(data=piece.data | {"options": words}), options, many, answer)
+    return with_options(piece._replace(data=piece.data | {"options": words}), options, form, answer)
+
+
+def with_reason(variant: Variant, piece: Piece) -> Piece:
+    """The author's `why` stands in for a working, except in true or false, whose answer gives it."""
+    ask = variant.plan.parts[piece.scheme.answers[0].place].ask
+    if not ask.why or isinstance(ask.key, bool):
+        return piece
+    why = Paragraph(wording.sentence(variant, variant.plan.prose(ask.why)))
+    return piece._replace(solution=structs.replace(piece.solution, blocks=(why,) if why.text else ()))

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from exgen.document import Block, Paragraph, Step, Styled, Text, Working, joined
 from exgen.narrate.definitions import listed
+from exgen.scheme import PartScheme
 from exgen.traps.blanks import Blanks, Sheet, answer_formula, with_copies
 from exgen.traps.flaws import Flaw, flaws
 from exgen.traps.piece import Dice, Piece, unfit
@@ -103,4 +104,6 @@ def _piece(
     )
     error = {"step": index + 1, "steps": len(steps), "mistake": flaw.mistake}
     earlier = {"earlier": [piece.data for piece in mine[:-1]]} if len(mine) > 1 else {}
-    return Piece(part, solution, mine[-1].data | earlier | {"error": error})
+    expected = tuple(answer for piece in mine for answer in piece.scheme.answers)
+    scheme = PartScheme(label, "error", part.points, expected, wrong_step=index + 1)
+    return Piece(part, solution, mine[-1].data | earlier | {"error": error}, scheme)

@@ -16,26 +16,34 @@ from exgen.narrate.definitions import called, defined
 from exgen.narrate.numbers import ABOUT, EQUAL, asked_entry, asked_symbol, quoted
 from exgen.plan.gradient import Gradient
 from exgen.plan.plan import Plan
+from exgen.scheme import Assertion, Compares, Descends, Responds, Subject
 from exgen.traps.choice import offers
 from exgen.traps.piece import Dice
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
 _SPARE = 6
+AS_WORKED: Text = ("This is what the working gives.",)
 
 
 class Fact(NamedTuple):
     text: Text
     why: Text
+    asserts: Assertion
     about: tuple[str, ...] = ()  # the quantities that a student must know to judge it
 
 
 Maker = Callable[[bool], Fact | None]  # words a fact to be true, or to be false, if it can
 
 
+def in_fact(feedback: Text, right: Text) -> Text:
+    """The reason why a claimed answer is false."""
+    return (*feedback, " " * bool(feedback) + "In fact ", *right, ".")
+
+
 def automatic(variant: Variant, answer: Answer, dice: Dice, alone: bool) -> list[Maker]:
     """The best first. A claim that stands `alone` must need this part's own answer."""
-    facts, part = _Facts(variant, answer, dice), answer.part
+    facts, part = Facts(variant, answer, dice), answer.part
     if answer.limit or part.classes or (alone and not part.numeric):
         return [facts.value] * (1 if alone else _SPARE)
     keys = dice.shuffled(part.keys)
@@ -78,7 +86,7 @@ def _lines(plan: Plan, keys: tuple[str, ...], held: tuple[str, ...] = ()) -> lis
     return plan.model.lines(keys, lambda key: None if key in held else plan.model.worked(key))
 
 
-class _Facts:
+class Facts:
     def __init__(self, variant: Variant, answer: Answer, dice: Dice) -> None:
         self.variant, self.answer, self.dice = variant, answer, dice
         self.plan, self.values = variant.plan, variant.values
@@ -97,17 +105,24 @@ class _Facts:
         shown = quoted(self.values[key])
         return Math(f"{self.symbol(key)} {EQUAL if shown.value == self.values[key] else ABOUT} {shown.tex}")
 
+    def _subject(self, key: str) -> Subject:
+        keys = self.answer.part.keys
+        return keys.index(key) if key in keys else key
+
+    def stated(self, tex: str) -> Math:
+        """That the answer is this."""
+        answer, part = self.answer, self.answer.part
+        relation = ABOUT if part.kind == "decimal" and answer.key != answer.exact else EQUAL
+        return Math(f"{asked_symbol(self.plan, part, self.variant)} {relation} {tex}")
+
     def value(self, truth: bool) -> Fact | None:
         """The answer itself, or what a mistake gives."""
-        answer, part = self.answer, self.answer.part
         if self._offers is None:
-            symbol = asked_symbol(self.plan, part, self.variant)
-            relation = ABOUT if part.kind == "decimal" and answer.key != answer.exact else EQUAL
-            found = offers(self.variant, answer, self.dice)
-            said = [Math(f"{symbol} {relation} {offer.tex}") for offer in found]
-            self._offers = [Fact((said[0], "."), ("This is what the working gives.",))] + [
-                Fact((mine, "."), (*offer.feedback, " " * bool(offer.feedback) + "In fact ", said[0], "."))
-                for mine, offer in self.dice.shuffled(list(zip(said, found, strict=True))[1:])
+            right, *wrong = offers(self.variant, self.answer, self.dice)
+            said = self.stated(right.tex)
+            self._offers = [Fact((said, "."), AS_WORKED, right.asserts)] + [
+                Fact((self.stated(offer.tex), "."), in_fact(offer.feedback, (said,)), offer.asserts)
+                for offer in self.dice.shuffled(wrong)
             ]
         return self._offers[0] if truth else self._offers.pop() if len(self._offers) > 1 else None
 
@@ -124,7 +139,8 @@ class _Facts:
         claim = f"{self.symbol(key)} {'>' if above == truth else '<'} {literal(bound).tex}"
         if not difference(value, bound) or (value > bound) != above:
             return None
-        return Fact((Math(claim), "."), (self.equation(key), "."), (owner(key),))
+        asserts = Compares(self._subject(key), literal(bound).text, above == truth)
+        return Fact((Math(claim), "."), (self.equation(key), "."), asserts, (owner(key),))
 
     def slope(self, key: str, truth: bool) -> Fact | None:
         """What the sign of a gradient means."""
@@ -133,13 +149,14 @@ class _Facts:
             return None
         by, rises = self.named(request.by + key.removeprefix(owner(key))), self.values[key] > 0
         sign = (self.equation(key), f" is {'positive' if rises else 'negative'}")
+        asserts = Compares(self._subject(key), "0", bool(rises == truth))
         if self.dice.flip():
             verb = "raises" if rises == truth else "lowers"
             text = ("A very small increase in ", *by, f" {verb} ", *self.named(request.of), ".")
-            return Fact(text, (*sign, "."), (owner(key),))
+            return Fact(text, (*sign, "."), asserts, (owner(key),))
         verb = "decrease" if rises == truth else "increase"
         text = ("A step of gradient descent on ", *self.named(request.of), f" would {verb} ", *by, ".")
-        return Fact(text, (*sign, ", and the step has the opposite sign."), (owner(key),))
+        return Fact(text, (*sign, ", and the step has the opposite sign."), asserts, (owner(key),))
 
     def what_if(self, key: str, truth: bool) -> Fact | None:
         """Which way the answer moves when one given does."""
@@ -147,13 +164,14 @@ class _Facts:
         inputs = dict.fromkeys(used for line in _lines(plan, (key,)) for used in line.inputs)
         for given in self.dice.shuffled([k for k in inputs if owner(k) in _recognisable(plan)]):
             other = self._another(given) if given not in self._varied else None
-            if other is not None and (change := self._change(key, {given: other})):
+            if other is not None and (change := self.change(key, {given: other})):
                 self._varied.add(given)
                 rises, why = change
                 old, new = (Math(literal(value).tex) for value in (self.values[given], other))
                 cause = ("If ", *self.named(given), " alone changed from ", old, " to ", new, ", ")
                 text = (*cause, *self.named(key), f" would be {'higher' if rises == truth else 'lower'}.")
-                return Fact(text, why, (owner(key),))
+                asserts = Responds(self._subject(key), given, literal(other).text, rises == truth)
+                return Fact(text, why, asserts, (owner(key),))
         return None
 
     def _another(self, key: str) -> Number | None:
@@ -173,18 +191,24 @@ class _Facts:
     def step(self, truth: bool) -> Fact | None:
         """Whether an update lowers the loss, which a step that is too long does not."""
         part = self.answer.part
-        if not (request := _descent(self.plan, part.place)):
-            return None
-        moved = dict(zip(self.plan.model[request.by].keys, self.answer.exact, strict=True))
-        if not (change := self._change(request.of, moved)):
+        if not (request := _descent(self.plan, part.place)) or not (change := self.after_step()):
             return None
         rises, why = change
         new = Math(asked_symbol(self.plan, part, self.variant))
         verb = " alone raises " if rises == truth else " alone lowers "
         text = ("Replacing ", *self.named(request.by), " by ", new, verb, *self.named(request.of), ".")
-        return Fact(text, why, tuple(part.quantities))
+        return Fact(text, why, Descends(rises == truth), tuple(part.quantities))
 
-    def _change(self, key: str, moved: Values) -> tuple[bool, Text] | None:
+    def after_step(self) -> tuple[bool, Text] | None:
+        """How the loss changes, if the answer is an update."""
+        if not (request := _descent(self.plan, self.answer.part.place)):
+            return None
+        return self.change(
+            request.of, dict(zip(self.plan.model[request.by].keys, self.answer.exact, strict=True))
+        )
+
+    def change(self, key: str, moved: Values) -> tuple[bool, Text] | None:
+        """Whether a value rises when others are moved, and the reason. None if it does not visibly change."""
         lines = _lines(self.plan, (key,), tuple(moved))
         try:
             before, after = (precisely(run, lines, self.values | mine)[key] for mine in ({}, moved))

@@ -10,19 +10,22 @@ from exgen.formula.plain import plain
 from exgen.formula.tree import names
 from exgen.narrate.numbers import ABOUT, EQUAL, worked_tex
 from exgen.narrate.sections import Work
+from exgen.scheme import Gap
 from exgen.traps.blanks import Blanks, Sheet, answer_formula, box, with_copies
 from exgen.traps.piece import Dice, Piece, run_on
 from exgen.variant.answer import Answer
+from exgen.variant.line_range import line_range
 from exgen.variant.variant import Variant
 
 _LONG = 5  # a working of this many steps gets two gaps on the way
 
 
-class Gap(NamedTuple):
+class _Filled(NamedTuple):
     number: int
     place: int
     filled: str  # its whole equation, for the key
     value: str  # as the JSON has it
+    line: str  # of the working; empty for a formula
 
 
 class Gaps:
@@ -31,17 +34,17 @@ class Gaps:
     def __init__(self, variant: Variant, blanks: Blanks) -> None:
         self.variant, self.plan, self.blanks = variant, variant.plan, blanks
         self._whole = Sheet(variant, Blanks())
-        self._gaps: list[Gap] = []
+        self._gaps: list[_Filled] = []
         self._boxes: dict[object, str] = {}
 
     def choose(self, answer: Answer, dice: Dice) -> None:
         if self._whole.parts[answer.part.place]:
             (self._values if answer.part.numeric else self._formulas)(answer, dice)
 
-    def _box(self, same: object, place: int, filled: str, value: str) -> str:
+    def _box(self, same: object, place: int, filled: str, value: str, line: str = "") -> str:
         """Blanks that are the `same` share a box."""
         if same not in self._boxes:
-            self._gaps.append(Gap(len(self._gaps) + 1, place, filled, value))
+            self._gaps.append(_Filled(len(self._gaps) + 1, place, filled, value, line))
             self._boxes[same] = box(f"?_{{{len(self._gaps)}}}")
         return self._boxes[same]
 
@@ -63,7 +66,7 @@ class Gaps:
             if key in rounded and rounded[key].value != working.values[key]:
                 filled += f" {ABOUT} {rounded[key].tex}"
             self.blanks.values[key] = self._box(
-                (tex, min(with_copies(variant, [key]))), part.place, filled, value
+                (tex, min(with_copies(variant, [key]))), part.place, filled, value, key
             )
 
     def _is_worth_a_gap(self, key: str) -> bool:
@@ -105,7 +108,14 @@ class Gaps:
         part = structs.replace(piece.part, prompt=(*prompt, Working(tuple(steps))))
         filled = Bullets(tuple((f"Gap {gap.number}: ", Math(gap.filled)) for gap in gaps))
         solution = structs.replace(piece.solution, blocks=(*piece.solution.blocks, filled))
-        return Piece(part, solution, piece.data | {"gaps": [gap.value for gap in gaps]})
+        scheme = structs.replace(piece.scheme, form="gaps", gaps=tuple(map(self._marked, gaps)))
+        return Piece(part, solution, piece.data | {"gaps": [gap.value for gap in gaps]}, scheme)
+
+    def _marked(self, gap: _Filled) -> Gap:
+        if not gap.line:
+            return Gap(gap.number, latex=gap.value)
+        low, high = line_range(self.variant, gap.line)
+        return Gap(gap.number, gap.line, gap.value, low.text, high.text)
 
 
 def _spells(equation: Equation, formula: str) -> bool:

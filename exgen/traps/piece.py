@@ -11,6 +11,7 @@ from exgen.errors import ExgenError
 from exgen.narrate.data import Data
 from exgen.narrate.definitions import listed
 from exgen.plan.plan import Plan
+from exgen.scheme import Assertion, Form, OptionScheme, PartScheme
 from exgen.variant.draws import below, shuffled
 
 T = TypeVar("T")
@@ -21,12 +22,15 @@ class Piece(NamedTuple):
     part: Part
     solution: PartSolution
     data: Data
+    scheme: PartScheme
 
 
 class Option(NamedTuple):
     text: Text
     right: bool
     feedback: Text
+    asserts: Assertion | None
+    mistakes: tuple[str, ...] = ()
 
 
 class Dice:
@@ -48,8 +52,9 @@ class Dice:
         return shuffled(items, self._key, self._thrown)
 
 
-def with_options(piece: Piece, options: Sequence[Option], many: bool, answer: Text = ()) -> Piece:
+def with_options(piece: Piece, options: Sequence[Option], form: Form, answer: Text = ()) -> Piece:
     """The key gives the right letters, then `answer`. Ranges and slips have no place beside options."""
+    many = form == "select-all"
     correct = tuple(place for place, option in enumerate(options) if option.right)
     letters = listed([(Styled("strong", (ascii_uppercase[place],)),) for place in correct])
     part = structs.replace(
@@ -65,7 +70,9 @@ def with_options(piece: Piece, options: Sequence[Option], many: bool, answer: Te
         correct=correct,
         feedback=tuple(option.feedback for option in options),
     )
-    return Piece(part, solution, piece.data | {"correct": list(correct) if many else correct[0]})
+    marked = tuple(OptionScheme(option.right, option.asserts, option.mistakes) for option in options)
+    data = piece.data | {"correct": list(correct) if many else correct[0]}
+    return Piece(part, solution, data, structs.replace(piece.scheme, form=form, options=marked))
 
 
 def run_on(blocks: tuple[Block, ...], text: Text) -> tuple[Block, ...]:

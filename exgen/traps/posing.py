@@ -21,6 +21,7 @@ from exgen.traps.context import Context
 from exgen.traps.error import find_the_error
 from exgen.traps.gaps import Gaps
 from exgen.traps.piece import Dice, Piece, run_on
+from exgen.traps.schemes import part_scheme
 from exgen.variant.variant import Variant
 
 
@@ -30,14 +31,9 @@ def pose(variant: Variant, form: Form | Sequence[Form | None] | None = None, key
     The problem's parts, the solution's and the data's answers line up. All the "error" parts become one.
     """
     forms, posed = forms_of(variant.plan, form), narrate(variant)
+    pieces = open_pieces(variant, posed, forms)
     if _is_plain(variant.plan, forms):
-        return posed
-    pieces = [
-        Piece(part, solution, data | {"form": mine})
-        for part, solution, data, mine in zip(
-            posed.problem.parts, posed.solution.parts, posed.data["answers"], forms, strict=True
-        )
-    ]
+        return structs.replace(posed, scheme=tuple(piece.scheme for piece in pieces))
     claims = Claims(variant)
     for place, (answer, mine) in enumerate(zip(variant.answers, forms, strict=True)):
         dice, piece = Dice(key, place, mine), pieces[place]
@@ -53,10 +49,26 @@ def pose(variant: Variant, form: Form | Sequence[Form | None] | None = None, key
     closing = posed.problem.closing
     if set(forms) <= {"true-false", "select-all"}:  # nobody writes a number
         closing = joined((*conventions_in_force(variant.plan), *definitions_in_force(variant.plan)))
+    return with_pieces(
+        structs.replace(posed, problem=structs.replace(posed.problem, closing=closing)), pieces
+    )
+
+
+def open_pieces(variant: Variant, narrated: Posed, forms: Sequence[Form]) -> list[Piece]:
+    """Each part as it stands before its form is applied."""
+    parts = zip(narrated.problem.parts, narrated.solution.parts, narrated.data["answers"], strict=True)
+    return [
+        Piece(part, solution, data | {"form": form}, part_scheme(answer, part, solution, data))
+        for answer, form, (part, solution, data) in zip(variant.answers, forms, parts, strict=True)
+    ]
+
+
+def with_pieces(posed: Posed, pieces: Sequence[Piece]) -> Posed:
     return Posed(
-        structs.replace(posed.problem, parts=tuple(piece.part for piece in pieces), closing=closing),
+        structs.replace(posed.problem, parts=tuple(piece.part for piece in pieces)),
         structs.replace(posed.solution, parts=tuple(piece.solution for piece in pieces)),
         posed.data | {"answers": [piece.data for piece in pieces]},
+        tuple(piece.scheme for piece in pieces),
     )
 
 

@@ -1,0 +1,115 @@
+"""A mark scheme: what marking a part needs, as data and not as display text.
+
+Records store these, so the fields are a stored format. A number is a decimal string, or a fraction such as 1/3,
+and an array is its entries in reading order.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Form = Literal["open", "choice", "error", "gaps", "true-false", "select-all"]
+Entries = tuple[str, ...]
+
+
+class MistakenAnswer(Struct, frozen=True):
+    name: str
+    value: Entries
+    credit: float  # the share of the part's points still earned
+
+
+class Expected(Struct, frozen=True, omit_defaults=True):
+    """The answer to one [[ask]]. A number has a `key` and a range; a formula or a limit has a `formula`."""
+
+    place: int  # among the question's asks, from 0
+    kind: Literal["decimal", "exact", "formula", "limit", "concept"]
+    shape: tuple[int, ...] = ()
+    key: Entries = ()
+    low: Entries = ()
+    high: Entries = ()
+    formula: str = ""
+    mistakes: tuple[MistakenAnswer, ...] = ()
+
+    @property
+    def value(self) -> tuple[tuple[int, ...], Entries, str]:
+        """What is right, whatever is accepted beside it."""
+        return self.shape, self.key, self.formula
+
+
+class Gap(Struct, frozen=True, omit_defaults=True):
+    """A blank in printed working: the value of one `line` of the model, or else a formula in `latex`."""
+
+    number: int
+    line: str = ""
+    key: str = ""
+    low: str = ""
+    high: str = ""
+    latex: str = ""
+
+
+class _Assertion(Struct, frozen=True, tag=True, omit_defaults=True):
+    """What an option says, so that it can be judged again after the question is corrected."""
+
+
+# An entry of the part's own answer, counted from 0, or the name of another line of the model.
+Subject = int | str
+
+
+class IsAnswer(_Assertion, frozen=True):
+    """The answer is this value, or this formula."""
+
+    value: Entries = ()
+    formula: str = ""
+
+
+class Compares(_Assertion, frozen=True):
+    """A value is above a bound, or below it."""
+
+    subject: Subject
+    bound: str
+    above: bool
+
+
+class Responds(_Assertion, frozen=True):
+    """A value rises, or falls, when one entry of a given is changed."""
+
+    subject: Subject
+    given: str
+    to: str
+    rises: bool
+
+
+class Descends(_Assertion, frozen=True):
+    """The update that the part asks for raises the loss, or lowers it."""
+
+    rises: bool
+
+
+class Written(_Assertion, frozen=True):
+    """An author's claim or option, as the question file has it."""
+
+    says: str
+
+
+class Otherwise(_Assertion, frozen=True):
+    """No other option is right, as "False" and "None of these" say."""
+
+
+Assertion = IsAnswer | Compares | Responds | Descends | Written | Otherwise
+
+
+class OptionScheme(Struct, frozen=True, omit_defaults=True):
+    right: bool
+    asserts: Assertion | None = None  # unknown on a paper from a record of format 1
+    mistakes: tuple[str, ...] = ()  # the named ones that lead to it
+
+
+class PartScheme(Struct, frozen=True, omit_defaults=True):
+    label: str
+    form: Form
+    points: float
+    answers: tuple[Expected, ...]  # several where find-the-error makes one part of several
+    options: tuple[OptionScheme, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    wrong_step: int = 0  # in find-the-error, from 1
+    by_hand: str = ""  # after a correction, why the rest no longer decides the marks

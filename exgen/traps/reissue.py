@@ -1,0 +1,128 @@
+"""A question that a paper has already printed, set again with the same numbers after it was edited.
+
+Options, claims and printed working depend on the mistakes and the model, so a fresh pose may choose others.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from gmpy2 import mpq
+from msgspec import structs
+
+from exgen.document import PartSolution, joined
+from exgen.narrate.solution import Posed, narrate
+from exgen.scheme import Gap, PartScheme
+from exgen.traps.concepts import with_reason
+from exgen.traps.judging import judged
+from exgen.traps.piece import Piece
+from exgen.traps.posing import open_pieces, with_pieces
+from exgen.variant.variant import Variant
+
+# What a form adds to a part's JSON, which a record keeps so that the part can be printed again.
+FORM_DATA = ("options", "exact_options", "option_mistakes", "correct", "gaps", "error")
+_NO_OPTION = "the printed options do not fit the corrected question"
+_OLD_WORKING = "the printed working does not fit the corrected question"
+
+
+class Corrected(NamedTuple):
+    """A part to be marked by hand keeps its last key in `posed`, in case the edit is undone."""
+
+    posed: Posed
+    stand_ins: dict[
+        int, PartSolution
+    ]  # for those parts, by position: the corrected solution, without the form
+
+
+def reprinted(variant: Variant, fresh: Posed, printed: Posed, same_wording: bool) -> Posed:
+    """The question for a new paper. It keeps what was printed wherever that is still right and up to date."""
+    if len(fresh.scheme) != len(printed.scheme):
+        return fresh
+    again = _Again(variant, fresh, printed)
+    return with_pieces(fresh, [again.reprinted(new, old, same_wording) for new, old in again.pairs])
+
+
+def corrected(variant: Variant, fresh: Posed, printed: Posed) -> Corrected:
+    """The printed question with the key that it has now. `fresh` has the same parts, in the same forms."""
+    again = _Again(variant, fresh, printed)
+    pieces, stand_ins = [], {}
+    for at, (new, old) in enumerate(again.pairs):
+        if not (piece := again.keyed(new, old)):
+            why = _NO_OPTION if old.part.options else _OLD_WORKING
+            piece = old._replace(scheme=structs.replace(old.scheme, by_hand=why))
+            stand_ins[at] = again.plain_solution(new.scheme)
+        pieces.append(_worth(piece._replace(part=old.part), new.scheme.points))
+    return Corrected(with_pieces(structs.replace(fresh, problem=printed.problem), pieces), stand_ins)
+
+
+class _Again:
+    def __init__(self, variant: Variant, fresh: Posed, printed: Posed) -> None:
+        self.variant = variant
+        self.pairs = list(zip(_pieces(fresh), _pieces(printed), strict=True))
+        self._same_answers = _values(fresh.scheme) == _values(printed.scheme)
+
+    def reprinted(self, new: Piece, old: Piece, same_wording: bool) -> Piece:
+        if new.scheme.form != old.scheme.form or new.part.label != old.part.label:
+            return new
+        # The author's options and those of a choice stand apart from the prompt, which may be reworded.
+        with_new_prompt = old._replace(part=structs.replace(new.part, options=old.part.options))
+        if self.variant.plan.parts[new.scheme.answers[0].place].ask.options:
+            old, up_to_date = with_new_prompt, set(new.part.options) == set(old.part.options)
+        elif new.scheme.form == "choice":
+            old, up_to_date = with_new_prompt, new.part.options[new.solution.correct[0]] in old.part.options
+        else:
+            up_to_date = same_wording
+        # Without the JSON of its form, as from a record of format 1, a part cannot be printed again.
+        kept = self.keyed(new, old) if up_to_date and old.data else None
+        return _worth(kept, new.scheme.points) if kept else new
+
+    def keyed(self, new: Piece, old: Piece) -> Piece | None:
+        """The printed part with its key, or None if no key fits it."""
+        both_open = old.scheme.form == new.scheme.form == "open"
+        if both_open or structs.replace(old.part, points=new.part.points) == new.part:
+            return new
+        if old.scheme.form == "open":
+            return self._plain[new.scheme.answers[0].place]
+        if any(option.asserts for option in old.scheme.options):
+            return judged(self.variant, old, self._plain[new.scheme.answers[0].place])
+        if not self._same_answers or not all(map(self._still_fills, old.scheme.gaps)):
+            return None
+        return Piece(
+            old.part,
+            structs.replace(old.solution, accept=new.solution.accept, slips=new.solution.slips),
+            new.data | old.data,
+            structs.replace(old.scheme, answers=new.scheme.answers, by_hand=""),
+        )
+
+    def _still_fills(self, gap: Gap) -> bool:
+        value = self.variant.values.get(gap.line)
+        return not gap.line or (value is not None and bool(mpq(gap.low) <= value <= mpq(gap.high)))
+
+    @cached_property
+    def _plain(self) -> list[Piece]:
+        pieces = open_pieces(self.variant, narrate(self.variant), ["open"] * len(self.variant.answers))
+        return [with_reason(self.variant, piece) for piece in pieces]
+
+    def plain_solution(self, scheme: PartScheme) -> PartSolution:
+        mine = [self._plain[answer.place].solution for answer in scheme.answers]
+        return PartSolution(
+            scheme.label,
+            tuple(block for solution in mine for block in solution.blocks),
+            joined((solution.answer for solution in mine if solution.answer), "; "),
+            joined(solution.accept for solution in mine if solution.accept),
+        )
+
+
+def _pieces(posed: Posed) -> list[Piece]:
+    parts = zip(posed.problem.parts, posed.solution.parts, posed.data["answers"], posed.scheme, strict=True)
+    return [Piece(*part) for part in parts]
+
+
+def _values(scheme: Sequence[PartScheme]) -> list[object]:
+    return [answer.value for part in scheme for answer in part.answers]
+
+
+def _worth(piece: Piece, points: float) -> Piece:
+    return piece._replace(
+        part=structs.replace(piece.part, points=points), scheme=structs.replace(piece.scheme, points=points)
+    )
