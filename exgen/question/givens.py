@@ -35,6 +35,10 @@ class Grid:
             place += place >= skipped
         return (self.start + place * self.step,)
 
+    def __contains__(self, block: Block) -> bool:
+        place = (block[0] - self.start) / self.step
+        return bool(place.denominator == 1 and 0 <= place < self.count and place not in self.skipped)
+
 
 @dataclass(frozen=True)
 class Given:
@@ -56,6 +60,13 @@ class Given:
             ticket, place = divmod(ticket, len(self.choices))
             entries += self.choices[place]
         return tuple(entries)
+
+    def admits(self, shape: Shape, entries: Block) -> bool:
+        """Whether this value is one that it can take."""
+        width = len(entries) // self.draws
+        return shape == self.shape and all(
+            entries[at : at + width] in self.choices for at in range(0, len(entries), width)
+        )
 
     def blocks(self) -> list[Block]:
         if isinstance(self.choices, Grid) and len(self.choices) > 1000:

@@ -1,7 +1,8 @@
 """Random numbers that are the same on every machine and in every version of every library."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import shake_256
+from math import prod
 from typing import TypeVar
 
 from exgen.formula.evaluate import Values
@@ -9,6 +10,7 @@ from exgen.formula.tree import entry_keys
 from exgen.question.givens import Given
 
 T = TypeVar("T")
+Order = Callable[[int, str], Iterable[int]]  # from the count of combinations and a key, their numbers
 
 
 def below(limit: int, *key: object) -> int:
@@ -30,18 +32,23 @@ def shuffled(items: Sequence[T], *key: object) -> list[T]:
     return [items[place] for place in permutation(len(items), *key)]
 
 
-def draws(givens: dict[str, Given], varied: set[str], key: str) -> Iterator[Values]:
+def combinations(givens: dict[str, Given], varied: set[str]) -> int:
+    return prod(givens[name].size for name in varied)
+
+
+def draws(
+    givens: dict[str, Given], varied: set[str], key: str, order: Order = permutation
+) -> Iterator[Values]:
     """Every combination of the `varied` givens once. The others, which nobody sees, are drawn freely."""
     fixed: Values = {}
-    drawn, size = [], 1
+    drawn = []
     for name, given in sorted(givens.items()):  # so that reordering the file changes no numbers
         keys = entry_keys(name, given.shape)
         if given.size == 1:
             fixed.update(zip(keys, given.value(0), strict=True))
         else:
             drawn.append((name, given, given.size, keys))
-            size *= given.size if name in varied else 1
-    for place, ticket in enumerate(permutation(size, key)):
+    for place, ticket in enumerate(order(combinations(givens, varied), key)):
         values = dict(fixed)
         for name, given, count, keys in drawn:
             ticket, mine = (

@@ -1,7 +1,7 @@
 """The stream of variants for one question and cell. Slot k takes its k-th accepted, unrepeated draw."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -13,6 +13,7 @@ from exgen.formula.numbers import DomainError, exact_places, ten
 from exgen.formula.tree import owner
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
+from exgen.question.givens import Given
 from exgen.question.load import Question
 from exgen.question.scenario import Options, Scenario, assumed
 from exgen.variant.draws import below, draws
@@ -35,20 +36,38 @@ class Stream:
         self._first = 0 if scenario.options.example else below(len(plans), self.key)
 
     def __getitem__(self, slot: int) -> Variant:
-        return self.sources[(self._first + slot) % len(self.sources)][slot // len(self.sources)]
+        return self.source_of(slot)[slot // len(self.sources)]
+
+    def source_of(self, slot: int) -> "Source":
+        return self.sources[(self._first + slot) % len(self.sources)]
 
 
 def make_plans(question: Question, options: Options) -> list[Plan]:
     return [Plan(Scenario(question, options, setting)) for setting in question.content.settings or [None]]
 
 
+# The draws to try for a plan and a key, as runs. Each run is given up once it stops yielding variants.
+Candidates = Callable[[Plan, str], list[Iterator[Values]]]
+
+
+def usual_candidates(plan: Plan, key: str) -> list[Iterator[Values]]:
+    """Round numbers come first where the arithmetic is done by hand."""
+    givens = plan.scenario.givens
+    spaces = [coarse_givens(plan), givens] if plan.exact_lines else [givens]
+    return [draws(space, varied_givens(plan), key) for space in spaces]
+
+
+def coarse_givens(plan: Plan) -> dict[str, Given]:
+    return {name: given.coarse() for name, given in plan.scenario.givens.items()}
+
+
 class Source:
-    def __init__(self, plan: Plan, key: str) -> None:
-        self.plan = plan
+    def __init__(self, plan: Plan, key: str, candidates: Candidates = usual_candidates) -> None:
+        self.plan, self.key, self._candidates = plan, key, candidates
         self.tries = 0
         self.rejected: Counter[str] = Counter()  # by cause
         self.faults: list[tuple[ExgenError, Values]] = []  # failed checks, which `exgen check` reports
-        self.fixed = all(plan.scenario.givens[given].size == 1 for given in _varied(plan))
+        self.fixed = all(plan.scenario.givens[given].size == 1 for given in varied_givens(plan))
         self._errors: dict[str, ExgenError] = {}
         self._issued: list[Variant] = []
         self._stream = self._preferred(self.valid(key))
@@ -59,19 +78,24 @@ class Source:
             raise self._failure()
         return self._issued[slot % len(self._issued)]  # numbers repeat only once there are no others
 
+    def __iter__(self) -> Iterator[Variant]:
+        """Each variant once, in the order of the slots."""
+        slot = 0
+        while (variant := self[slot]) and slot < len(self._issued):
+            yield variant
+            slot += 1
+
     def valid(self, key: str) -> Iterator[Variant]:
         """The distinct draws that make a right variant."""
         plan, seen = self.plan, set()
         most = max(100, min(MOST_TRIES, 400_000 // (1 + len(plan.gate.lines) + len(plan.scenario.givens))))
         # Failing late costs a whole solution, so it uses up the tries faster.
         late = max(1, min(most // 20, len(plan.right) // 2))
-        spaces = [plan.scenario.givens]
-        if plan.exact_lines:
-            spaces.insert(0, {name: given.coarse() for name, given in spaces[0].items()})
-        shown = [entry for given in _stated(plan) for entry in plan.model[given].keys]
-        for space in spaces:
+        runs = self._candidates(plan, key)
+        shown = [entry for given in shown_givens(plan) for entry in plan.model[given].keys]
+        for run in runs:
             spent = 0
-            for drawn in draws(space, _varied(plan), key):
+            for drawn in run:
                 variant = self._attempt(drawn)
                 if (
                     isinstance(variant, Variant)
@@ -91,7 +115,7 @@ class Source:
                 if spent > most:
                     # A run of repeats means that the space is used up; a run of failures, that it is too thin.
                     if (
-                        space is spaces[-1]
+                        run is runs[-1]
                         and not isinstance(variant, Variant)
                         and len(seen) * most < 3 * self.tries
                     ):
@@ -172,7 +196,8 @@ def _assumed_answer(variant: Variant) -> str | None:
     return None
 
 
-def _stated(plan: Plan) -> list[str]:
+@memoised
+def shown_givens(plan: Plan) -> list[str]:
     """What tells two variants apart on the page."""
     texts = [plan.content.text, *(part.ask.text for part in plan.parts)]
     asides = [
@@ -188,9 +213,9 @@ def _stated(plan: Plan) -> list[str]:
 
 
 @memoised
-def _varied(plan: Plan) -> set[str]:
+def varied_givens(plan: Plan) -> set[str]:
     """The drawn givens that show on the page, or that decide a condition."""
-    keys = [*plan.conditions, *(key for given in _stated(plan) for key in plan.model[given].keys)]
+    keys = [*plan.conditions, *(key for given in shown_givens(plan) for key in plan.model[given].keys)]
     keys += [key for part in plan.parts for key in part.keys] + [
         p.limit.variable for p in plan.parts if p.limit
     ]
