@@ -107,7 +107,7 @@ class StepWriter:
         all_shown = len(keys) <= (_IN_FULL if whole else 2 * _IN_FULL) and not (
             whole and is_matrix and keys[1:]
         )
-        first = keys[0] if all_shown else next((key for key in keys if self.working.values[key]), keys[0])
+        first = keys[0] if all_shown else next(filter(self._is_worth_showing, keys), keys[0])
         # Where the first entry's formula says it all, the vector's would only repeat it.
         if len(sides) > 1 or (sides and not (self.printer.lists and quantity.entrywise and all_shown)):
             yield _equation(general, sides, self._shape(work))
@@ -132,6 +132,9 @@ class StepWriter:
             yield from (
                 Equation(r",\quad ".join(rest[i : i + _IN_FULL])) for i in range(0, len(rest), _IN_FULL)
             )
+
+    def _is_worth_showing(self, key: str) -> bool:
+        return bool(self.working.values[key])
 
     def _branches(self, key: str) -> tuple[bool, ...]:
         return tuple(holds for _, holds in self.sum(key).tests)

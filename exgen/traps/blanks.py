@@ -1,19 +1,22 @@
 """Working that a student may see: with no reasons, and with boxes in place of some values."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from gmpy2 import mpfr, mpq
 from msgspec import structs
 
-from exgen.document import Equation, Step, Text
+from exgen.document import Block, Equation, Step, Text
+from exgen.formula import tree
 from exgen.formula.evaluate import Line, Values
 from exgen.formula.numbers import USUAL_BITS, DomainError, Number, precisely
 from exgen.formula.printed import Printed
-from exgen.formula.tree import names, owner
-from exgen.narrate.numbers import limit_value, worked_tex
-from exgen.narrate.outline import outline
-from exgen.narrate.sections import Section, Work
+from exgen.formula.tree import Node, name, names, number, owner, walk
+from exgen.memo import memoised
+from exgen.narrate.arithmetic import Sum, substitute
+from exgen.narrate.numbers import EQUAL, limit_value, worked_tex
+from exgen.narrate.outline import works
+from exgen.narrate.sections import Section
 from exgen.narrate.solution import worked_steps
 from exgen.narrate.steps import Chain, StepWriter
 from exgen.plan.plan import Plan
@@ -44,9 +47,9 @@ class _Masked(Working):
 
 
 class Sheet(StepWriter):
-    """`parts` holds each part's steps."""
+    """`parts` holds each part's steps. A `miswritten` line has its numbers put into another formula than its own."""
 
-    def __init__(self, variant: Variant, blanks: Blanks) -> None:
+    def __init__(self, variant: Variant, blanks: Blanks, miswritten: Line | None = None) -> None:
         working, boxes = variant.working, blanks.values
         # A bracket is worked out ahead only if it is exact, so an inexact copy keeps (? − 0) from showing.
         hidden = {key: mpfr(working.values[key], USUAL_BITS) for key in boxes if key in working.values}
@@ -54,7 +57,13 @@ class Sheet(StepWriter):
         masked = _Masked(**vars(replace(working, values=working.values | hidden, closed=closed)), boxes=boxes)
         super().__init__(replace(variant, working=masked))
         self.answers = {key: shown for key, shown in self.answers.items() if key not in boxes}
-        self._unmasked, self._boxes = variant, boxes
+        self._unmasked, self._boxes, self._miswritten = variant, boxes, miswritten
+        # With its numbers put in, a hidden formula could still be read.
+        self._asked = {
+            work.quantity.name
+            for work in works(self.plan)
+            if not blanks.formulas.keys().isdisjoint(work.sides)
+        }
         self._sections: dict[int, Section] = {}
         self._steps: list[Step] = []  # kept, so that no id is used again
         parts = worked_steps(self)
@@ -62,19 +71,78 @@ class Sheet(StepWriter):
         self.parts = [[_hidden(step, blanks.formulas) for step in steps] for steps in parts]
 
     def line(self, key: str, with_formula: bool, brief: bool = False) -> tuple[Chain, Text]:
-        """Neither a side that is just the hidden value, nor a reason that turns on one."""
+        """Neither a side that is just the hidden value, nor a branch or a reason that turns on one."""
         chain, note = super().line(key, with_formula, brief)
+        if owner(key) in self._asked:
+            return [link for link in chain if link[1] in self._results(key)], ()
+        if self._branch_is_hidden(key):
+            formula = [(EQUAL, self.printer(self.plan.right[key].formula))] if with_formula else []
+            return [*formula, (EQUAL, self._every_branch(key)), (EQUAL, self._boxes[key])], ()
         if key in self._boxes:
             secret = worked_tex(self._unmasked, key)
             chain = [link for link in chain if link[1] != secret]
-        tested = [name for test, _ in self.sum(key).tests for name in names(test)]
+        tested = [used for test, _ in self.sum(key).tests for used in names(test)]
         return chain, note if self._boxes.keys().isdisjoint([key, *tested]) else ()
 
+    def _results(self, key: str) -> list[str]:
+        """The value as the working carries it, and as it is asked for."""
+        return [worked_tex(self.variant, key), *([self.answers[key].tex] if key in self.answers else [])]
+
+    def _branch_is_hidden(self, key: str) -> bool:
+        return key in self._boxes and not self._boxes.keys().isdisjoint(_selectors(self.plan, key))
+
+    def _every_branch(self, key: str) -> str:
+        """The line with its numbers put in, and with the choice of a branch left to the student."""
+        working, line = self.working, self._as_written(key)
+        numbers = {
+            name(used): Node("tex", value=self._boxes[used])
+            if used in self._boxes
+            else working.closed.get(used) or number(working.values[used])
+            for used in line.inputs
+        }
+        return self.printer(tree.replace(line.formula, numbers))
+
+    def _as_written(self, key: str) -> Line:
+        return self._miswritten if self._miswritten and self._miswritten.key == key else self.plan.right[key]
+
+    def _is_worth_showing(self, key: str) -> bool:
+        """To pass over a hidden entry would show that it is 0."""
+        return key in self._boxes or super()._is_worth_showing(key)
+
+    def _branches(self, key: str) -> tuple[bool, ...]:
+        return () if self._branch_is_hidden(key) else super()._branches(key)
+
+    def sum(self, key: str) -> Sum:
+        right, line = super().sum(key), self._as_written(key)
+        if line is self.plan.right[key]:
+            return right
+        wrong = substitute(line.formula, self.working, self.printer)
+        return wrong._replace(formula=right.formula, tests=right.tests)
+
     def step(self, section: Section) -> Step:
-        step = structs.replace(super().step(replace(section, why="")), why=())
+        step = super().step(replace(section, why=""))
+        telling = tuple(block for block in step.blocks if not _only_repeats(block))
+        step = structs.replace(step, blocks=telling or step.blocks, why=())
         self._sections[id(step)] = section
         self._steps.append(step)
         return step
+
+
+@memoised
+def _selectors(plan: Plan, key: str) -> list[str]:
+    """The values that choose a line's branch or entry. Whether softmax shifts its logits tells nothing."""
+    chosen = (node for node in walk(plan.right[key].formula) if node.op in ("if", "pick"))
+    selectors = [used for node in chosen for used in names(node.args[0])]
+    return [used for used in selectors if not is_shift(plan, used) and not is_shift(plan, key)]
+
+
+def is_shift(plan: Plan, key: str) -> bool:
+    return plan.model[owner(key)].role == "shift"
+
+
+def _only_repeats(block: Block) -> bool:
+    """Such as δ = [δ]."""
+    return isinstance(block, Equation) and [side for _, side in block.chain] == [box(block.left)]
 
 
 def _hidden(step: Step, formulas: dict[str, str]) -> Step:
@@ -90,32 +158,6 @@ def _boxed(equation: Equation, formulas: dict[str, str]) -> Equation:
             chain = (*lead, (relation, formulas[side]), *equation.chain[place + 1 :][-1:])
             return structs.replace(equation, chain=chain)
     return equation
-
-
-def hidden_parts(variant: Variant, answered: Sequence[int], worked: Sequence[int]) -> Blanks:
-    """Boxes for the answers to some parts, and for all the working of others. Each holds a symbol or a letter."""
-    plan, blanks = variant.plan, Blanks()
-
-    def label(key: str, place: int) -> str:
-        return (
-            plan.printer.key(key)
-            if plan.model[owner(key)].symbol
-            else rf"\text{{({plan.parts[place].label})}}"
-        )
-
-    for place in reversed(answered):
-        answer = variant.answers[place]
-        for key in answer.part.keys if answer.part.numeric else ():
-            for copy in with_copies(variant, [key]):
-                opposite = variant.values[copy] * variant.values[key] < 0
-                blanks.values[copy] = box("-" * opposite + label(key, place))
-        if not answer.part.numeric and answer.part.kind != "concept":
-            blanks.formulas[answer_formula(variant, answer)] = box(rf"\text{{({answer.part.label})}}")
-    for place in worked:
-        works = (item for section in outline(plan)[place] for item in section.items if isinstance(item, Work))
-        keys = (key for work in works for key in work.keys if plan.right[key].inputs)
-        blanks.values |= {key: box(label(key, place)) for key in keys}
-    return blanks
 
 
 def with_copies(variant: Variant, keys: Iterable[str]) -> list[str]:

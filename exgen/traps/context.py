@@ -13,7 +13,10 @@ from exgen.narrate.sections import Work
 from exgen.plan.model import Quantity
 from exgen.variant.variant import Variant
 
-_BOXES = "A box with a symbol or a letter in it stands for what you find in another part."
+_BOXES = (
+    "A box with a symbol or a letter in it stands for what you find in another part, "
+    "or for a value that follows from that."
+)
 
 
 class Context:

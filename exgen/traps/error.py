@@ -9,6 +9,7 @@ from exgen.narrate.definitions import listed
 from exgen.scheme import PartScheme
 from exgen.traps.blanks import Blanks, Sheet, answer_formula, with_copies
 from exgen.traps.flaws import Flaw, flaws
+from exgen.traps.hiding import consequences
 from exgen.traps.piece import Dice, Piece, unfit
 from exgen.variant.variant import Variant
 
@@ -17,31 +18,43 @@ def find_the_error(
     variant: Variant, places: Sequence[int], pieces: Sequence[Piece], blanks: Blanks, dice: Dice
 ) -> tuple[Piece, list[Step]]:
     """One part in place of all these, since their working is one story. Its steps are returned too."""
-    right = Sheet(variant, blanks)
+    boxes = consequences(variant, places, blanks.values) | blanks.values
+    right = Sheet(variant, Blanks(boxes, blanks.formulas))
     spots = [(place, section) for place in places for section in right.sections[place]]
     expected = [step for place in places for step in right.parts[place]]
     # The step is drawn before the flaw, so that every step that can go wrong does so as often.
     for index in dice.shuffled(range(len(spots))):
         place, section = spots[index]
-        for flaw in flaws(variant, place, section, dice) if section else ():
-            wrong = flaw.variant
-            kept = {
-                copy: tex
-                for key, tex in blanks.values.items()
-                if key in wrong.working.results and wrong.values[key] == variant.values[key]
-                for copy in with_copies(wrong, [key])
-            }
-            if not _spoils(variant, wrong, places):
+        for flaw in flaws(variant, place, section, boxes.keys(), dice) if section else ():
+            if not _spoils(variant, flaw.variant, places):
                 continue
-            sheet = Sheet(wrong, Blanks(kept, blanks.formulas))
+            hidden = Blanks(_boxes_in(flaw.variant, variant, places, blanks), blanks.formulas)
+            sheet = Sheet(flaw.variant, hidden, flaw.miswritten)
             steps = [step for place in places for step in sheet.parts[place]]
             if [s.title for s in steps] == [s.title for s in expected] and steps[index] != expected[index]:
                 piece = _piece(places, pieces, steps, index, flaw)
                 piece.data["error"]["lines"] = [line._asdict() for line in sheet.calculations]
                 return piece, steps
-    raise unfit(
-        variant.plan, places[-1], "no step of this part's own working can be made to change its answer"
-    )
+    cause = "no step of this part's own working can be made to change its answer"
+    if boxes or blanks.formulas:
+        cause += ", with what the other parts ask for hidden"
+    raise unfit(variant.plan, places[-1], cause)
+
+
+def _boxes_in(wrong: Variant, variant: Variant, places: Sequence[int], blanks: Blanks) -> dict[str, str]:
+    """What the right working hides, the wrong one hides too, since undoing the error would give it away.
+
+    A mistake may number the inner values differently, so a key counts only where it still means the same.
+    """
+    kept: dict[str, str] = {}
+    for key, tex in blanks.values.items():
+        if key not in wrong.working.results:
+            continue
+        is_same = wrong.plan.right[key].formula == variant.plan.right[key].formula
+        if is_same or wrong.values[key] == variant.values[key]:
+            kept |= dict.fromkeys(with_copies(wrong, [key]), tex)
+    kept |= {key: blanks.values[key] for key in kept if key in blanks.values}
+    return consequences(wrong, places, kept) | kept
 
 
 def _spoils(variant: Variant, wrong: Variant, places: Sequence[int]) -> bool:

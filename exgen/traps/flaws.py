@@ -1,6 +1,6 @@
 """Ways for one step of a solution to go wrong, each as a variant that is carried on correctly from there."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -36,10 +36,16 @@ class Flaw(NamedTuple):
     variant: Variant
     says: Text
     mistake: str | None = None
+    miswritten: Line | None = None  # a line whose numbers are put in wrongly
 
 
-def flaws(variant: Variant, place: int, section: Section, dice: Dice) -> Iterator[Flaw]:
-    """Named mistakes that are made in this step alone, then slips in its arithmetic or its algebra."""
+def flaws(
+    variant: Variant, place: int, section: Section, hidden: Container[str], dice: Dice
+) -> Iterator[Flaw]:
+    """Named mistakes that are made in this step alone, then slips in its arithmetic or its algebra.
+
+    The results of the `hidden` lines are not printed.
+    """
     plan = variant.plan
     at = (place, next(i for i, other in enumerate(outline(plan)[place]) if other is section))
     for mistake in dice.shuffled(plan.mistakes):
@@ -50,7 +56,7 @@ def flaws(variant: Variant, place: int, section: Section, dice: Dice) -> Iterato
                 yield Flaw(wrong, wording.sentence(variant, words), mistake.name)
     works = dice.shuffled([item for item in section.items if isinstance(item, Work)])
     for work in works:
-        yield from _miscalculated(variant, work, dice)
+        yield from _miscalculated(variant, work, hidden, dice)
     for work in works:
         for route, says in dice.shuffled(_misderived(plan, work.quantity.name) if work.sides[1:] else []):
             if (found := _rerouted(plan, route)) and found[1] == at:
@@ -82,8 +88,8 @@ def _answer(part: Part, values: Values, right: Answer) -> Answer:
     return replace(answer, key=answer.exact, places=[most] * len(places))
 
 
-def _miscalculated(variant: Variant, work: Work, dice: Dice) -> Iterator[Flaw]:
-    """The right formula and numbers, with the result of a slip."""
+def _miscalculated(variant: Variant, work: Work, hidden: Container[str], dice: Dice) -> Iterator[Flaw]:
+    """The right formula and numbers, with the result of a slip. If that is hidden, the numbers show the slip."""
     plan, values = variant.plan, variant.values
     keys = [
         key
@@ -91,13 +97,16 @@ def _miscalculated(variant: Variant, work: Work, dice: Dice) -> Iterator[Flaw]:
         if _takes_arithmetic(plan.right[key].formula, values) and work.quantity.role != "shift"
     ]
     if len(keys) > 3 and not work.tabular:  # only one entry is worked in full
-        keys = [key for key in keys if values[key]][:1]
+        keys = [key for key in keys if values[key] or key in hidden][:1]
     for key in dice.shuffled(keys):
         line = plan.right[key]
         slips = dice.shuffled(list(islice(variations(line.formula, plan.printer), 4 * _MOST_TRIES)))
         signed = contains(line.formula, ["neg"]) or any(values[used] < 0 for used in line.inputs)
-        slips += islice(rescalings(line.formula), int(signed and line.formula.op == "mul"))
-        slips.append((times(number(10), line.formula), ("The decimal point is one place out.",)))
+        if key in hidden:
+            slips += rescalings(line.formula)
+        else:
+            slips += islice(rescalings(line.formula), int(signed and line.formula.op == "mul"))
+            slips.append((times(number(10), line.formula), ("The decimal point is one place out.",)))
         for formula, says in slips:
             with suppress(ExgenError):
                 wrong = make_line(key, formula)
@@ -105,8 +114,13 @@ def _miscalculated(variant: Variant, work: Work, dice: Dice) -> Iterator[Flaw]:
                 if abs(value - values[key]) * 50 <= abs(values[key]) or (value < 0 and not signed):
                     continue
                 lines = [wrong if other.key == key else other for other in plan.working]
-                lead = ("The value of ", Math(plan.printer.key(key)), " is miscalculated. ")
-                yield Flaw(_solved(variant, plan, precisely(run, lines, values), lines), (*lead, *says))
+                solved = _solved(variant, plan, precisely(run, lines, values), lines)
+                symbol = Math(plan.printer.key(key))
+                if key not in hidden:
+                    yield Flaw(solved, ("The value of ", symbol, " is miscalculated. ", *says))
+                else:
+                    lead = ("The numbers are put into the formula for ", symbol, " wrongly. ")
+                    yield Flaw(solved, (*lead, *says), miswritten=wrong)
 
 
 def _takes_arithmetic(formula: Node, values: Values) -> bool:

@@ -13,13 +13,14 @@ from exgen.narrate.rules import conventions_in_force, definitions_in_force
 from exgen.narrate.solution import Posed, narrate
 from exgen.plan.plan import Plan
 from exgen.question.schema import Form
-from exgen.traps.blanks import Sheet, hidden_parts
+from exgen.traps.blanks import Blanks, Sheet
 from exgen.traps.choice import choice
 from exgen.traps.claims import Claims
 from exgen.traps.concepts import concept
 from exgen.traps.context import Context
 from exgen.traps.error import find_the_error
 from exgen.traps.gaps import Gaps
+from exgen.traps.hiding import consequences, hidden_parts
 from exgen.traps.piece import Dice, Piece, run_on
 from exgen.traps.schemes import part_scheme
 from exgen.variant.variant import Variant
@@ -108,21 +109,20 @@ def _with_working(
 ) -> list[Piece]:
     """The forms that print working on the student's paper, where nothing of another part's may show."""
     by_hand = [place for place, form in enumerate(forms) if form not in ("gaps", "error")]
+    gapped = [place for place, form in enumerate(forms) if form == "gaps"]
     wrong = [place for place, form in enumerate(forms) if form == "error"]
     pieces = list(map(_from_step_one, pieces))
-    blanks, context = hidden_parts(variant, by_hand, by_hand), Context(variant, statement)
-    if "gaps" in forms:
-        mine = hidden_parts(variant, range(len(forms)), by_hand)
-        gaps, gapped = Gaps(variant, mine), [place for place, form in enumerate(forms) if form == "gaps"]
-        for place in gapped:
-            gaps.choose(variant.answers[place], Dice(key, place, "gaps"))
+    blanks, context = hidden_parts(variant, sorted(by_hand + gapped), by_hand), Context(variant, statement)
+    if gapped:
+        mine = hidden_parts(variant, range(len(forms)), by_hand + wrong)
+        gaps = _chosen_gaps(variant, gapped, mine, key)
         sheet = Sheet(variant, mine)
         for place in filter(gaps.has_any, gapped):
             steps = sheet.parts[place]
             pieces[place] = gaps.piece(pieces[place], place, steps, context.note([place], steps))
-        own = hidden_parts(variant, wrong, [])
-        blanks.values = {k: tex for k, tex in mine.values.items() if own.values.get(k) != tex} | blanks.values
-        blanks.formulas = {k: tex for k, tex in mine.formulas.items() if own.formulas.get(k) != tex}
+        own = hidden_parts(variant, wrong, wrong)
+        blanks.values |= {k: tex for k, tex in mine.values.items() if own.values.get(k) != tex}
+        blanks.formulas |= {k: tex for k, tex in mine.formulas.items() if own.formulas.get(k) != tex}
     if not wrong:
         return pieces
     piece, steps = find_the_error(variant, wrong, pieces, blanks, Dice(key, "error"))
@@ -131,6 +131,20 @@ def _with_working(
         piece = piece._replace(part=structs.replace(piece.part, prompt=(*run_on(tuple(lead), note), working)))
     pieces[wrong[0]] = piece
     return [piece for place, piece in enumerate(pieces) if place not in wrong[1:]]
+
+
+def _chosen_gaps(variant: Variant, gapped: list[int], blanks: Blanks, key: str) -> Gaps:
+    """`blanks` gains the gaps, and a box for each value from which another part's could be worked back."""
+    gaps, own = Gaps(variant, blanks), {}
+    for place in gapped:
+        before = dict(blanks.values)
+        gaps.choose(variant.answers[place], Dice(key, place, "gaps"))
+        own[place] = {name for name, tex in blanks.values.items() if before.get(name) != tex}
+    for place in gapped:
+        others = hidden_parts(variant, [other for other in range(len(variant.answers)) if other != place], [])
+        secrets = (blanks.values.keys() - own[place]) | others.values.keys()
+        blanks.values = consequences(variant, [place], secrets) | blanks.values
+    return gaps
 
 
 def _from_step_one(piece: Piece) -> Piece:
