@@ -1,75 +1,30 @@
 """Work out which column of a roster holds what."""
 
 import re
-import unicodedata
 
 import msgspec
 
 from exgen.errors import ExgenError
+from exgen.exam.headings import STATUS_FIELDS, known_heading, plain
 from exgen.exam.table import Row, Table, tidy
 
 MAX_TITLE_ROWS = 30
 ADD_HEADINGS = "Start the table with a row of headings such as: First name, Last name, Student ID, Email."
-
-# Where a file has two headings for one field, the earlier one here wins.
-HEADINGS = {
-    "first_name": """first name, first names, given name, given names, forename, forenames, first, fname,
-        student first name, preferred first name, preferred name, vorname, prénom, prénoms, voornaam, förnamn,
-        fornavn, etunimi, imię, nome próprio, primeiro nome, ad, adı, 名, 名字""",
-    "last_name": """last name, surname, family name, last, lname, student last name, nachname, familienname,
-        nom de famille, apellidos, apellido, cognome, cognoms, sobrenome, apelido, achternaam, efternamn,
-        etternavn, efternavn, sukunimi, nazwisko, příjmení, soyad, soyadı, фамилия, прізвище, 姓, 姓氏, 성""",
-    "full_name": """full name, student name, student full name, name of student, candidate name, display name,
-        sortable name, last name first name, first name last name, name vorname, vollständiger name,
-        nom complet, nom prénom, nom et prénom, nombre completo, nombre y apellidos, apellidos y nombre,
-        nome completo, imię i nazwisko, ad soyad, adı soyadı, фио, 姓名, 氏名, 성명""",
-    # The whole name when alone, else its other half: `Name, Vorname` but `Nombre, Apellidos`.
-    "name": """name, names, nom, nombre, nombres, nome, naam, namn, navn, nimi, jméno, имя, 名前, 이름,
-        الاسم""",
-    "student": """student, students, candidate, participant, participants, learner, roster, class list,
-        teilnehmer, studierende, étudiant, estudiante, alumno, aluno, studente, студент, 学生""",
-    "student_id": """sis user id, student id, student ids, student number, student no, student nr,
-        student num, student id number, id number, sid, org defined id, sis id, matriculation number,
-        matric no, matric number, registration number, reg no, roll number, roll no, candidate number,
-        enrolment number, enrollment number, university id, campus id, emplid, matrikelnummer, matrikelnr,
-        matrikel, id nummer, numéro étudiant, numéro d'étudiant, n° étudiant, nº étudiant,
-        numéro d'identification, matricule, matrícula, número de matrícula, número de id,
-        número de identificação, número de estudiante, matricola, codice identificativo, studentnummer,
-        opiskelijanumero, numer albumu, nr albumu, numer indeksu, öğrenci no, öğrenci numarası,
-        индивидуальный номер, номер студента, 学号, 學號, 学籍番号, 学生番号, 학번, الرقم الجامعي,
-        id, ids, id no, uid, user id""",
-    "username": """sis login id, username, login id, login, netid, benutzername, anmeldename,
-        nom d'utilisateur, identifiant, nombre de usuario, usuario, gebruikersnaam, логин, 用户名""",
-    "email": """email, email address, emails, student email, mail, email adresse, emailadres, courriel,
-        adresse de courriel, adresse email, adresse mail, correo, correo electrónico, dirección de correo,
-        endereço de email, indirizzo email, epost, адрес электронной почты, почта, 邮箱, 电子邮件,
-        メールアドレス, 이메일""",
-    "role": "role, roles, course role, rolle, rollen, rol, ruolo, papel, роль",
-}
-
-
-def plain(text: str) -> str:
-    """Text without case, accents, spaces or punctuation: `E-Mail` and `email` compare equal."""
-    # Turkish ı is lost in capitals, so it counts as i.
-    letters = unicodedata.normalize("NFKD", text.replace("#", "no")).casefold().replace("ı", "i")
-    return "".join(filter(str.isalnum, letters))
-
-
-_KNOWN = {
-    plain(heading): (field, rank)
-    for field, headings in HEADINGS.items()
-    for rank, heading in enumerate(headings.split(","))
-}
+# Sid is a student, and SID a heading.
+_ALSO_NAMES = {"Sid", "Eid", "Uni", "Nia", "Niu", "Nim", "Zid", "Ho", "Ime", "Nev", "Ten"}
 
 
 class Layout(msgspec.Struct, frozen=True):
     table: Table
     columns: dict[str, int]  # a field's place in each row
     header: Row | None = None
+    statuses: dict[int, str] = {}  # the field of each column that may say who has left, by place
 
 
 def find_layout(tables: list[Table]) -> Layout:
     """Pick the reading of a file that has the most known headings, or else read it as a bare list."""
+    # Titles and notes have colons too, so only Moodle's kind of file is split at them.
+    tables = [table for table in tables if table.separator != ":" or _has_several_headings(table)]
     headed = [(table, header) for table in tables if (header := _header(table))]
     candidates = [table for table, _ in headed] or [table for table in tables if table.rows]
     if len(sheets := [f"'{table.sheet}'" for table in candidates if table.sheet]) > 1:
@@ -82,17 +37,24 @@ def find_layout(tables: list[Table]) -> Layout:
     table, header = max(headed, key=lambda pair: (_score(pair[1]), len(pair[1].cells)))
     if table.fault:
         raise table.fault
-    return Layout(table, _columns(header), header)
+    fields = {place: known.field for place, cell in enumerate(header.cells) if (known := known_heading(cell))}
+    statuses = {place: field for place, field in fields.items() if field in STATUS_FIELDS | {"role"}}
+    return Layout(table, _columns(header), header, statuses)
 
 
-def _known(cell: str) -> tuple[str, int] | None:
-    """The field that a heading names. Notes are ignored, as in `Name (required)`."""
-    return _KNOWN.get(plain(re.sub(r"\(.*\)", "", cell[:100]).strip().removeprefix("#")))
+def _has_several_headings(table: Table) -> bool:
+    header = _header(table)
+    return header is not None and len(_fields(header)) > 1
+
+
+def _fields(row: Row) -> set[str]:
+    cells = (cell for cell in row.cells if cell.strip() not in _ALSO_NAMES)
+    # A status such as `Enrolled` is as often a value as a heading.
+    return {known.field for cell in cells if (known := known_heading(cell))} - STATUS_FIELDS
 
 
 def _score(row: Row) -> int:
-    # Sid is a student, and SID a heading.
-    fields = {known[0] for cell in row.cells if cell.strip() != "Sid" and (known := _known(cell))}
+    fields = _fields(row)
     if fields == {"role"} or any(_kind(tidy(cell)) == "email" for cell in row.cells):
         return 0
     if fields == {"student"} and any(cell.isdigit() for cell in row.cells):
@@ -113,9 +75,11 @@ def _header(table: Table) -> Row | None:
 
 def _columns(header: Row) -> dict[str, int]:
     columns: dict[str, int] = {}
-    headings = [_known(cell) for cell in header.cells]
+    headings = [known_heading(cell) for cell in header.cells]
     for known, place in sorted((known, place) for place, known in enumerate(headings) if known):
-        if columns.setdefault(known[0], place) != place and headings[columns[known[0]]] == known:
+        if known.field in STATUS_FIELDS:
+            continue
+        if columns.setdefault(known.field, place) != place and headings[columns[known.field]] == known:
             raise ExgenError(
                 f"two columns are headed '{tidy(header.cells[place])}'",
                 "Rename or delete one of them.",

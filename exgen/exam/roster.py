@@ -1,12 +1,18 @@
 """The students of a class, from a learning platform's export or a list typed by hand."""
 
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 
 from exgen.errors import ExgenError, located
-from exgen.exam.columns import ADD_HEADINGS, MAX_TITLE_ROWS, Layout, find_layout, plain
+from exgen.exam import unread
+from exgen.exam.columns import ADD_HEADINGS, MAX_TITLE_ROWS, Layout, find_layout
+from exgen.exam.encodings import CODE_PAGES
+from exgen.exam.enrolment import has_left
+from exgen.exam.headings import ID_FIELDS, NAME_FIELDS, plain
+from exgen.exam.names import ABSENT, first_and_last
 from exgen.exam.table import SAVE_AGAIN, Row, read_tables, tidy
 
 MAX_STUDENTS = 10_000
@@ -20,8 +26,7 @@ STAFF_ROLE = re.compile(
 )
 SUMMARY = re.compile(r"(points( possible)?|date|count|sum|(class )?average|mean|median):?", re.I)
 # What another code page becomes in Windows-1252: Èâàí for Иван, Pawe³ for Paweł, JosÃ© for José.
-GARBLED = re.compile("[¡-ÿ]{4}|[¡-©¬¯±-³µ¶¸¹¼-¿×÷ƒˆ‰˜]")
-ABSENT = {"-", "–", "—", "n/a", "null", "none", "nan"}
+GARBLED = re.compile("[¡-ÿ]{4}|[¡-©¬¯±-³µ¶¸¹¼-¿×÷ƒˆ‰˜\ufffd]")
 
 
 class Student(msgspec.Struct, frozen=True):
@@ -76,9 +81,14 @@ def read_roster(path: Path) -> Roster:
                 skipped.append(Skipped(row.number, found))
     with located(path):
         if not students:
-            raise ExgenError("has no students", f"List one student a row. {ADD_HEADINGS}")
+            last = f" ({skipped[-1]})" if skipped else ""
+            raise ExgenError(f"has no students{last}", f"List one student a row. {ADD_HEADINGS}")
         if len(students) > MAX_STUDENTS:
             raise _too_many()
+        # First, since names may repeat only for lack of an ID or of their other half.
+        rows = [row for row in layout.table.rows if row.number in students]
+        for lack in _lacks(list(students.values()), layout):
+            unread.refuse_unread(layout, rows, lack)
         _refuse_repeats(students)
     return Roster(tuple(students.values()), tuple(skipped))
 
@@ -102,36 +112,30 @@ def _read_row(row: Row, layout: Layout) -> Student | str:
             f"has {len(row.cells)} cells, but row {header.number} has {len(header.cells)} headings",
             'Give each column a heading, and put quotation marks round a name with a comma: "Doe, Jo".',
         )
-    values = {field: tidy(row.cells[at]) for field, at in layout.columns.items() if at < len(row.cells)}
+    _refuse_two_readings(row, layout)
+    values = {field: row.cell(at) for field, at in layout.columns.items()}
     student = _student(values)
     if not re.search(r"\w", student.id):
         return f"'{start}' has no name or ID"
     if reason := _not_a_student(student, values, layout):
         return f"'{student.name or student.id}' is {reason}"
+    for place, field in layout.statuses.items():
+        if header and has_left(field, row.cell(place)):
+            return f"'{student.name or student.id}' has left ({header.cell(place)}: {row.cell(place)[:60]})"
     _refuse_damage(student)
     return student
 
 
 def _student(values: dict[str, str]) -> Student:
-    first, last = values.get("first_name", ""), values.get("last_name", "")
-    whole = values.get("full_name") or values.get("name")
+    whole = values.get("full_name") or values.get("name", "")
     student_id = values.get("student_id", "")
     # A column headed `Student` may hold either names or IDs.
     if re.fullmatch(r"\S*\d\S*", either := values.get("student", "")):
         student_id = student_id or either
     else:
         whole = whole or either
-    if whole and not (first and last):
-        first, last = _divide(whole)
+    first, last = first_and_last(values, whole)
     return Student(first, last, *map(_identifier, (student_id, values.get("username"), values.get("email"))))
-
-
-def _divide(name: str) -> tuple[str, str]:
-    """First and last name. Only a comma shows where they meet: `Ana de la Cruz` stays whole."""
-    last, comma, first = name.rpartition(",")
-    if not comma or plain(first) in {"jr", "sr", "ii", "iii", "iv"}:
-        return "", name
-    return first.strip(), last.strip()
 
 
 def _identifier(text: str | None) -> str:
@@ -164,8 +168,38 @@ def _is_note(student: Student, values: dict[str, str], layout: Layout) -> bool:
     # Only a row with a single value can be a note, so a student called Points is safe.
     if len(layout.columns) == 1 or sum(map(bool, msgspec.structs.astuple(student))) > 1:
         return False
-    has_ids = layout.columns.keys() & {"student_id", "username", "email"}
+    has_ids = layout.columns.keys() & ID_FIELDS
     return bool(SUMMARY.fullmatch(student.id) or (has_ids and re.search(r"[\d:]", student.name)))
+
+
+def _lacks(students: Sequence[Student], layout: Layout) -> Iterator[unread.Lack]:
+    """What the known headings leave out, and another column may hold."""
+    fields, names = layout.columns.keys(), [student.name for student in students if student.name]
+    # Scripts without capitals, such as Chinese, write a whole name as one word.
+    halves = [name for name in names if " " not in name and name.lower() != name.upper()]
+    if not names:
+        yield unread.NAMES
+    elif fields & NAME_FIELDS <= {"first_name", "preferred_name", "particle", "second_last_name"}:
+        yield unread.LAST_NAMES
+    elif not fields & {"first_name", "full_name", "name", "student", "preferred_name"}:
+        yield unread.FIRST_NAMES
+    elif not {"first_name", "last_name"} <= fields and len(halves) > len(names) / 2:
+        yield unread.HALF_OF_NAMES
+    if not fields & {"student_id", "canvas_id"} and not any(student.student_id for student in students):
+        yield unread.IDS
+    if all(student.id == student.name for student in students):
+        yield unread.EMAILS
+
+
+def _refuse_two_readings(row: Row, layout: Layout) -> None:
+    places = {place for field, place in layout.columns.items() if field in NAME_FIELDS | ID_FIELDS}
+    for place, cell in enumerate(row.cells):
+        if place in places and len(readings := layout.table.readings(cell)) > 1:
+            first, second, *_ = (f"'{text[:60]}' ({CODE_PAGES[page]})" for text, page in readings.items())
+            raise ExgenError(
+                f"the file does not say which encoding it has, so this could be {first} or {second}",
+                f"Open it in a spreadsheet, with the encoding in which the names are right. {SAVE_AGAIN}",
+            )
 
 
 def _refuse_damage(student: Student) -> None:

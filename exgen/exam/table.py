@@ -10,21 +10,25 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from exgen.errors import ExgenError
+from exgen.exam.encodings import CODE_PAGES, WESTERN, candidates
 
 MAX_MEGABYTES = 20
 MAX_UNZIPPED_MEGABYTES = 50
 # Tab comes first so that, with nothing else to go by, the line `Doe, Jo` stays one cell.
-SEPARATORS = "\t;,|"
-# A few names are too little to tell one Latin code page from another, so only one is on offer.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+SEPARATORS = "\t;,|:"
 SAVE_AGAIN = "Save it as 'CSV UTF-8' or as an xlsx workbook."
 
 
 class Row(msgspec.Struct, frozen=True):
     number: int  # as a spreadsheet shows it
     cells: tuple[str, ...]
+
+    def cell(self, place: int) -> str:
+        """Tidied, and empty if the row stops short."""
+        return tidy(self.cells[place]) if place < len(self.cells) else ""
 
 
 class Table(msgspec.Struct, frozen=True):
@@ -33,10 +37,25 @@ class Table(msgspec.Struct, frozen=True):
     rows: list[Row]
     sheet: str = ""
     fault: ExgenError | None = None  # why the rows stop early; it matters only if this reading is chosen
+    separator: str = ""
+    encoding: str = ""
+    candidates: tuple[str, ...] = ()  # every encoding that the file could be in, the likeliest first
+
+    def readings(self, cell: str) -> dict[str, str]:
+        """Each thing that a cell could say, the likeliest first, with an encoding in which it does."""
+        if len(self.candidates) < 2 or cell.isascii():
+            return {tidy(cell): self.encoding}
+        data = cell.encode(self.encoding, "replace")
+        found: dict[str, str] = {}
+        for encoding in self.candidates:
+            text = tidy(data.decode(encoding, "replace"))
+            if text not in found or encoding == WESTERN:  # the one that most people know
+                found[text] = encoding
+        return found
 
 
 def read_tables(path: Path, max_rows: int) -> list[Table]:
-    """A table for each visible sheet or possible separator, cut off after `max_rows`.
+    """A table for each visible sheet, or each possible encoding and separator, cut off after `max_rows`.
 
     Only a caller that knows the headings can say which is meant: a title line defeats `csv.Sniffer`.
     """
@@ -49,24 +68,29 @@ def read_tables(path: Path, max_rows: int) -> list[Table]:
         raise _too_large(f"{MAX_MEGABYTES} MB")
     if data.startswith(b"PK\x03\x04"):
         return _sheets(data, max_rows)
-    text = re.sub(r"\Asep=.(?=[\r\n])", "", _decode(data))  # a hint for Excel, which is not a row
-    return [_table(_split(text, separator), max_rows) for separator in SEPARATORS]
+    if not (encodings := tuple(candidates(data))):
+        raise ExgenError("is not an xlsx workbook, nor text in UTF-8, UTF-16 or Windows-1252", SAVE_AGAIN)
+    tables = []
+    for encoding in encodings:
+        text = re.sub(
+            r"\Asep=.(?=[\r\n])", "", _decode(data, encoding)
+        )  # a hint for Excel, which is not a row
+        for separator in SEPARATORS:
+            table = _table(_split(text, separator), max_rows)
+            tables.append(replace(table, separator=separator, encoding=encoding, candidates=encodings))
+    return tables
 
 
 def _too_large(limit: str) -> ExgenError:
     return ExgenError(f"is larger than the limit of {limit}", "Delete the columns that aren't needed.")
 
 
-def _decode(data: bytes) -> str:
-    import chardet
-
-    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, no_match_encoding=None)
-    if not found["encoding"]:
-        raise ExgenError("is not an xlsx workbook, nor text in UTF-8, UTF-16 or Windows-1252", SAVE_AGAIN)
+def _decode(data: bytes, encoding: str) -> str:
     try:
-        return data.decode(found["encoding"])
+        # A code page is only a candidate, so its failure is no fault of the file.
+        return data.decode(encoding, "replace" if encoding in CODE_PAGES else "strict")
     except UnicodeDecodeError as error:
-        raise ExgenError(f"is not valid {found['encoding']} at byte {error.start}", SAVE_AGAIN) from error
+        raise ExgenError(f"is not valid {encoding} at byte {error.start}", SAVE_AGAIN) from error
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:

@@ -105,6 +105,7 @@ def test_ways_to_write_one_class(read, text):
     ("text", "ids"),
     [
         ("Ann Lee\nSid\nPoints\n", ["Ann Lee", "Sid", "Points"]),
+        ("Ann Lee\nEid\nHo\n", ["Ann Lee", "Eid", "Ho"]),
         ('Doe, Jo\n"Lee, Ann"\nMartin King, Jr.\n', ["Jo Doe", "Ann Lee", "Martin King, Jr."]),
         ("Class list\nStudent\nDoe, Jo\n", ["Jo Doe"]),
         ("007\n\ns0042\n", ["007", "s0042"]),
@@ -134,6 +135,8 @@ def test_who_gets_a_paper(read, text, ids):
         ("Who,Code\n" + ROWS, "no known headings in 'Who,Code'"),
         ("Machine learning\n\nAnn Lee\nJo Doe\n", "could be a title or a student"),
         (f"Name\n{'x' * 201}\n", "limit of 200 characters"),
+        ("Name,ID\nJos\ufffd Ruiz,1\n", "is garbled"),
+        ("Name,Status\nBo Bell,Dropped\n", "has no students .*Dropped"),
         ("", "has no students"),
         ("Name,ID\n", "has no students"),
         (b"PK\x03\x04 cut short", "is damaged"),
@@ -208,8 +211,8 @@ NAMES = ["Zoë Müller", "Siobhán O’Corrigan", "Søren Ågård", "Þór Guðm
         max_size=4,
         unique_by=lambda row: row[1],
     ),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]),
-    separator=st.sampled_from(",;\t|"),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]),
+    separator=st.sampled_from(",;\t|:"),
     quoting=st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
     title=st.sampled_from([[], [["ML 101, group A"], []]]),
 )
@@ -219,9 +222,184 @@ def test_saving_another_way_changes_nothing(read, rows, encoding, separator, quo
     assert people(read(text.getvalue().encode(encoding))) == rows
 
 
+def read_right_or_refused(read, text, encoding, names):
+    try:
+        assert [student.name for student in read(text.encode(encoding)).students] == names
+    except ExgenError as error:
+        assert "could be" in error.cause and "CSV UTF-8" in error.remedy
+
+
 def test_each_latin_1_letter_in_a_one_line_roster(read):
     for letter in filter(str.isalpha, map(chr, range(0xC0, 0x100))):
-        assert read(f"Ann L{letter}e".encode("latin-1")).students[0].name == f"Ann L{letter}e"
+        name = f"Ann L{letter}e"
+        assert read(name).students[0].name == name
+        read_right_or_refused(read, name, "latin-1", [name])
+
+
+LEGACY_NAMES = {
+    "cp1252": [*NAMES, "José Núñez", "Hélène Lefèvre", "João Gonçalves"],
+    "cp1250": ["Jiří Dvořák", "Petr Němec", "Pál Erdős", "Paweł Dąbrowski", "Ivana Kovačić", "Jan Šťastný"],
+    "cp1254": ["Ayşe Yılmaz", "Emre Doğan", "İpek Öztürk"],
+    "cp1257": ["Jānis Bērziņš", "Rūta Žukauskaitė"],
+    "cp1251": ["Иван Петров", "Олена Коваль"],
+    "mac-roman": ["José García", "Zoë Müller", "Hélène Lefèvre", "Jörg Schäfer"],
+    "cp850": ["Jürgen Müller", "José Núñez"],
+    "gbk": ["王伟", "李娜"],
+    "cp932": ["山田太郎", "佐藤花子"],
+}
+
+
+@given(data=st.data(), encoding=st.sampled_from(list(LEGACY_NAMES)), plain=st.sampled_from([0, 3, 1000]))
+def test_a_legacy_file_is_never_garbled(read, data, encoding, plain):
+    names = ["Ann Lee"] * plain + data.draw(st.lists(st.sampled_from(LEGACY_NAMES[encoding]), min_size=1))
+    text = "Name,ID\n" + "".join(f"{name},{20480000 + place}\n" for place, name in enumerate(names))
+    read_right_or_refused(read, text, encoding, names)
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding", "readings"),
+    [
+        (["Jiří Dvořák", "Tereza Černá", "Petr Němec"], "cp1250", ["Jiří Dvořák", "Jiøí Dvoøák"]),
+        (["Ayşe Yılmaz", "Emre Doğan"], "cp1254", ["Ayşe Yılmaz", "Ayþe Yýlmaz"]),
+        (["José García", "Zoë Müller"], "mac-roman", ["José García", "JosŽ Garc’a"]),
+        (["José Núñez", "Jürgen Weiß"], "cp1252", ["José Núñez", "José Núńez"]),
+        (["Иван Петров"], "cp1251", ["Иван Петров", "Èâàí Ïåòðîâ"]),
+    ],
+)
+def test_a_name_with_two_readings_is_refused_with_both(read, names, encoding, readings):
+    text = "Name,Student ID\n" + "".join(f"{name},{place}\n" for place, name in enumerate(names))
+    with pytest.raises(ExgenError) as caught:
+        read(text.encode(encoding))
+    assert caught.value.field == "row 2"
+    assert all(f"'{reading}'" in caught.value.cause for reading in readings)
+    assert [student.name for student in read(text).students] == names
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Name;Vorname;Matrikelnummer\nWeiß;Jürgen;1\nSchön;Käthe;2", ["Jürgen Weiß", "Käthe Schön"]),
+        ("Nom;Prénom;N° étudiant;Dernier accès\nDupont;René;1;Très tôt", ["René Dupont"]),
+        ("Nombre;Matrícula;Año\nAna Ruiz;1;2", ["Ana Ruiz"]),
+    ],
+)
+def test_a_legacy_file_is_read_if_its_names_have_one_reading(read, text, names):
+    students = read(text.encode("cp1252")).students
+    assert [student.name for student in students] == names
+    assert students[0].id == "1"
+
+
+@pytest.mark.parametrize("name", ["Ann +AGE- Lee", "Ann ~{ab~}", "Ann Lee\x1a"])
+def test_ascii_has_one_reading(read, name):
+    others = "".join(f"{number},Bo Chen\n" for number in range(2, 30))
+    assert people(read(f"ID,Name\n{others}1,{name}"))[-1] == (name.strip("\x1a"), "1")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Nombre;Primer apellido;Segundo apellido;ID\nAna;García;López;221", "Ana García López"),
+        ("Apellido materno;Apellido paterno;Nombres;Matrícula\nLópez;García;Ana;221", "Ana García López"),
+        ("Nombre;Apellido 1;Apellido 2;NIA\nAna;García;-;221", "Ana García"),
+        ("Voornaam;Tussenvoegsel;Achternaam;Studentnummer\nJan;van der;Berg;221", "Jan van der Berg"),
+        ("Voornaam;Tussenvoegsel;Achternaam;Studentnummer\nJan;van;van Dam;221", "Jan van Dam"),
+        ("Naam;Voorvoegsels;Roepnaam;Voorletters;ID\nBerg;de;Jan;J.P.;221", "Jan de Berg"),
+        ("Vezetéknév;Keresztnév;Neptun kód\nErdős;Pál;221", "Pál Erdős"),
+        ("Ime;Prezime;ID\nIvana;Kovačić;221", "Ivana Kovačić"),
+        ("Name,UIN\nAnn Lee,221", "Ann Lee"),
+        ("Student's Legal Surname,Legal First Name,Student PUID\nLee,Ann,221", "Ann Lee"),
+        ("Name (Last),Name (First),Banner ID\nLee,Ann,221", "Ann Lee"),
+        ('"First name":"Last name":"ID number":"Quiz: 1 (Real)"\nAnn:"de Lee":221:12.50', "Ann de Lee"),
+        ("Name: ML midterm\nStudent,ID\nAnn Lee,221", "Ann Lee"),
+        ("First name,Last name,Preferred name,ID\nRobert,Ames,Robin,221", "Robin Ames"),
+        ("First name,Last name,Preferred name,ID\nRobert,Ames,,221", "Robert Ames"),
+        ("First name,Last name,Preferred name,ID\nRobert,Ames,N/A,221", "Robert Ames"),
+        ("First name,Last name,Preferred name,ID\nRobert,Ames,Robin Ames,221", "Robin Ames"),
+        ('First name,Last name,Preferred name,ID\nRobert,Ames,"Ames, Robin",221', "Robin Ames"),
+        ("First name,Last name,Preferred name,ID\nMaria,Ames,Mary Jane,221", "Mary Jane Ames"),
+        ("First name,Last name,Preferred last name,ID\nRobert,Ames,Bell,221", "Robert Bell"),
+        ('Name,Chosen name,ID\n"Ames, Robert John",Robin,221', "Robin Ames"),
+        ("Name,Preferred name,ID\nRobert de Ames,Robin,221", "Robin de Ames"),
+        ("Name,Preferred name,ID\nRobert Ames,Robin Ames,221", "Robin Ames"),
+        ("Name,Preferred name,ID\nRobert Ames,,221", "Robert Ames"),
+        ("Preferred name,Last name,ID\nRobin,Ames,221", "Robin Ames"),
+    ],
+)
+def test_names_and_ids_are_read_whole(read, text, name):
+    assert people(read(text)) == [(name, "221")]
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "heading"),
+    [
+        ("Name,Kennziffer\nAnn Lee,2051\nBo Chen,2052", "Kennziffer", "Student ID"),
+        ("Name,Kennziffer\nAnn Lee,2051\nAnn Lee,2052", "Kennziffer", "Student ID"),
+        ("Name,Email,Card\nAnn Lee,a@x.edu,21-915-004\nBo Chen,b@x.edu,21-915-007", "Card", "Student ID"),
+        ("Name,HawkID\nAnn Lee,alee\nBo Chen,bchen", "HawkID", "Student ID"),
+        ("Name,Enrolment\nAnn Lee,s0041\nBo Chen,s0042", "Enrolment", "Student ID"),
+        ("Name,Contact\nAnn Lee,a@x.edu\nBo Chen,b@x.edu", "Contact", "Email"),
+        ("Who,Student ID,Section\nAnn Lee,1,Early\nBo Chen,2,Late", "Who", "Name"),
+        ("ID,Name,学员\n1,,王伟\n2,,李娜", "学员", "Name"),
+        ("First name,Kenninafn,ID\nAnn,Lee,1\nBo,Chen,2", "Kenninafn", "Last name"),
+        ("Eiginnafn,Surname,ID\nAnn,Lee,1\nBo,Chen,2", "Eiginnafn", "First name"),
+        ("Nombre,Abizena,ID\nAnn,Lee,1\nBo,Chen,2", "Abizena", "Last name"),
+    ],
+)
+def test_an_unknown_column_that_is_needed_is_named_and_the_remedy_works(read, text, column, heading):
+    with pytest.raises(ExgenError, match=f"row 1: no known heading gives .* column '{column}'") as caught:
+        read(text)
+    assert heading in caught.value.remedy and "Notes" in caught.value.remedy
+    mended = text.replace("ID,Name,", "ID,Full name,").replace(column, heading)
+    student = read(mended).students[0]
+    assert student.name in ("Ann Lee", "王伟") and student.id != student.name
+    if "Ann Lee,2052" not in text:
+        assert len(read(text.replace(column, "Notes")).students) == 2
+
+
+def test_a_needed_column_with_no_heading_is_named_by_its_place(read):
+    with pytest.raises(ExgenError, match=r"column 2 \(2051"):
+        read("Name,\nAnn Lee,2051\nBo Chen,2052")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No.,Name,Test 1,Test 2,Joined\n1,Ann Lee,87,12.50,2026-09-01\n2,Bo Chen,100,13.25,02/09/2026",
+        "Name,Phone,Room,Intake\nAnn Lee,5550101,101,2026\nBo Chen,5550102,102,2026",
+        "ID,Major,Result,Paid\n1,Physics,A,Yes\n2,Maths,B+,Yes",
+        "Name,ID,Home town,Card\nAnn Lee,1,Leeds,2051\nBo Chen,2,York,2052",
+        "Name,ID,专业\n王伟,1,物理\n李娜,2,数学",
+        "Student,ID,SIS Login ID,Integration ID\nAnn Lee,501,alee,9001\nBo Chen,502,bchen,9002",
+    ],
+)
+def test_other_unknown_columns_are_ignored(read, text):
+    assert len(read(text).students) == 2
+
+
+@pytest.mark.parametrize(
+    ("heading", "stay", "leave"),
+    [
+        ("Status", ["Enrolled", "", "Waitlisted", "W", "Missing"], ["Dropped", "WITHDRAWN", "Web Drop"]),
+        ("Enrollment Status", ["Withdrawal pending", "Not dropped"], ["Not enrolled", "inactive"]),
+        ("Anmeldestatus", ["angemeldet"], ["abgemeldet", "Zurückgetreten"]),
+        ("Estado", ["Matriculado", "Baja California"], ["Baja"]),
+        ("Role", ["Student"], ["Dropped"]),
+        ("Suspended", ["", "No"], ["Yes"]),
+        ("Drop date", ["", "-", "0000-00-00"], ["2026-09-30", "9/30/2026", "30-Sep-26"]),
+        ("Availability", ["Yes", ""], ["No"]),
+        ("Quiz 1", ["Dropped"], []),
+    ],
+)
+def test_students_who_left_are_skipped_and_reported(read, heading, stay, leave):
+    rows = "".join(f"Bo Bell,{place},{status}\n" for place, status in enumerate(stay + leave))
+    roster = read(f"Name,ID,{heading}\n{rows}")
+    assert [student.id for student in roster.students] == [str(place) for place in range(len(stay))]
+    assert [row.reason for row in roster.skipped] == [f"'Bo Bell' has left ({heading}: {s})" for s in leave]
+
+
+def test_a_student_who_changed_sections_keeps_a_paper(read):
+    roster = read("Name,ID,Status,Status\nBo Bell,1,Full-time,Dropped\nBo Bell,1,Full-time,Enrolled")
+    assert people(roster) == [("Bo Bell", "1")]
 
 
 @given(st.lists(st.sampled_from(["Name", "ID", "Student", "Role", "Ann", "7", "a@b", *',;\t\n\n" #-\0'])))
