@@ -73,17 +73,20 @@ class Source:
         self._stream = self._preferred(self.valid(key))
 
     def __getitem__(self, slot: int) -> Variant:
-        self._issued += islice(self._stream, max(slot + 1 - len(self._issued), 0))
-        if not self._issued:
+        if not self._reaches(slot) and not self._issued:
             raise self._failure()
         return self._issued[slot % len(self._issued)]  # numbers repeat only once there are no others
 
     def __iter__(self) -> Iterator[Variant]:
         """Each variant once, in the order of the slots."""
         slot = 0
-        while (variant := self[slot]) and slot < len(self._issued):
-            yield variant
+        while self._reaches(slot):
+            yield self._issued[slot]
             slot += 1
+
+    def _reaches(self, slot: int) -> bool:
+        self._issued += islice(self._stream, max(slot + 1 - len(self._issued), 0))
+        return slot < len(self._issued)
 
     def valid(self, key: str) -> Iterator[Variant]:
         """The distinct draws that make a right variant."""
