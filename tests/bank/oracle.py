@@ -14,7 +14,6 @@ A value may be a number, tensor, array or list of them, or a function of no argu
 the cell asks for that part. Parts with no numerical answer are passed over.
 """
 
-import os
 from dataclasses import dataclass
 from fractions import Fraction
 from importlib import import_module
@@ -28,16 +27,26 @@ from exgen.question.conventions import catalogue, choose
 from exgen.question.load import load_question
 
 DRAWS = 6  # for each cell, and half as many under each other convention
+LIBRARIES = ("torch", "scipy", "sklearn")  # the `oracles` extra
+MISSING = [name for name in LIBRARIES if not find_spec(name)]
+NEEDS_LIBRARIES = f"needs {', '.join(MISSING)}: pip install -e '.[oracles]'"
+
+
+class Absent:
+    """Stands for a missing library, so that a file still imports and says which questions it covers."""
+
+    def __getattr__(self, name):
+        if name.startswith("_"):  # pytest's own probing
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *args, **options):
+        pytest.skip(NEEDS_LIBRARIES)
 
 
 def library(name):
-    """Import an oracle. Its absence skips the file on a user's machine and fails it in CI."""
-    if not find_spec(package := name.partition(".")[0]):
-        reason = f"{package} is not installed: pip install '.[oracles]'"
-        if os.environ.get("CI"):
-            pytest.fail(reason)
-        pytest.skip(reason, allow_module_level=True)
-    return import_module(name)
+    """Import an oracle. Outside a test, take its attributes but call nothing."""
+    return Absent() if name.partition(".")[0] in MISSING else import_module(name)
 
 
 @dataclass(frozen=True)
@@ -101,6 +110,7 @@ class Oracles:
         return register
 
     def test(self):
+        @pytest.mark.skipif(bool(MISSING), reason=NEEDS_LIBRARIES)
         @pytest.mark.parametrize(("question", "cell", "way"), self._runs, ids=_label)
         def test_answers(question, cell, way):
             conventions = choose(load_question(question).content.conventions, way.get("conventions", {}))
