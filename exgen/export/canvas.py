@@ -11,7 +11,6 @@ from lxml import etree
 
 from exgen.export.canvas_questions import questions
 from exgen.export.groups import Group, Notes, grouped, shortened
-from exgen.export.items import Question
 from exgen.export.model import Export, Pool
 from exgen.export.qti import assessment
 from exgen.export.wording import Wording
@@ -27,6 +26,7 @@ _SETTINGS = {
     "allowed_attempts": "1",
     # Or the first student to submit would see the solutions while the others are still writing.
     "hide_results": "always",
+    "result_view_restricted": "true",  # the same for New Quizzes
     "show_correct_answers": "false",
     "available": "false",
 }
@@ -34,11 +34,14 @@ _SETTINGS = {
 
 def canvas(title: str, pools: Sequence[Pool], words: Mapping[str, str], decimal_comma: bool) -> Export:
     w, notes = PlatformWriter(words, "%24IMS-CC-FILEBASE%24/images", decimal_comma), Notes()
-    groups = grouped(pools, lambda name, posed: questions(Wording(w, posed), name, notes), notes)
+    groups = grouped(pools, lambda name, posed, mine: questions(Wording(w, posed), name, mine), notes)
     title = shortened(title, notes)
     lines, quizzes = notes.lines("Canvas"), _split(groups)
     if decimal_comma:
-        lines.append("Canvas reads a typed decimal comma only if the student's language setting uses one.")
+        lines.append(
+            "Canvas reads a typed decimal comma only if the student's language setting uses one. "
+            "Each question says so."
+        )
     if len(quizzes) == 1:
         files = {"canvas.zip": _package(title, quizzes[0], w)}
     else:
@@ -55,7 +58,7 @@ def canvas(title: str, pools: Sequence[Pool], words: Mapping[str, str], decimal_
     return Export(files, tuple(lines))
 
 
-def _split(groups: list[Group[Question]]) -> list[list[Group[Question]]]:
+def _split(groups: list[Group]) -> list[list[Group]]:
     """A quiz can't span files, so each file gets every group and a share of its variants."""
     most = max(len(group.items) // group.pick for group in groups)
     files = min(ceil(sum(len(group.items) for group in groups) / MOST_QUESTIONS), most)
@@ -64,11 +67,11 @@ def _split(groups: list[Group[Question]]) -> list[list[Group[Question]]]:
     return [[_share(group, number, files) for group in groups] for number in range(files)]
 
 
-def _size(group: Group[Question], files: int) -> int:
+def _size(group: Group, files: int) -> int:
     return max(ceil(len(group.items) / files), group.pick)
 
 
-def _share(group: Group[Question], number: int, files: int) -> Group[Question]:
+def _share(group: Group, number: int, files: int) -> Group:
     """A group with too few variants to go round repeats them."""
     total = len(group.items)
     start, stop = total * number // files, total * (number + 1) // files
@@ -76,7 +79,7 @@ def _share(group: Group[Question], number: int, files: int) -> Group[Question]:
     return group._replace(items=[group.items[place % total] for place in places])
 
 
-def _package(title: str, groups: list[Group[Question]], w: PlatformWriter) -> bytes:
+def _package(title: str, groups: list[Group], w: PlatformWriter) -> bytes:
     # Canvas replaces a quiz that has the same ident, so only the same content may share one.
     ident = "exgen" + sha256(msgspec.msgpack.encode((title, groups))).hexdigest()[:20]
     shown = (question for group in groups for _, question in group.items)

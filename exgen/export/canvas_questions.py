@@ -1,24 +1,27 @@
 """A variant as Canvas questions: one for each part, since Canvas links none."""
 
 from exgen.errors import ExgenError
-from exgen.export.groups import Item, Notes, named
-from exgen.export.items import Answer, Question, as_typed, essay, typing
-from exgen.export.marking import entries, plain
+from exgen.export.groups import Notes, named
+from exgen.export.items import as_typed, essay, typing
+from exgen.export.marking import entries, mistaken, plain
+from exgen.export.model import Answer, Item, Question
+from exgen.export.one_number import one_number
 from exgen.export.scaling import for_canvas
-from exgen.export.wording import Wording
+from exgen.export.wording import Wording, filled, how_to_type
 
 # The importer throws away a text of over 16,384 characters, counted after it has rewritten the links.
 LONGEST_TEXT = 15_500
 
 
-def questions(wording: Wording, name: str, notes: Notes) -> list[Item[Question]]:
+def questions(wording: Wording, name: str, notes: Notes) -> list[Item]:
     items = []
     for index, part in enumerate(wording.parts):
         if part.options:
             question = _choice(wording, index, name, notes)
+        elif part.response == "number":
+            question = _number(wording, index, name, notes)
         else:
-            number = _number(wording, index, name, notes) if part.response == "number" else None
-            question = number or essay(wording, index, name, notes)
+            question = essay(wording, index, name, notes)
         if len(question.text) > LONGEST_TEXT:
             raise ExgenError(
                 f"its text is over {LONGEST_TEXT:,} characters, and Canvas would discard it",
@@ -40,19 +43,23 @@ def _choice(wording: Wording, index: int, name: str, notes: Notes) -> Question:
     return Question("many-options", text, feedback, answers)
 
 
-def _number(wording: Wording, index: int, name: str, notes: Notes) -> Question | None:
+def _number(wording: Wording, index: int, name: str, notes: Notes) -> Question:
     w, part = wording.w, wording.parts[index]
     numbers = entries(wording.posed, index)
-    # The entry that tells most: one that the mistakes change, and that a guess of 0 would miss.
-    chosen = max(range(len(numbers)), key=lambda at: (bool(numbers[at].key), len(numbers[at].mistakes)))
-    if not (fit := for_canvas(numbers[chosen])):
-        return None
-    (entry,), hint = fit.entries, typing(wording, index, fit, name, notes, chosen if numbers[1:] else None)
+    asked = one_number(numbers, mistaken(wording.posed, index))
+    if not asked:
+        return essay(wording, index, name, notes, "an array whose mistakes no one number can show")
+    if not (fit := for_canvas(asked.entry)):
+        return essay(wording, index, name, notes)
+    (entry,), hint = (
+        fit.entries,
+        typing(wording, index, fit, name, notes, asked.terms if numbers[1:] else None),
+    )
     if len(numbers) > 1:
         notes.add(
             name,
             part.label,
-            "there is one box, so only the entry that catches most mistakes is asked.",
+            "there is one box, so it asks for an entry, or a sum of entries, that every known mistake changes.",
         )
     if fit.widened:
         notes.add(
@@ -63,6 +70,9 @@ def _number(wording: Wording, index: int, name: str, notes: Notes) -> Question |
     # Canvas would mark any other numeric condition as right, even one that scores nothing.
     if any(slip.credit for slip, _ in entry.mistakes):
         notes.add("numeric parts", "", "known mistakes earn no partial credit. The feedback explains them.")
-    text = wording.question({index: ""}, f"{hint} {w.word('type_decimal')}".strip())
-    feedback = wording.feedback(index, mistakes=True) + as_typed(wording, fit)
+    text = wording.question({index: ""}, f"{hint} {how_to_type(w)}".strip())
+    feedback = wording.feedback(index, mistakes=True)
+    if len(asked.terms) > 1:
+        feedback += w.paragraph(filled(w, "sum_is", answer=w.maths(f"{asked.entry.key:f}")))
+    feedback += as_typed(wording, fit)
     return Question("number", text, feedback, (Answer(plain(entry.key), 100, room=plain(entry.room)),))

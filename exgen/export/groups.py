@@ -2,29 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from exgen.english import counted
 from exgen.errors import ExgenError
-from exgen.export.model import Pool
+from exgen.export.draws import Draw, Version, draws, version
+from exgen.export.model import Item, Pool, Question
 from exgen.narrate.solution import Posed
 from exgen.render.html import printable
 
-T = TypeVar("T")
 _LONGEST_NAME = 240  # both platforms keep 255 characters
 
 
-class Item(NamedTuple, Generic[T]):
-    """One question on the platform."""
-
-    labels: str  # of the parts that it asks, as in "a, b"; empty if it asks them all
-    points: float
-    content: T
-
-
-class Group(NamedTuple, Generic[T]):
+class Group(NamedTuple):
     name: str
-    items: list[tuple[str, T]]  # each with its name
+    items: list[tuple[str, Question]]  # each with its name
     pick: int
     points: float  # for each item drawn
 
@@ -37,6 +28,9 @@ class Notes:
 
     def add(self, name: str, label: str, note: str) -> None:
         self._made[note, name, label] = None
+
+    def update(self, other: "Notes") -> None:
+        self._made |= other._made
 
     def lines(self, platform: str) -> list[str]:
         places: dict[str, dict[str, list[str]]] = {}
@@ -89,9 +83,9 @@ def _markable(posed: Posed, name: str) -> Posed:
 
 
 def grouped(
-    pools: Sequence[Pool], items_of: Callable[[str, Posed], list[Item[T]]], notes: Notes
-) -> list[Group[T]]:
-    groups: list[Group[T]] = []
+    pools: Sequence[Pool], items_of: Callable[[str, Posed, Notes], list[Item]], notes: Notes
+) -> list[Group]:
+    groups: list[Group] = []
     seen = Counter[str]()
     for pool, variants in checked(pools):
         name = one_line(pool.name) or "Question"
@@ -99,13 +93,23 @@ def grouped(
         # Groups of one name would be merged.
         name += f" #{seen[name]}" if seen[name] > 1 else ""
         digits = len(str(len(pool.variants)))
-        versions = [(f"v{n:0{digits}}", items_of(name, posed)) for n, posed in enumerate(variants, 1)]
-        if pool.pick == 1 or not (draws := _draws(pool)):
-            groups += _groups(name, pool.pick, versions, notes)
-            continue
-        notes.add(name, "", f"the questions are dealt into {pool.pick} draws, so that nobody gets one twice.")
-        for number, places in enumerate(draws, 1):
-            groups += _groups(f"{name}, draw {number}", 1, [versions[place] for place in places], notes)
+        versions, made = [], {}
+        for number, posed in enumerate(variants, 1):
+            mine = Notes()  # which count only if the variant is exported
+            versions.append(version(f"v{number:0{digits}}", posed, items_of(name, posed, mine)))
+            made[versions[-1].name] = mine
+        found = draws(versions, pool.pick, name)
+        kept = [one for draw in found for one in draw.versions]
+        if len(kept) < len(versions):
+            notes.add(name, "", _left_out(versions, kept))
+        for one in kept:
+            notes.update(made[one.name])
+        if len(found) > 1:
+            notes.add(
+                name, "", f"the questions are dealt into {len(found)} draws, so that nobody gets one twice."
+            )
+        for number, draw in enumerate(found, 1):
+            groups += _groups(f"{name}, draw {number}" if len(found) > 1 else name, draw, notes)
     return [
         group._replace(
             name=shortened(group.name, notes),
@@ -115,35 +119,35 @@ def grouped(
     ]
 
 
-def _draws(pool: Pool) -> list[list[int]]:
-    """The variants for each pick, such that no two picks share a question, or failing that a cell."""
-    for keys in (["question"], ["question", "cell"]):
-        kinds = [str([posed.data.get(key) for key in keys]) for posed in pool.variants]
-        draw_of = {kind: place % pool.pick for place, kind in enumerate(sorted(set(kinds)))}
-        if len(draw_of) >= pool.pick:
-            return [
-                [at for at, kind in enumerate(kinds) if draw_of[kind] == draw] for draw in range(pool.pick)
-            ]
-    return []
+def _left_out(versions: Sequence[Version], kept: Sequence[Version]) -> str:
+    questions = {one.question for one in kept}
+    cells = {(one.question, one.cell) for one in kept}
+    lost = dict.fromkeys(
+        one.question if one.question not in questions else f"{one.question} in the cell {one.cell}"
+        for one in versions
+        if (one.question, one.cell) not in cells
+    )
+    return (
+        f"only {len(kept):,} of {len(versions):,} variants are exported{', and none of ' * bool(lost)}"
+        f"{', '.join(lost)}. The others differ in their parts, and a student must get all the parts of one "
+        "question. To choose for yourself, export from an exam file that uses only the one you want."
+    )
 
 
-def _groups(name: str, pick: int, versions: list[tuple[str, list[Item[T]]]], notes: Notes) -> list[Group[T]]:
-    """One for each item of a variant. A variant with more items than the others puts several in one group."""
-    variants = [items for _, items in versions]
-    count = min(map(len, variants))
-    if len(variants) > 1 and count > 1:
+def _groups(name: str, draw: Draw, notes: Notes) -> list[Group]:
+    """One for each item of a variant."""
+    columns = list(zip(*(one.items for one in draw.versions), strict=True))
+    if len(draw.versions) > 1 and len(columns) > 1:
         notes.add(name, "", "parts are drawn apart, so a student may get other numbers in each.")
-    columns: list[list[tuple[str, T]]] = [[] for _ in range(count)]
-    for version, items in versions:
-        for place, item in enumerate(items):
-            columns[place * count // len(items)].append(
-                (f"{named(name, item.labels)} {version}", item.content)
-            )
-    if len({tuple((item.labels, item.points) for item in items) for items in variants}) == 1:
-        pairs = zip(variants[0], columns, strict=True)
-        return [Group(named(name, item.labels), column, pick, item.points) for item, column in pairs]
-    points = round(max(sum(item.points for item in items) for items in variants) / count, 4)
-    drawn = f"a student draws {pick * count} of their parts, at {counted(points, 'point')} each"
-    notes.add(name, "", f"the variants differ in their parts or points, so {drawn}.")
-    names = [named(name, f"{number} of {count}" * (count > 1)) for number in range(1, count + 1)]
-    return [Group(title, column, pick, points) for title, column in zip(names, columns, strict=True)]
+    return [
+        Group(
+            named(name, items[0].labels),
+            [
+                (f"{named(name, item.labels)} {one.name}", item.question)
+                for one, item in zip(draw.versions, items, strict=True)
+            ],
+            draw.pick,
+            max(item.points for item in items),
+        )
+        for items in columns
+    ]

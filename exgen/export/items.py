@@ -1,32 +1,16 @@
-"""What a platform's question holds, and the conversions that both platforms need."""
-
-from typing import Literal, NamedTuple
+"""The conversions that both platforms need."""
 
 from exgen.export.groups import Notes
+from exgen.export.model import Question
+from exgen.export.one_number import Terms
 from exgen.export.scaling import MOST_DIGITS, Scaled
 from exgen.export.wording import Wording, filled
 
-Kind = Literal["number", "one-option", "many-options", "essay", "cloze"]
 
-
-class Answer(NamedTuple):
-    text: str  # an option's HTML, or a number
-    percent: float
-    feedback: str = ""
-    room: str = ""  # round a number
-
-
-class Question(NamedTuple):
-    kind: Kind
-    text: str
-    feedback: str
-    answers: tuple[Answer, ...] = ()
-    marking: str = ""  # for whoever marks an essay
-
-
-def essay(wording: Wording, index: int, name: str, notes: Notes) -> Question:
+def essay(wording: Wording, index: int, name: str, notes: Notes, what: str = "") -> Question:
+    """`what` tells the instructor why, where the kind of part does not."""
     w, part, solved = wording.w, wording.parts[index], wording.solved[index]
-    what = (
+    what = what or (
         f"a number of over {MOST_DIGITS} digits"
         if part.response == "number"
         else "a formula, limit or explanation"
@@ -42,7 +26,7 @@ def essay(wording: Wording, index: int, name: str, notes: Notes) -> Question:
 
 
 def typing(
-    wording: Wording, index: int, fit: Scaled, name: str, notes: Notes, entry: int | None = None
+    wording: Wording, index: int, fit: Scaled, name: str, notes: Notes, terms: Terms | None = None
 ) -> str:
     """What the student is told about typing this part, with each conversion noted."""
     label = wording.parts[index].label
@@ -57,7 +41,7 @@ def typing(
             "where the box could not hold the answer, the student is told to multiply or divide it "
             "by a power of ten. The numbers are those on paper.",
         )
-    return wording.hint(index, max(one.places for one in fit.entries) + fit.power, fit.power, entry)
+    return wording.hint(index, max(one.places for one in fit.entries) + fit.power, fit.power, terms)
 
 
 def as_typed(wording: Wording, fit: Scaled) -> str:

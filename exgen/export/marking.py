@@ -4,6 +4,7 @@ from decimal import Context, Decimal
 from typing import Any, NamedTuple
 
 from exgen.document import Slip
+from exgen.narrate.credit import GUESSES
 from exgen.narrate.solution import Posed
 
 # Wide enough for every answer, so that nothing here rounds.
@@ -20,7 +21,8 @@ class Wrong(NamedTuple):
 
     @property
     def credit(self) -> float:
-        return min(slip.credit for slip in self.slips)
+        """Each entry of an array earns its own share, so each must be more than a guess."""
+        return 0 if self.value in GUESSES else min(slip.credit for slip in self.slips)
 
 
 class Entry(NamedTuple):
@@ -39,7 +41,7 @@ class Entry(NamedTuple):
         return Entry(EXACT.scaleb(self.key, power), EXACT.scaleb(self.room, power), mistakes)
 
     def wrong(self) -> list[Wrong]:
-        """A mistake gets as many last-place units of room as the key, but stops short of its neighbours."""
+        """A mistake gets as many last-place units of room as the key, but stops short of its neighbours and guesses."""
         slips: dict[Decimal, list[Slip]] = {}
         for slip, value in self.mistakes:
             slips.setdefault(value, []).append(slip)
@@ -47,26 +49,29 @@ class Entry(NamedTuple):
         for value, made in slips.items():
             places = _places(value)
             room = max(EXACT.scaleb(self.room, self.places - places), _HALF.scaleb(-places))
-            others = (other for other in (*slips, Decimal(0), *ends(self.key, self.room)) if other != value)
-            nearest = min(distance(value, other) for other in others)
+            others = (*slips, *map(Decimal, GUESSES), *ends(self.key, self.room))
+            nearest = min(distance(value, other) for other in others if other != value)
             found.append(Wrong(value, min(room, EXACT.multiply(nearest, Decimal("0.4"))), tuple(made)))
         return found
 
 
 def entries(posed: Posed, index: int) -> list[Entry]:
     """The entries of a numeric part, in reading order."""
-    answer = posed.data["answers"][index]
-    wrong = [
-        (slip, _flat(answer["mistakes"][slip.name]))
-        for slip in posed.solution.parts[index].slips
-        if slip.name in answer["mistakes"]
-    ]
+    answer, wrong = posed.data["answers"][index], mistaken(posed, index).items()
     found = []
     for place, (key, high) in enumerate(zip(_flat(answer["value"]), _flat(answer["accept"][1]), strict=True)):
         room = distance(high, key)
         outside = [(slip, values[place]) for slip, values in wrong if distance(values[place], key) > room]
         found.append(Entry(key, room, tuple(outside)))
     return found
+
+
+def mistaken(posed: Posed, index: int) -> dict[Slip, list[Decimal]]:
+    """The entries that each listed mistake gives."""
+    values = posed.data["answers"][index]["mistakes"]
+    return {
+        slip: _flat(values[slip.name]) for slip in posed.solution.parts[index].slips if slip.name in values
+    }
 
 
 def ends(value: Decimal, room: Decimal) -> tuple[Decimal, Decimal]:

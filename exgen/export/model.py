@@ -1,9 +1,11 @@
-"""What goes into an export, and what comes out."""
+"""What goes into an export, what it is made of, and what comes out."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from exgen.narrate.solution import Posed
+
+Kind = Literal["number", "one-option", "many-options", "essay", "cloze"]
 
 
 class Variants(Protocol):
@@ -17,6 +19,29 @@ class Pool(NamedTuple):
     name: str
     variants: Variants
     pick: int = 1
+
+
+class Answer(NamedTuple):
+    text: str  # an option's HTML, or a number
+    percent: float
+    feedback: str = ""
+    room: str = ""  # round a number
+
+
+class Question(NamedTuple):
+    kind: Kind
+    text: str
+    feedback: str
+    answers: tuple[Answer, ...] = ()
+    marking: str = ""  # for whoever marks an essay
+
+
+class Item(NamedTuple):
+    """One question on the platform, which asks some or all of a variant's parts."""
+
+    labels: str  # of the parts that it asks, as in "a, b"; empty if it asks them all
+    points: float
+    question: Question
 
 
 class Export(NamedTuple):

@@ -3,33 +3,37 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
+from html import escape
 
 from lxml import etree
 
 from exgen.english import counted
+from exgen.export.filters import unfiltered
 from exgen.export.groups import Group, Notes, grouped, shortened
-from exgen.export.items import Question
-from exgen.export.model import Export, Pool
+from exgen.export.model import Export, Pool, Question
 from exgen.export.moodle_questions import percent, questions
 from exgen.export.wording import Wording
 from exgen.export.writer import PlatformWriter
-from exgen.export.xml import Element, add, serialised
+from exgen.export.xml import Element, add, add_text, serialised
 
 # An import is one web request, within the site's limits on time and upload size.
 MOST_QUESTIONS = 500
 MOST_BYTES = 8_000_000
 _TYPES = {"number": "numerical", "one-option": "multichoice", "many-options": "multichoice"}
-_READ_AS_MARKUP = re.compile(r"<(?! )|&(?=#?\w+;)")
+_READ_AS_MARKUP = re.compile(r"<(?! )|&(?=#?\w+;)|(?<=\]\])>")  # the last would end CDATA
 
 
 def moodle(title: str, pools: Sequence[Pool], words: Mapping[str, str], decimal_comma: bool) -> Export:
     w, notes = PlatformWriter(words, "@@PLUGINFILE@@", decimal_comma), Notes()
-    groups = grouped(pools, lambda name, posed: questions(Wording(w, posed), name, notes), notes)
+    groups = grouped(pools, lambda name, posed, mine: questions(Wording(w, posed), name, mine), notes)
     quizzes = list(map(serialised, _quizzes(title, groups, w, notes)))
     names = [f"moodle-{n}.xml" for n in range(1, len(quizzes) + 1)] if len(quizzes) > 1 else ["moodle.xml"]
     lines = notes.lines("Moodle")
     if decimal_comma:
-        lines.append("Moodle reads a typed decimal comma only if the student's language setting uses one.")
+        lines.append(
+            "Moodle reads a typed decimal comma only if the student's language setting uses one. "
+            "Each question says so."
+        )
     if len(names) > 1:
         lines.append(f"The Moodle export is split into {len(names)} files, so that each is quick to import.")
     which = f"each of {names[0]} to {names[-1]}" if len(names) > 1 else names[0]
@@ -44,7 +48,7 @@ def moodle(title: str, pools: Sequence[Pool], words: Mapping[str, str], decimal_
     return Export(dict(zip(names, quizzes, strict=True)), tuple(lines))
 
 
-def _quizzes(title: str, groups: list[Group[Question]], w: PlatformWriter, notes: Notes) -> Iterator[Element]:
+def _quizzes(title: str, groups: list[Group], w: PlatformWriter, notes: Notes) -> Iterator[Element]:
     """A category may run on into the next file, which then names it again."""
     quiz, count, size = etree.Element("quiz"), 0, 0
     for group in groups:
@@ -56,7 +60,7 @@ def _quizzes(title: str, groups: list[Group[Question]], w: PlatformWriter, notes
                 yield quiz
                 quiz, count, size = etree.Element("quiz"), 0, 0
             if not place or not count:
-                add(add(quiz, "question", type="category"), "category/text", path)
+                add_text(add(add(quiz, "question", type="category"), "category"), path)
             quiz.append(element)
             count, size = count + 1, size + length
     yield quiz
@@ -69,13 +73,13 @@ def _in_path(name: str) -> str:
 
 def _name(name: str, notes: Notes) -> str:
     """Moodle strips tags from a name, and shows its entities as characters."""
-    return shortened(_READ_AS_MARKUP.sub(lambda found: "&lt;" if found[0] == "<" else "&amp;", name), notes)
+    return shortened(_READ_AS_MARKUP.sub(lambda found: escape(found[0]), name), notes)
 
 
 def _question(name: str, question: Question, points: float, w: PlatformWriter) -> Element:
     def html(parent: Element, tag: str, markup: str, **attributes: str) -> Element:
         field = add(parent, tag, format="html", **attributes)
-        add(field, "text", markup)
+        add_text(field, markup)
         for image in w.images_in(markup):
             add(field, "file", b64encode(w.images[image]).decode(), name=image, path="/", encoding="base64")
         return field
@@ -83,15 +87,16 @@ def _question(name: str, question: Question, points: float, w: PlatformWriter) -
     kind = question.kind
     element = etree.Element("question", type=_TYPES.get(kind, kind))
     element.tail = "\n"
-    add(element, "name/text", name)
-    html(element, "questiontext", question.text)
-    html(element, "generalfeedback", question.feedback)
+    add_text(add(element, "name"), name)
+    # A cloze's text had to be protected before its gaps went in.
+    html(element, "questiontext", question.text if kind == "cloze" else unfiltered(question.text))
+    html(element, "generalfeedback", unfiltered(question.feedback))
     if kind != "cloze":
         add(element, "defaultgrade", f"{points:g}")
     if kind == "essay":
         add(element, "responseformat", "editor")
         add(element, "attachments", "0")
-        html(element, "graderinfo", question.marking)
+        html(element, "graderinfo", unfiltered(question.marking))
     if kind in ("one-option", "many-options"):
         add(element, "single", str(kind == "one-option").lower())
         add(element, "shuffleanswers", "false")  # the solution names options by letter
@@ -102,6 +107,6 @@ def _question(name: str, question: Question, points: float, w: PlatformWriter) -
             add(field, "text", answer.text)
             add(field, "tolerance", answer.room or "0")
         else:
-            field = html(element, "answer", answer.text, fraction=percent(answer.percent))
-        html(field, "feedback", answer.feedback)
+            field = html(element, "answer", unfiltered(answer.text), fraction=percent(answer.percent))
+        html(field, "feedback", unfiltered(answer.feedback))
     return element

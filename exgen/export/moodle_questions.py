@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
 
-from exgen.export.groups import Item, Notes
-from exgen.export.items import Answer, Kind, Question, as_typed, essay, typing
+from exgen.export.filters import unfiltered
+from exgen.export.groups import Notes
+from exgen.export.items import as_typed, essay, typing
 from exgen.export.marking import Entry, entries, plain
+from exgen.export.model import Answer, Item, Kind, Question
 from exgen.export.scaling import Scaled, scaled
-from exgen.export.wording import Wording, explanation
+from exgen.export.wording import Wording, explanation, how_to_type
 
 # Any other fraction makes the importer reject the whole file.
 # fmt: off
@@ -23,7 +25,7 @@ _OPENS_GAP = re.compile(r"\{(?=[0-9]*:|#)")
 _GAP = "\0"  # no text holds it
 
 
-def questions(wording: Wording, name: str, notes: Notes) -> list[Item[Question]]:
+def questions(wording: Wording, name: str, notes: Notes) -> list[Item]:
     parts = wording.parts
     fits = {
         index: fit
@@ -62,7 +64,7 @@ def _single(wording: Wording, index: int, fit: Scaled | None, name: str, notes: 
     if part.shape:
         return None
     answers = tuple(_allowed(a, name, part.label, notes) for a in _numbers(wording, fit.entries[0]))
-    hint = f"{typing(wording, index, fit, name, notes)} {w.word('type_decimal')}".strip()
+    hint = f"{typing(wording, index, fit, name, notes)} {how_to_type(w)}".strip()
     feedback = wording.feedback(index) + as_typed(wording, fit)
     return Question("number", wording.question({index: ""}, hint), feedback, answers)
 
@@ -132,8 +134,8 @@ def _cloze(wording: Wording, marked: list[int], fits: dict[int, Scaled], name: s
         hint = typing(wording, index, fit, name, notes)
         asked[index] = (w.paragraph(hint) if hint else "") + _boxes(wording, index, fit)
         typed += as_typed(wording, fit)
-    text = wording.question(asked, w.word("type_decimal") if fits else "")
-    first, *rest = _OPENS_GAP.sub("&#123;", text).split(_GAP)
+    text = wording.question(asked, how_to_type(w) if fits else "")
+    first, *rest = _OPENS_GAP.sub("&#123;", unfiltered(text)).split(_GAP)
     text = first + "".join(gap + after for gap, after in zip(gaps, rest, strict=True))
     return Question("cloze", text, wording.feedback(marked[-1]) + typed)
 
@@ -157,8 +159,9 @@ def _gap(weight: int, kind: str, answers: Sequence[Answer]) -> str:
     for answer in answers:
         # A gap needs an option at 100%. Those of a MULTIRESPONSE are then shared out.
         right = answer.percent == 100 or (kind == "MULTIRESPONSE" and answer.percent > 0)
-        text = _in_gap(answer.text) + (f":{answer.room}" if answer.room else "")
-        feedback = f"#{_in_gap(answer.feedback)}" if answer.feedback else ""
+        text = _in_gap(answer.text if kind == "NUMERICAL" else unfiltered(answer.text))
+        text += f":{answer.room}" if answer.room else ""
+        feedback = f"#{_in_gap(unfiltered(answer.feedback))}" if answer.feedback else ""
         written.append(("=" if right else f"%{percent(answer.percent)}%") + text + feedback)
     return f"{{{weight}:{kind}:{'~'.join(written)}}}"
 

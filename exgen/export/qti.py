@@ -9,8 +9,8 @@ from itertools import count
 from lxml import etree
 
 from exgen.export.groups import Group
-from exgen.export.items import Question
 from exgen.export.marking import ends, plain
+from exgen.export.model import Question
 from exgen.export.xml import Element, add
 
 _NAMESPACE = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
@@ -23,7 +23,7 @@ _TYPES = {
 _RESPONSE = "response1"
 
 
-def assessment(ident: str, title: str, groups: Sequence[Group[Question]]) -> Element:
+def assessment(ident: str, title: str, groups: Sequence[Group]) -> Element:
     root = etree.Element("questestinterop", xmlns=_NAMESPACE)
     body = add(add(root, "assessment", ident=ident, title=title), "section", ident="root_section")
     labels = map(str, count(1001))  # words in a feedback's ident would change its meaning
@@ -48,6 +48,8 @@ def _item(question: Question, points: float, labels: Iterator[str]) -> Element:
         values = (key, *map(plain, ends(Decimal(key), Decimal(room))))
         for test, value in zip(item.iter("varequal", "vargte", "varlte"), values, strict=True):
             test.text = value
+        # Without these, New Quizzes' importer works the margin out in floating point, and may come short.
+        next(item.iter("varequal")).attrib.update({"margintype": "absolute", "margin": room})
     elif question.answers:
         _choices(item, question, labels)
     return item

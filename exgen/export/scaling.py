@@ -32,7 +32,7 @@ def for_canvas(entry: Entry) -> Scaled | None:
     if (
         entry.room >= LEAST_ROOM
         and entry.key.adjusted() < 6
-        and not (_too_fine(entry.room) or entry.places > PLACES)
+        and not (_too_fine(entry.room) or entry.places > PLACES or _crowded(entry))
     ):
         return Scaled([entry], 0)  # nearly every answer
     if not (first := scaled([entry], PLACES)):
@@ -49,10 +49,10 @@ def _too_fine(number: Decimal) -> bool:
 
 
 def _crowded(entry: Entry) -> bool:
-    """Whether ±0.0001 would hold a mistake, or be over 1% of the answer."""
-    return entry.room < LEAST_ROOM and (
-        0 < entry.key.copy_abs() < 100 * LEAST_ROOM
-        or any(distance(value, entry.key) <= LEAST_ROOM for _, value in entry.mistakes)
+    """Whether a mistake would be rounded into the range, or ±0.0001 be over 1% of the answer."""
+    reach = EXACT.add(max(entry.room, LEAST_ROOM), LEAST_ROOM / 2)
+    return any(distance(value, entry.key) <= reach for _, value in entry.mistakes) or (
+        entry.room < LEAST_ROOM and 0 < entry.key.copy_abs() < 100 * LEAST_ROOM
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from exgen import document as d
+from exgen.export.one_number import Terms
 from exgen.narrate.solution import Posed
 from exgen.render.html import HtmlWriter
 from exgen.render.writer import letter
@@ -57,12 +58,11 @@ class Wording:
         """For each option, why it is right or wrong."""
         return list(map(self.w.text, self.solved[index].feedback)) or [""] * len(self.parts[index].options)
 
-    def hint(self, index: int, places: int, power: int, entry: int | None = None) -> str:
-        """How to type a number, where the paper asks for what a box can't take. `entry` is the only one asked."""
+    def hint(self, index: int, places: int, power: int, terms: Terms | None = None) -> str:
+        """How to type a number, where the paper asks for what a box can't take. `terms` are the entries asked."""
         w, sentences = self.w, []
-        if entry is not None:
-            name = entry_name(w, self.posed, index, entry)
-            sentences.append(filled(w, "one_entry_of", entry=name, answer=w.maths(self.parts[index].symbol)))
+        if terms:
+            sentences.append(self._entries_asked(index, terms))
         elif "gaps" in self.posed.data["answers"][index]:
             sentences.append(final_only(w, self.parts[index]))
         if "exact" in self.posed.data["answers"][index]:
@@ -71,6 +71,16 @@ class Wording:
             factor = w.maths(str(10 ** abs(power)) if abs(power) <= 3 else f"10^{{{abs(power)}}}")
             sentences.append(filled(w, "multiply" if power > 0 else "divide", factor=factor))
         return f"<strong>{' '.join(sentences)}</strong>" if sentences else ""
+
+    def _entries_asked(self, index: int, terms: Terms) -> str:
+        w, symbol = self.w, self.w.maths(self.parts[index].symbol)
+        named = [(entry_name(w, self.posed, index, place), weight) for place, weight in sorted(terms.items())]
+        if len(named) == 1:
+            return filled(w, "one_entry_of", entry=named[0][0], answer=symbol)
+        added = " + ".join(
+            f"{weight} \N{MULTIPLICATION SIGN} " * (weight > 1) + f"({name})" for name, weight in named
+        )
+        return filled(w, "sum_of_entries", answer=symbol, sum=added)
 
     def _working(self, part: d.PartSolution) -> str:
         w = self.w
@@ -102,6 +112,13 @@ def entry_name(w: HtmlWriter, posed: Posed, index: int, place: int) -> str:
 def final_only(w: HtmlWriter, part: d.Part) -> str:
     """For working with gaps, of which only the last has a range."""
     return filled(w, "one_entry", entry=w.maths(part.symbol))
+
+
+def how_to_type(w: HtmlWriter) -> str:
+    """Both platforms read the decimal mark of the student's own language setting, whatever the question shows."""
+    return (
+        f"{w.word('type_decimal')} {w.word('type_mark_despite_commas' if w.decimal_comma else 'type_mark')}"
+    )
 
 
 def last_place(w: HtmlWriter, places: int) -> str:

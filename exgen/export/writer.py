@@ -12,7 +12,9 @@ from exgen.render.html import HtmlWriter, printable
 from exgen.render.latex_maths import to_github
 
 # MathJax would take these for the start of maths, unless each has an element to itself.
-_OPENS_MATHS = re.compile(r"[\\$]|@(?=@)")
+_OPENS_MATHS = r"[\\$]|@(?=@)"
+_OPENS_LINK = r":(?=//)|(?<=www)\."  # which Moodle would turn into a link, an image or a player
+_SET_APART = re.compile(f"{_OPENS_MATHS}|{_OPENS_LINK}", re.IGNORECASE)
 _IMAGE = re.compile(r'<img src="[^"]*/(figure-[0-9a-f]+\.png)"')
 # In characters of LaTeX: sides that surely fit on a line together, and a side that is worth measuring.
 _SHORT, _LONG = 45, 150
@@ -20,7 +22,7 @@ _SHORT, _LONG = 45, 150
 
 @lru_cache(maxsize=4096)
 def _text(text: str) -> str:
-    return _OPENS_MATHS.sub(r"<span>\g<0></span>", escape(printable(text), quote=False))
+    return _SET_APART.sub(r"<span>\g<0></span>", escape(printable(text), quote=False))
 
 
 def _maths(tex: str, style: str = "") -> str:

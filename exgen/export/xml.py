@@ -15,5 +15,10 @@ def add(parent: Element, path: str, text: str | None = None, /, **attributes: st
     return element
 
 
+def add_text(parent: Element, text: str) -> None:
+    """Moodle's <text>. Outside CDATA, its reader drops a space that stands between two escaped characters."""
+    etree.SubElement(parent, "text").text = etree.CDATA(text)
+
+
 def serialised(root: Element) -> bytes:
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True) + b"\n"

@@ -11,10 +11,14 @@ from html import unescape
 from html.parser import HTMLParser
 from io import BytesIO
 from xml.etree import ElementTree
+from xml.parsers import expat
 from zipfile import ZipFile
+
+import numpy as np
 
 GRADES = "100 90 83.33333 80 75 70 66.66667 60 50 40 33.33333 30 25 20 16.66667 14.28571 12.5 11.11111 10 5 0"
 PNG = b"\x89PNG"
+ADDRESS = re.compile(r"https?://\w|www\.\w", re.IGNORECASE)
 
 
 class Markup(HTMLParser):
@@ -23,6 +27,7 @@ class Markup(HTMLParser):
     def __init__(self, source):
         super().__init__()
         self.runs, self.tags, self.images, self.open = [], set(), [], []
+        self.unprotected, self.protecting = "", []  # from Moodle's filters, by a span of the class nolink
         self.feed(source)
         self.close()
         assert not self.open, source
@@ -34,14 +39,18 @@ class Markup(HTMLParser):
         if tag == "img":
             assert dict(attrs)["alt"]
             self.images.append(dict(attrs)["src"])
+            self.unprotected += "" if any(self.protecting) else dict(attrs)["alt"]
         else:
             self.open.append(tag)
+            self.protecting.append((tag, attrs) == ("span", [("class", "nolink")]))
 
     def handle_endtag(self, tag):
         assert self.open.pop() == tag
+        self.protecting.pop()
 
     def handle_data(self, data):
         self.runs.append(data)
+        self.unprotected += "" if any(self.protecting) else data
 
 
 @dataclass
@@ -74,6 +83,8 @@ def moodle_box(kind, weight, answers):
     """Each answer is (share, text, tolerance, feedback)."""
 
     def number(typed):
+        if "," in str(typed):  # an English site takes it for a thousands separator, and refuses it
+            return 0, ""
         for share, text, tolerance, feedback in answers:
             if text == "*":
                 return share, feedback
@@ -138,12 +149,32 @@ def moodle_html(element):
     return text
 
 
+def moodle_xml(content):
+    """Moodle's parser hands text over in chunks, split at each entity, and drops those of white space alone."""
+    tree, parser, in_cdata = ElementTree.TreeBuilder(), expat.ParserCreate(), []
+    parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
+    parser.StartCdataSectionHandler, parser.EndCdataSectionHandler = lambda: in_cdata.append(1), in_cdata.pop
+    parser.CharacterDataHandler = lambda chunk: (in_cdata or chunk.strip()) and tree.data(chunk)
+    parser.Parse(content, True)
+    return tree.close()
+
+
+def assert_no_filter_applies(question):
+    """By default "(h)" becomes a heart, any word may link to an activity of its name, and an address is embedded.
+
+    The filter for addresses takes the first </span> for the end of the protection, and MathJax's adds some.
+    """
+    for markup in question.markup:
+        assert not markup.unprotected.replace("□", "").strip()
+        assert not any(ADDRESS.search(re.sub(r"\\\(.*?\\\)", "", run)) for run in markup.runs)
+
+
 def read_moodle(files):
     """The questions of each category, by its path."""
     categories = {}
     for content in files.values():
         questions = None
-        for element in ElementTree.fromstring(content):
+        for element in moodle_xml(content):
             kind = element.get("type")
             if kind == "category":
                 names = re.split("(?<!/)/(?!/)", element.findtext("category/text"))
@@ -163,6 +194,7 @@ def read_moodle(files):
             assert 0 < len(name) <= 255
             feedback, notes = (moodle_html(element.find(tag)) for tag in ("generalfeedback", "graderinfo"))
             questions.append(Question(unescape(name), kind, text, feedback, boxes, notes))
+            assert_no_filter_applies(questions[-1])
     return categories
 
 
@@ -259,6 +291,11 @@ def canvas_number(item, weight):
     )
     assert item.find(".//vargt") is None and item.find(".//render_fib").get("fibtype") == "Decimal"
     unit = Decimal("0.0001")
+    # Classic Quizzes read the ends. New Quizzes read the margin, and without one subtract in floating point.
+    equal = item.find(".//varequal")
+    margin = Decimal(equal.get("margin") or repr(float(key) - float(low)))
+    assert margin == key - low and equal.get("margintype", "absolute") == "absolute"
+    assert Decimal(repr(float(key))) == key
     assert key - low == high - key >= unit and not low % unit and not high % unit
 
     def mark(typed):
@@ -284,6 +321,19 @@ def canvas_choice(item, kind, weight, scoring, feedback):
     return Box(
         "many" if many else "one", weight, mark, [e.findtext("material/mattext") for e in labels], reasons
     )
+
+
+def asked(text, value, first=1):
+    """What a Canvas question tells a student to type, whose whole answer is `value`."""
+    array = np.array(value)
+    terms = re.findall(
+        r"(?:(\d+) . \()?(?:entry|the entry in row) (\d+)(?:, column (\d+))?", text.rpartition("<strong>")[2]
+    )
+    if array.size == 1:
+        return Decimal(array.item()) * factor(text)
+    assert terms
+    entries = ((weight, tuple(int(n) - first for n in place if n)) for weight, *place in terms)
+    return sum(int(weight or 1) * Decimal(str(array[place])) for weight, place in entries) * factor(text)
 
 
 def factor(text):

@@ -13,7 +13,7 @@ from exgen.question.load import load_question, shipped
 from exgen.question.scenario import Options
 from exgen.traps import pose
 from exgen.variant.stream import Stream, make_plans
-from tests.export.readers import PNG, Markup, factor, read_canvas, read_moodle
+from tests.export.readers import PNG, Markup, asked, factor, read_canvas, read_moodle
 from tests.export.web import mathjax_faults
 from tests.render.sample_pages import every_command
 
@@ -89,16 +89,24 @@ def test_canvas_marks_the_key_and_both_ends_and_no_mistake(pools, canvas):
             if part.options:
                 assert box.mark(solved.correct)[0] == 1, pool.name
             elif box.kind == "number":
-                entry = re.search(r"Type only \D*(\d+)(?:, column (\d+))?", question.text)
-                index = [int(n) - 1 for n in entry.groups() if n] if entry else [0] * len(part.shape)
                 key, low, high, *wrong = (
-                    Decimal(str(np.array(value)[tuple(index)])) * factor(question.text)
+                    asked(question.text, value, posed.data.get("numbered_from", 1))
                     for value in (data["value"], *data["accept"], *data["mistakes"].values())
                 )
                 assert [box.mark(value)[0] for value in (key, low, high)] == [1, 1, 1], pool.name
-                assert not any(box.mark(value)[0] for value in wrong if not low <= value <= high), pool.name
+                assert not any(box.mark(value)[0] for value in wrong), pool.name
+                assert not box.mark(0)[0] or not any(numbers(data["value"])), pool.name
                 marked += 1
+            else:
+                assert part.response != "number" or len(str(data["value"])) > 13, pool.name
     assert marked > len(pools)
+
+
+def test_a_guess_in_moodle_is_right_or_earns_nothing(moodle):
+    questions = [question for categories in moodle for (question,) in categories]
+    for question in questions:
+        for box in (box for box in question.boxes if box.kind == "number"):
+            assert {box.mark(guess)[0] for guess in ("0", "1", "-1", "0.5")} <= {0, 1}, question.name
 
 
 def test_all_maths_parses_in_mathjax(moodle, canvas, program):

@@ -13,7 +13,7 @@ from exgen.question.load import parse_question
 from exgen.question.scenario import Options
 from exgen.traps import pose
 from exgen.variant.stream import Stream, make_plans
-from tests.export.readers import Markup, factor, read_canvas
+from tests.export.readers import Markup, asked, factor, read_canvas
 from tests.export.samples import GRADIENT, HOSTILE, MATRIX, choice, formula, hostile, number, posed
 from tests.render.sample_pages import FIGURE
 from tests.support import question
@@ -41,6 +41,7 @@ def test_each_part_is_a_group_and_the_quiz_arrives_with_its_answers_hidden():
     expected = {
         "points_possible": "7.5",
         "hide_results": "always",
+        "result_view_restricted": "true",
         "shuffle_answers": "false",
         "available": "false",
     }
@@ -59,6 +60,47 @@ def test_a_matrix_is_asked_by_an_entry_that_the_mistake_changes():
     (question,), notes = exported(MATRIX)
     assert "row 1, column 2" in question.text and "one box" in notes
     assert [question.boxes[0].mark(value)[0] for value in ("1.25", "-2.5", "0")] == [1, 0, 0]
+
+
+def test_mistakes_in_different_entries_are_caught_by_a_sum():
+    mistakes = {"counted": ["1", "1", "1", "1"], "no-margin": ["0", "0", "0", "0"]}
+    (question,), _ = exported(number(["0", "1", "1", "1"], mistakes=mistakes, shape=(4,)))
+    assert "this sum, without rounding it further: (entry 1) + (entry 2)." in question.text
+    assert [question.boxes[0].mark(value)[0] for value in ("1", "2", "0")] == [1, 0, 0]
+    assert r"The sum asked for is \(1\)" in question.feedback
+
+
+VECTORS = st.lists(st.integers(-3, 3), min_size=4, max_size=4)
+
+
+@given(
+    VECTORS, st.lists(VECTORS, max_size=5), st.sampled_from([0, -2, -4, -7]), st.sampled_from(["0", "0.5"])
+)
+def test_no_mistake_in_an_array_gets_the_marks(key, wrong, exponent, room):
+    def written(vector, off=0):
+        return [f"{(Decimal(3 * entry) + off).scaleb(exponent):f}" for entry in vector]
+
+    right = [written(key, off) for off in (0, -Decimal(room), Decimal(room))]
+    mistakes = {f"slip-{place}": written(vector) for place, vector in enumerate(wrong) if vector != key}
+    (question,), _ = exported(number(*right, mistakes=mistakes, shape=(4,)))
+    if (box := question.boxes[0]).kind == "number":
+        assert [box.mark(asked(question.text, vector))[0] for vector in right] == [1, 1, 1]
+        assert not any(box.mark(asked(question.text, vector))[0] for vector in mistakes.values())
+        assert box.mark(0)[0] == (not any(key))
+
+
+def test_an_array_whose_mistakes_every_sum_would_hide_is_marked_by_hand():
+    mistakes = {"first": ["13", "20"], "second": ["10", "23"]}
+    (question,), notes = exported(
+        number(["10", "20"], ["8", "18"], ["12", "22"], mistakes=mistakes, shape=(2,))
+    )
+    assert question.kind == "essay_question" and "no one number" in notes
+
+
+def test_a_mistake_is_not_rounded_into_the_range():
+    (question,), _ = exported(number("0.0100", "0.0099", "0.0101", mistakes={"slip": "0.00989"}))
+    typed = [asked(question.text, value) for value in ("0.0099", "0.00989")]
+    assert [question.boxes[0].mark(value)[0] for value in typed] == [1, 0]
 
 
 def test_a_tiny_answer_is_asked_in_scaled_units():
@@ -100,19 +142,6 @@ def test_choices_are_marked_and_explained():
     assert [one.boxes[0].mark([place]) for place in (0, 1)] == [(0, "Reason 0."), (1, "Reason 1.")]
     assert [many.boxes[0].mark(ticked)[0] for ticked in ([0, 3], [0], range(4))] == [1, 0.5, 0]
     assert Markup(one.boxes[0].options[1]).text == "B. y"
-
-
-def test_variants_of_different_shapes_share_groups_that_keep_the_points():
-    files, notes = export("canvas", "Exam", [Pool("Q", (posed(GRADIENT, MATRIX), posed(*[number("1")] * 4)))])
-    groups = [
-        (pick, points, [q.name for q in qs])
-        for _, pick, points, qs in read_canvas(files["canvas.zip"]).groups
-    ]
-    assert groups == [
-        (1, 2, ["Q (a) v1", "Q (a) v2", "Q (b) v2"]),
-        (1, 2, ["Q (b) v1", "Q (c) v2", "Q (d) v2"]),
-    ]
-    assert any("draws 2 of their parts, at 2 points each" in note for note in notes)
 
 
 def test_picking_two_questions_never_gives_one_twice():

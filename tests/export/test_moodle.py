@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exgen import document as d
 from exgen.errors import ExgenError
 from exgen.export import Pool, export
-from tests.export.readers import Markup, read_moodle
+from tests.export.readers import Markup, read_canvas, read_moodle
 from tests.export.samples import (
     GRADIENT,
     HOSTILE,
@@ -63,7 +64,8 @@ def test_linked_parts_and_entries_share_one_cloze_weighted_by_their_points():
     ] * 4
     share, feedback = question.boxes[2].mark("-2.5")
     assert share == 0.5 and "transpose" in feedback
-    assert [question.boxes[5].mark([place]) for place in (0, 2)] == [(0, "Reason 0."), (1, "Reason 2.")]
+    marked = [question.boxes[5].mark([place]) for place in (0, 2)]
+    assert [(share, Markup(why).text) for share, why in marked] == [(0, "Reason 0."), (1, "Reason 2.")]
     assert "each entry earns" in notes and "at 5.5 points" in notes
 
 
@@ -108,6 +110,52 @@ def test_tiny_answers_are_scaled_and_those_with_too_many_digits_are_marked_by_ha
 def test_decimal_commas_are_shown_but_not_stored():
     (question,), notes = exported(GRADIENT, comma=True)
     assert "1{,}5" in question.text and question.boxes[0].mark("-0.7551")[0] == 1 and "decimal comma" in notes
+
+
+@pytest.mark.parametrize("platform", ["moodle", "canvas"])
+@pytest.mark.parametrize("comma", [False, True])
+@pytest.mark.parametrize("parts", [(GRADIENT,), (GRADIENT, MATRIX)])
+def test_students_are_told_which_decimal_mark_to_type(platform, comma, parts):
+    files = export(platform, "Exam", [Pool("Q", (posed(*parts),))], comma).files
+    if platform == "moodle":
+        questions = [question for (question,) in read_moodle(files).values()]
+        assert [questions[0].boxes[0].mark(typed)[0] for typed in ("-0.7551", "-0,7551")] == [1, 0]
+    else:
+        questions = [question for *_, (question,) in read_canvas(files["canvas.zip"]).groups]
+    for text in (Markup(question.text).text for question in questions):
+        assert "decimal point" in text and "12.34" in text and "language that writes 12,34" in text
+        assert ("shows decimal commas" in text) == comma
+
+
+@pytest.mark.parametrize("guess", ["0", "1", "-1", "0.5"])
+def test_a_guess_in_one_entry_is_explained_but_earns_nothing(guess):
+    vector = number(["7.00", "8.00"], mistakes={"slip": [guess, "3.00"]}, shape=(2,))
+    first, second = exported(vector)[0][0].boxes
+    assert (first.mark(guess)[0], second.mark("3")[0]) == (0, 0.5) and "You made slip." in first.mark(guess)[
+        1
+    ]
+
+
+def test_the_range_of_a_mistake_stops_short_of_a_guess():
+    (box,) = exported(number("5.00", "4.97", "5.03", mistakes={"slip": "0.99"}))[0][0].boxes
+    assert (box.mark("0.99")[0], box.mark("1")[0]) == (0.5, 0)
+
+
+def test_spaces_between_markup_survive():
+    text = (d.Styled("strong", ("bold",)), " ", d.Styled("emphasis", ("slanted",)), " & < é ü")
+    (question,), _ = exported(GRADIENT, statement=(d.Paragraph(text),))
+    assert "bold slanted & < é ü" in Markup(question.text).text
+
+
+@pytest.mark.parametrize("text", ["(h) (y) (n) 8-) :(", "See https://example.org/a.png or WWW.example.org."])
+def test_no_filter_changes_the_text(text):
+    described = d.Figure(FIGURE.drawing, text)
+    pools = [
+        Pool("Q", (hostile(text),)),
+        Pool("R", (posed(choice([(text,), "y"], 0), statement=(described,)),)),
+    ]
+    (linked,), _, (chosen,) = read_moodle(export("moodle", "Exam", pools).files).values()
+    assert text in Markup(linked.text).text and text == Markup(chosen.boxes[0].options[0]).text
 
 
 def test_figures_are_embedded_wherever_they_are_shown():

@@ -1,0 +1,62 @@
+"""One number that stands for a whole array, where a question has only one box.
+
+It is an entry that every known mistake changes, or else a sum of a few entries that they all change.
+"""
+
+from collections.abc import Mapping, Sequence
+from decimal import ROUND_CEILING, Decimal, localcontext
+from typing import NamedTuple
+
+from exgen.document import Slip
+from exgen.export.marking import EXACT, Entry
+
+# Entries may cancel in a plain sum, as those of a softmax's gradient do.
+_WEIGHTS = (1, 2, 3, 10)
+
+Terms = Mapping[int, int]  # each entry's weight, by its place in reading order
+
+
+class OneNumber(NamedTuple):
+    terms: Terms
+    entry: Entry
+
+
+def one_number(entries: Sequence[Entry], mistakes: Mapping[Slip, Sequence[Decimal]]) -> OneNumber | None:
+    """`mistakes` has every entry of each wrong answer. None if no sum tells them all from the key."""
+    shown = {slip for entry in entries for slip, _ in entry.mistakes}
+    mistakes = {slip: values for slip, values in mistakes.items() if slip in shown}
+    # A guess of 0 must miss, unless the whole answer is 0.
+    nonzero = any(entry.key for entry in entries)
+    tried = [OneNumber({place: 1}, entry) for place, entry in enumerate(entries)]
+    caught = -1
+    while useful := [one for one in tried if bool(one.entry.key) == nonzero and _caught(one) > caught]:
+        best = max(useful, key=_caught)
+        if (caught := _caught(best)) == len(mistakes):
+            return best
+        longer = (
+            {**best.terms, place: weight}
+            for weight in _WEIGHTS
+            for place in range(len(entries))
+            if place not in best.terms
+        )
+        tried = [OneNumber(terms, _summed(terms, entries, mistakes)) for terms in longer]
+    return None
+
+
+def _caught(one: OneNumber) -> int:
+    return len(one.entry.mistakes)
+
+
+def _summed(terms: Terms, entries: Sequence[Entry], mistakes: Mapping[Slip, Sequence[Decimal]]) -> Entry:
+    """Its range holds the sum of any accepted entries, also when that is rounded to the key's places."""
+
+    def total(values: Sequence[Decimal]) -> Decimal:
+        return sum((weight * values[place] for place, weight in terms.items()), Decimal())
+
+    with localcontext(EXACT):
+        key = total([entry.key for entry in entries])
+        room = total([entry.room for entry in entries]).quantize(key, ROUND_CEILING)
+        wrong = {slip: total(values) for slip, values in mistakes.items()}
+        return Entry(
+            key, room, tuple((slip, value) for slip, value in wrong.items() if abs(value - key) > room)
+        )
