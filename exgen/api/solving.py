@@ -89,6 +89,10 @@ def _draw(
         return _draw(question, replace(options, conditions=False), seed, count, notes)
     if (distinct := len(set(variants))) < count:
         notes.append(f"The question has only {counted(distinct, 'different variant')}, so some repeat.")
+    if needed := variants[0].beyond_calculator:
+        notes.append(
+            f"These numbers need {needed} significant figures, which is too many for an exam's calculators."
+        )
     notes += [
         f"The check {check.holds} fails for these numbers." for check, held in variants[0].checks if not held
     ]

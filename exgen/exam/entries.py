@@ -104,7 +104,9 @@ class EntryReader:
             conventions.choose(entry.conventions)
         except ExgenError as error:
             raise ExgenError(error.cause, error.remedy, field="conventions") from None
-        plain = Options(cell, entry.values, self.exam.conventions | entry.conventions, entry.answer)
+        plain = Options(
+            cell, entry.values, self.exam.conventions | entry.conventions, entry.answer, marked=True
+        )
         options: dict[str | None, Options] = {}
         for setting in question.content.settings or [None]:
             try:

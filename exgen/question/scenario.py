@@ -31,6 +31,7 @@ class Options:
     asks: tuple[Ask, ...] | None = None  # in place of the question's own
     example: bool = False  # use the numbers that the author chose for a worked example
     conditions: bool = True  # without them, the remarks that rest on them go too
+    marked: bool = False  # students answer it for marks, so even fixed numbers must suit a calculator
 
 
 class Scenario:

@@ -15,7 +15,8 @@ def line_range(variant: Variant, key: str) -> tuple[Printed, Printed]:
     They hold the printed value, and what a student gets by keeping the figures that the question states, whether
     they go on from their own numbers or from printed ones. A line that is an answer gets the answer's range too.
     """
-    figures, true = variant.figures or FEWEST_FIGURES, mpq(variant.values[key])
+    figures = variant.figures or variant.beyond_calculator or FEWEST_FIGURES
+    true = mpq(variant.values[key])
     reach = _reach(variant, key, figures)
     if not reach and (not true or not variant.figures) and exact_places(true) is not None:
         low = high = literal(true)

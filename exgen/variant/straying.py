@@ -8,6 +8,7 @@ student rounds and however many more figures they keep.
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 import gmpy2
 from gmpy2 import mpq
@@ -20,15 +21,21 @@ from exgen.plan.plan import Plan
 from exgen.variant.working import irrational_givens
 
 Follower = Callable[[Values, Values], tuple[Number, Number]]  # values and errors → a value and its error
+HALF_DIGIT = 5  # the 5 of 5·10⁻ˢ
 _SHORT = 10**6  # nobody rounds an exact value of up to six digits
 _CLOSEST = "closest call"
 
 
-def rounding_errors(plan: Plan, values: Values) -> tuple[list[list[Number]], Number]:
-    """For each part and entry, the bound over both routes: with factors cancelled and without.
+class Errors(NamedTuple):
+    bounds: list[
+        list[Number]
+    ]  # for each part and entry, over both routes: with factors cancelled and without
+    closest: (
+        Number  # the largest ratio of an error to the gap in a comparison, since a flipped branch is a jump
+    )
 
-    Then the largest ratio of an error to the gap that a comparison turns on, since a flipped branch is a jump.
-    """
+
+def rounding_errors(plan: Plan, values: Values) -> Errors:
     errors = line_errors(plan, values, {})
     bounds = [[errors.get(key, 0) for key in part.keys] for part in plan.parts]
     if route := plan.uncancelled:
@@ -36,12 +43,12 @@ def rounding_errors(plan: Plan, values: Values) -> tuple[list[list[Number]], Num
             errors = precisely(_follow, route.changed.values(), dict(values), errors, True)
             for mine, part in zip(bounds, route.parts, strict=True):
                 mine[:] = [max(bound, errors.get(key, 0)) for bound, key in zip(mine, part.keys, strict=True)]
-    return bounds, errors[_CLOSEST]
+    return Errors(bounds, errors[_CLOSEST])
 
 
 def in_figures(error: Number, figures: int) -> Number:
     """The size of an error for a student who keeps so many significant figures."""
-    return 5 * error * ten(-figures)
+    return HALF_DIGIT * error * ten(-figures)
 
 
 def line_errors(plan: Plan, values: Values, at_least: Values) -> Values:

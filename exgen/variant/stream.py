@@ -17,11 +17,18 @@ from exgen.question.givens import Given
 from exgen.question.load import Question
 from exgen.question.scenario import Options, Scenario, assumed
 from exgen.variant.draws import below, draws
+from exgen.variant.ties import ties_last
+from exgen.variant.tolerance import CALCULATOR_FIGURES
 from exgen.variant.variant import Unmet, Variant, solve
 
 MOST_TRIES = 20_000  # in a row, and fewer for a large model
 PATIENCE = 40  # second-best draws in a row, before the best of them is taken
 _HAND_DIGITS = 4
+_MOST_TOO_FINE = 500  # draws in a row that are beyond a calculator, before the question is refused
+
+
+class BeyondCalculator(ExgenError):
+    """The numbers make a right variant, but a student with a calculator could not reach its answers."""
 
 
 class Stream:
@@ -70,7 +77,7 @@ class Source:
         self.fixed = all(plan.scenario.givens[given].size == 1 for given in varied_givens(plan))
         self._errors: dict[str, ExgenError] = {}
         self._issued: list[Variant] = []
-        self._stream = self._preferred(self.valid(key))
+        self._stream = ties_last(self._preferred(self.valid(key)))
 
     def __getitem__(self, slot: int) -> Variant:
         if not self._reaches(slot) and not self._issued:
@@ -113,6 +120,8 @@ class Source:
                     if isinstance(variant, Unmet)
                     else most // 50
                     if isinstance(variant, CheckFailed)
+                    else max(late, most // _MOST_TOO_FINE)
+                    if isinstance(variant, BeyondCalculator)
                     else late
                 )
                 if spent > most:
@@ -135,12 +144,20 @@ class Source:
                     "Assume other values.",
                     self.plan.file,
                 )
+            if variant.beyond_calculator and (not self.fixed or self.plan.scenario.options.marked):
+                raise BeyondCalculator(
+                    f"the working needs more than the {CALCULATOR_FIGURES} significant figures of a calculator",
+                    "Use less extreme numbers, write the formula so that it subtracts no nearly equal values, "
+                    'or set answer = "exact".',
+                    self.plan.file,
+                    "given",
+                )
             for check, held in variant.checks:
                 if not held and not self.fixed:
                     raise CheckFailed(
                         f"the check {check.holds} fails", "Mend it or the model.", self.plan.file, "check"
                     )
-        except (Unmet, DomainError, CheckFailed) as error:
+        except (Unmet, DomainError, CheckFailed, BeyondCalculator) as error:
             cause = f"{error.field} has no value" if isinstance(error, DomainError) else error.cause
             self.rejected[cause] += 1
             self._errors.setdefault(cause, error)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from gmpy2 import mpq
 
@@ -13,21 +12,14 @@ from exgen.formula.tree import size
 from exgen.plan.plan import Plan
 from exgen.plan.program import Program
 from exgen.question.schema import Check
-from exgen.variant.answer import Answer, make_answer
-from exgen.variant.straying import rounding_errors
-from exgen.variant.tolerance import set_tolerances
+from exgen.variant.answer import Answer
+from exgen.variant.precision import Precision as Precision
+from exgen.variant.precision import with_ranges
 from exgen.variant.working import Working, beside_fractions, carry, irrational_givens
 
 
 class Unmet(ExgenError):
     """The numbers do not meet one of the cell's conditions."""
-
-
-class Precision(NamedTuple):
-    """What a paper tells the student about rounding."""
-
-    figures: int  # significant figures to keep in the working; 0 where the paper says nothing
-    places: tuple[int | None, ...]  # decimal places for each part; None where the paper asks for none
 
 
 @dataclass(eq=False)
@@ -36,9 +28,10 @@ class Variant:
     values: Values  # the true value of every given and every line that the answers need
     answers: list[Answer]
     working: Working
-    figures: int  # significant figures that the student is told to keep; 0 if nothing needs rounding
+    figures: int  # significant figures that the student is told to keep; 0 if the question names none
     hidden: list[tuple[str, int]]  # the mistakes that these numbers can't show, each with its part
     checks: list[tuple[Check, bool]]  # the author's checks that apply, and whether each held
+    beyond_calculator: int = 0  # the figures that the working needs, where a calculator has too few
 
     @property
     def precision(self) -> Precision:
@@ -85,7 +78,6 @@ def solve(plan: Plan, drawn: Values, stated: Precision | None = None) -> Variant
 
     `stated` is what a paper that is already printed says. The marking then keeps to it.
     """
-    stated = stated or Precision(0, (None,) * len(plan.parts))
     try:
         with usual_precision():
             return _variant(plan, plan.program(admit(plan, drawn)), stated)
@@ -94,11 +86,8 @@ def solve(plan: Plan, drawn: Values, stated: Precision | None = None) -> Variant
         raise
 
 
-def _variant(plan: Plan, values: Values, stated: Precision) -> Variant:
-    answers = [
-        make_answer(part, [values[key] for key in part.keys], places)
-        for part, places in zip(plan.parts, stated.places, strict=True)
-    ]
+def _variant(plan: Plan, values: Values, stated: Precision | None) -> Variant:
+    answers, wrong, figures = with_ranges(plan, values, stated)
     for answer in answers:
         part = answer.part
         if part.limit:
@@ -107,10 +96,6 @@ def _variant(plan: Plan, values: Values, stated: Precision) -> Variant:
             pairs = zip(plan.symbolic[part.place].keys, answer.exact, strict=True)
             if any(abs(difference(values[key], exact)) > (1 + abs(exact)) / 10**25 for key, exact in pairs):
                 raise CheckFailed("the formula disagrees with the working", field=f"ask[{part.place + 1}]")
-    wrong = _wrong_answers(plan, values, answers)
-    steering = {mistake.name for mistake in plan.mistakes if mistake.steers}
-    kept_out = [[result for name, result in mine.items() if name in steering] for mine in wrong]
-    figures = set_tolerances(answers, *rounding_errors(plan, values), kept_out, stated.figures)
     hidden = []
     for mistake in plan.mistakes:
         for place in mistake.places:
@@ -124,21 +109,7 @@ def _variant(plan: Plan, values: Values, stated: Precision) -> Variant:
     checks = [
         (check, holds(test, values)) for check, when, test in plan.checks if not when or holds(when, values)
     ]
-    return Variant(plan, values, answers, working, figures, hidden, checks)
-
-
-def _wrong_answers(plan: Plan, values: Values, answers: list[Answer]) -> list[dict[str, list[Number]]]:
-    wrong: list[dict[str, list[Number]]] = [{} for _ in answers]
-    for mistake in plan.mistakes:
-        try:
-            results = mistake.route(values) if mistake.places else {}
-        except DomainError:  # a student who did this would get no number at all
-            continue
-        for place in mistake.places:
-            wrong[place][mistake.name] = answers[place].round(
-                [results[k] for k in mistake.route.parts[place].keys]
-            )
-    return wrong
+    return Variant(plan, values, answers, working, figures.to_keep, hidden, checks, figures.beyond_calculator)
 
 
 def holds(test: Program, values: Values) -> bool:

@@ -1,0 +1,63 @@
+"""The precision that a question asks for, and its answers rounded to that, with their ranges."""
+
+from typing import NamedTuple
+
+from exgen.formula.evaluate import Values
+from exgen.formula.numbers import DomainError, Number
+from exgen.plan.plan import Plan
+from exgen.variant.answer import Answer, make_answer
+from exgen.variant.copying import places_against_copying
+from exgen.variant.straying import Errors, rounding_errors
+from exgen.variant.tolerance import Figures, set_tolerances
+
+
+class Precision(NamedTuple):
+    """What a paper tells the student about rounding."""
+
+    figures: int  # significant figures to keep in the working; 0 where the paper says nothing
+    places: tuple[int | None, ...]  # decimal places for each part; None where the paper asks for none
+
+
+class Ranged(NamedTuple):
+    answers: list[Answer]
+    wrong: list[dict[str, list[Number]]]  # for each part, what each mistake gives, rounded as the key is
+    figures: Figures
+
+
+def with_ranges(plan: Plan, values: Values, stated: Precision | None) -> Ranged:
+    """The answers at the precision `stated`, or else as the parts ask, with more places where a given would pass."""
+    errors = rounding_errors(plan, values)
+    figures, places = stated or Precision(0, (None,) * len(plan.parts))
+    ranged = _ranged(plan, values, errors, Precision(figures, places))
+    for part in plan.parts:
+        if stated and (stated.places[part.place] is not None or part.ask.figures):
+            continue  # the paper has said how to round it
+        if (more := places_against_copying(plan, values, ranged.answers[part.place], errors)) is not None:
+            places = (*places[: part.place], more, *places[part.place + 1 :])
+            ranged = _ranged(plan, values, errors, Precision(figures, places))
+    return ranged
+
+
+def _ranged(plan: Plan, values: Values, errors: Errors, precision: Precision) -> Ranged:
+    answers = [
+        make_answer(part, [values[key] for key in part.keys], mine)
+        for part, mine in zip(plan.parts, precision.places, strict=True)
+    ]
+    wrong = _wrong_answers(plan, values, answers)
+    steering = {mistake.name for mistake in plan.mistakes if mistake.steers}
+    kept_out = [[result for name, result in mine.items() if name in steering] for mine in wrong]
+    return Ranged(answers, wrong, set_tolerances(answers, errors, kept_out, precision.figures))
+
+
+def _wrong_answers(plan: Plan, values: Values, answers: list[Answer]) -> list[dict[str, list[Number]]]:
+    wrong: list[dict[str, list[Number]]] = [{} for _ in answers]
+    for mistake in plan.mistakes:
+        try:
+            results = mistake.route(values) if mistake.places else {}
+        except DomainError:  # a student who did this would get no number at all
+            continue
+        for place in mistake.places:
+            wrong[place][mistake.name] = answers[place].round(
+                [results[k] for k in mistake.route.parts[place].keys]
+            )
+    return wrong
