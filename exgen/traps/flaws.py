@@ -80,7 +80,9 @@ def _solved(variant: Variant, plan: Plan, values: Values, lines: list[Line]) -> 
 
 def _answer(part: Part, values: Values, right: Answer) -> Answer:
     """Where the right answer needs no rounding, a short wrong one is not rounded either."""
-    answer = replace(make_answer(part, [values[key] for key in part.keys]), limit=right.limit)
+    unusual = right.places != make_answer(part, right.exact).places  # as for a tiny step
+    exact = [values[key] for key in part.keys]
+    answer = replace(make_answer(part, exact, right.asked_places if unusual else None), limit=right.limit)
     places = [exact_places(value) for value in answer.exact]
     if right.key != right.exact or part.ask.figures or any(count is None or count > 6 for count in places):
         return answer

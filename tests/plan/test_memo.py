@@ -15,6 +15,7 @@ def alive():
 @pytest.mark.parametrize("form", ["open", "choice", "error", "gaps", "select-all"])
 def test_no_plan_outlives_its_result(form):
     """A server makes one for every keystroke."""
+    gc.collect()  # a stream that an earlier test left half drawn takes two collections
     before = alive()
     result = exgen.solve("logistic-step", form=form)
     result.text()

@@ -1,5 +1,6 @@
 """Copying earns nothing, a calculator is enough, and nobody gets a tie that others are spared."""
 
+import re
 from fractions import Fraction
 
 import pytest
@@ -64,6 +65,14 @@ def test_places_are_added_only_where_a_copy_would_pass(givens, model, find, key)
 def test_a_given_that_is_near_a_whole_number_by_chance_changes_nothing():
     source = question("a = 3; b = 0.94", "n = a*b/10 + 1", 'find = "n"\ndecimals = 0')
     assert solved(source).variants[0]["answers"][0]["value"] == "1"
+
+
+def test_a_wrong_working_has_the_added_places_too():
+    source = question("w = 0.5; eta = 0.00001", "L = exp(3*w); w_new = w - eta*grad(L, w)/4", "w_new")
+    for seed in range(4):
+        text = solved(source, form="error", seed=seed).text()
+        assert "to 6 decimal places" in text
+        assert not re.search(r"approx 0\.5000\b", text)
 
 
 def test_a_printed_paper_keeps_its_places():
