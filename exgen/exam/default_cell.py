@@ -1,18 +1,20 @@
 """The cell of a question for which an exam names none: the first in which students get different answers."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from statistics import fmean
+from typing import NamedTuple
 
 from exgen.errors import ExgenError
 from exgen.plan.plan import Plan
 from exgen.question.load import Question
 from exgen.question.scenario import Options, Scenario
 from exgen.variant.stream import Source
-from exgen.variant.variety import answers_by_part, is_shared
+from exgen.variant.variety import answers_by_part, commonest_share, is_shared
 
 _SAMPLE = 24  # variants, over all the settings
+_CROWDED = 1 / 3  # of the students with one answer
 BySetting = Mapping[str | None, Options]
 
 
@@ -25,17 +27,33 @@ def default_cell(question: Question, options_in: Callable[[str | None], BySettin
     # Several cells divide a question into cases of unequal difficulty. A lone cell is a special case.
     if len(cells) < 2:
         return None
-    shares: dict[str | None, float] = {}
-    for cell in (*cells, None):
-        with suppress(ExgenError):
+
+    def sameness(cell: str | None) -> _Sameness | None:
+        try:
             options = options_in(cell)
-            share = _shared_share(_Case(question.source, repr(options), question, options))
-            if share is not None:
-                shares[cell] = share
-        # A fault in the first cell is for the build to report, so no other cell stands in for it.
-        if cells[0] not in shares or shares.get(cell) == 0:
-            break
-    return min(shares, key=shares.__getitem__, default=cells[0])
+        except ExgenError:
+            return None
+        return _sameness(_Case(question.source, repr(options), question, options))
+
+    first = sameness(cells[0])
+    if first is None or not first.shared:  # a fault in the first cell is for the build to report
+        return cells[0]
+    better: dict[str, _Sameness] = {}
+    for cell in cells[1:]:
+        if (mine := sameness(cell)) and mine.shared < first.shared:
+            better[cell] = mine
+            if not mine.shared and not mine.crowded:
+                break
+    best = min(better, key=better.__getitem__, default=cells[0])
+    least = better.get(best, first).shared
+    return None if least and (plain := sameness(None)) and plain.shared < least else best
+
+
+class _Sameness(NamedTuple):
+    """Shares of the numeric parts."""
+
+    shared: float  # whose answer most students share
+    crowded: float  # that have only two or three likely answers, which decides between the later cells
 
 
 @dataclass(frozen=True)
@@ -49,13 +67,14 @@ class _Case:
 
 
 @lru_cache(maxsize=1024)
-def _shared_share(case: _Case) -> float | None:
-    """The share of the numeric parts whose answer is shared. None if there are none, or no numbers to draw."""
+def _sameness(case: _Case) -> _Sameness | None:
+    """None if the cell has no numeric parts, or no numbers to draw."""
     try:
         plans = [Plan(Scenario(case.question, mine, setting)) for setting, mine in case.options.items()]
         sources = [Source(plan, "default cell") for plan in plans]
         variants = [source[slot] for source in sources for slot in range(-(-_SAMPLE // len(sources)))]
     except ExgenError:
         return None
-    parts = answers_by_part(variants)
-    return sum(map(is_shared, parts.values())) / len(parts) if parts else None
+    if not (parts := answers_by_part(variants).values()):
+        return None
+    return _Sameness(fmean(map(is_shared, parts)), fmean(commonest_share(part) > _CROWDED for part in parts))

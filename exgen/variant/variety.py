@@ -18,9 +18,12 @@ def answers_by_part(variants: Iterable[Variant]) -> dict[int, list[Answer]]:
     return parts
 
 
+def commonest_share(answers: Sequence[Answer]) -> float:
+    return max(Counter(tuple(answer.key) for answer in answers).values()) / len(answers)
+
+
 def is_shared(answers: Sequence[Answer]) -> bool:
     """Whether copying a neighbour's answer usually earns the marks, or writing 0 often does."""
-    alike = max(Counter(tuple(answer.key) for answer in answers).values())
     # A class that is numbered 0 is an answer like any other.
     zeros = sum(not any(answer.key) and not answer.part.classes for answer in answers)
-    return alike > _MOST_ALIKE * len(answers) or zeros > _MOST_ZEROS * len(answers)
+    return commonest_share(answers) > _MOST_ALIKE or zeros > _MOST_ZEROS * len(answers)

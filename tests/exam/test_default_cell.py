@@ -15,6 +15,7 @@ CELLS = {
     "off": 'where = "x < 0"',
     "often-off": 'where = "x < 25"',
     "one": "given = {x = 1}",
+    "two": "given = {x = {choose = [2, 3]}}",
     "on": 'where = "x > 0"',
     "large": 'where = "x > 20"',
     "impossible": 'where = "x > 99"\ngiven = {x = {from=1, to=3}}',
@@ -37,6 +38,9 @@ def cell_of(folder, exam):
     [
         (("large", "on"), "large"),
         (("off", "often-off", "one", "impossible", "on", "large"), "on"),
+        (("two", "on"), "two"),
+        (("off", "two", "on"), "on"),
+        (("off", "two"), "two"),
         (("one", "off"), "off"),  # none is good, and here one part still varies
         (("impossible", "on"), "impossible"),  # so that the build reports it
         (("off",), None),
@@ -77,5 +81,5 @@ def test_a_class_gets_different_answers_where_the_first_cell_would_give_one(tmp_
     for variants in zip(*(paper["questions"] for paper in papers), strict=True):
         for answers in zip(*(variant["answers"] for variant in variants), strict=True):
             keys = Counter(tuple(map(float, np.ravel(answer["value"]))) for answer in answers)
-            assert max(keys.values()) <= 12, variants[0]["question"]
+            assert max(keys.values()) <= 8, variants[0]["question"]
             assert sum(count for key, count in keys.items() if not any(key)) <= 2
