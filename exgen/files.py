@@ -16,6 +16,8 @@ from exgen.errors import ExgenError, located, suggest
 
 T = TypeVar("T")
 MAX_BYTES = 200_000
+# For a folder that holds answers. The pattern covers this file too, so git sees nothing there.
+IGNORE_ALL = {".gitignore": b"# This folder holds answers, so it stays out of version control.\n*\n"}
 _OTHER_FILES = {
     "ask": "This looks like a question file: give it to exgen solve, or `use` it in an exam file.",
     "question": "This looks like an exam file: give it to exgen build.",

@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 Form = Literal["open", "choice", "error", "gaps", "true-false", "select-all"]
+Kind = Literal["decimal", "exact", "formula", "limit", "concept"]
 Entries = tuple[str, ...]
 
 
@@ -22,7 +23,7 @@ class Expected(Struct, frozen=True, omit_defaults=True):
     """The answer to one [[ask]]. A number has a `key` and a range; a formula or a limit has a `formula`."""
 
     place: int  # among the question's asks, from 0
-    kind: Literal["decimal", "exact", "formula", "limit", "concept"]
+    kind: Kind
     shape: tuple[int, ...] = ()
     key: Entries = ()
     low: Entries = ()

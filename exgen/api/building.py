@@ -2,34 +2,32 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from exgen.errors import ExgenError, suggest
 from exgen.exam import build as building
-from exgen.exam.build import EXPORTS, Report
-from exgen.exam.dealing import Poser, deal
-from exgen.exam.holders import Holder, find_holder, holders
-from exgen.exam.jobs import make_paper
+from exgen.exam import preview as previewing
+from exgen.exam.folder import EXPORTS
+from exgen.exam.holders import find_holder, holders
 from exgen.exam.load import load_exam
-from exgen.exam.needs import largest, needs
-from exgen.exam.paper import Key
+from exgen.exam.lookup import find_key
+from exgen.exam.order import Order
+from exgen.exam.preview import Preview
 from exgen.exam.printing import Printer
-from exgen.exam.record import Record, has_class, seat
+from exgen.exam.record import Record
+from exgen.exam.report import Report
 from exgen.exam.roster import Roster, read_roster
 from exgen.exam.schema import MAX_PAPERS
+from exgen.exam.slots import current_holders, kept_cells
 from exgen.render import WRITERS
 from exgen.render.layouts import words
 from exgen.workers import Progress, cores, start_method
 
+EVERYONE = "all"  # as `redraw` takes it
+PRACTICE_SETS = 20  # for each question, unless `versions` says how many
 # Papers times questions below which starting workers costs more than it saves.
 _WORTH_SHARING = {"fork": 4, "spawn": 300}
-
-
-class Preview(NamedTuple):
-    code: str
-    paper: bytes
-    key: bytes
 
 
 def build(
@@ -47,42 +45,66 @@ def build(
 ) -> Report:
     """Write papers under `out`/student, and all that holds answers under `out`/staff.
 
-    `spares` adds unnamed papers to a roster's. `redraw` gives new numbers to the students with these IDs.
+    `spares` adds unnamed papers to a roster's. `redraw` gives new numbers to the students with these IDs, or to "all".
     `progress(stage, done, total)` is called as work finishes; an exception from it cancels the build.
     """
     wanted = _formats(formats, [*WRITERS, *EXPORTS, "json"])
     own = Path(layouts) if layouts else None
-    loaded = load_exam(Path(exam), words(own))
+    redraw = [redraw] if isinstance(redraw, str) else list(redraw)
+    state = Record(Path(exam)).read()
+    loaded = load_exam(
+        Path(exam), words(own), None, None if EVERYONE in redraw else partial(kept_cells, state)
+    )
     if versions is not None and roster is not None:
         raise ExgenError(
             "give --versions or --roster, not both", "To add unnamed papers to a roster, use --spares."
         )
-    if versions is None and roster is None:
+    practice_sets, unsaid = versions or PRACTICE_SETS, versions is None and roster is None
+    if unsaid:
         versions, roster = loaded.content.versions, loaded.roster
-        if roster is None and has_class(Record(loaded.path).read()):
+    listed = Roster(()) if roster is None else read_roster(Path(roster))
+    among = holders(listed.students, _unnamed(versions, spares, roster is not None))
+    last = current_holders(state)
+    if wanted == ["practice"]:
+        among = []
+    elif unsaid and roster is None and any(holder.id for holder in last):
+        if not wanted or not set(wanted) <= set(EXPORTS):
             raise ExgenError(
                 "the last build was for a class, and this one would remove its papers",
-                "Give the --roster again, also for an export. --versions would replace them with unnamed papers.",
+                "Give the --roster again. --versions would replace them with unnamed papers.",
                 str(exam),
             )
-    if spares and roster is None:
+        among = last
+    order = Order(
+        holders=among,
+        redrawn=among if EVERYONE in redraw else [find_holder(name, among) for name in redraw],
+        formats=wanted,
+        practice_sets=practice_sets,
+        out=Path("output", loaded.path.stem) if out is None else Path(out),
+        layouts=own,
+        processes=_processes(workers, (len(among) or practice_sets) * len(loaded.groups)),
+    )
+    return replace(building.build(loaded, order, progress), skipped=list(map(str, listed.skipped)))
+
+
+def _unnamed(versions: int | None, spares: int, has_roster: bool) -> int:
+    """How many papers have no names."""
+    if spares and not has_roster:
         raise ExgenError(
             "spares go with a roster", "Use --versions for papers with no names.", field="--spares"
         )
-    count = spares if roster is not None else 1 if versions is None else versions
-    if not (0 if roster is not None else 1) <= count <= MAX_PAPERS:
+    count = spares if has_roster else 1 if versions is None else versions
+    if not (0 if has_roster else 1) <= count <= MAX_PAPERS:
         raise ExgenError(f"cannot make {count} versions", f"Ask for 1 to {MAX_PAPERS:,}.")
-    if workers is not None and workers < 1:
-        raise ExgenError(f"cannot use {workers} workers", "Ask for 1 or more.", field="--workers")
-    listed = Roster(()) if roster is None else read_roster(Path(roster))
-    among = holders(listed.students, count)
-    redrawn = [find_holder(name, among) for name in ([redraw] if isinstance(redraw, str) else redraw)]
+    return count
+
+
+def _processes(workers: int | None, questions: int) -> int:
     if workers is None:
-        size = len(among) * len(loaded.groups)
-        workers = min(cores(), max(1, size // 2)) if size >= _WORTH_SHARING[start_method()] else 1
-    folder = Path("output", loaded.path.stem) if out is None else Path(out)
-    report = building.build(loaded, among, redrawn, wanted, folder, own, workers, progress)
-    return replace(report, skipped=list(map(str, listed.skipped)))
+        return min(cores(), max(1, questions // 2)) if questions >= _WORTH_SHARING[start_method()] else 1
+    if workers < 1:
+        raise ExgenError(f"cannot use {workers} workers", "Ask for 1 or more.", field="--workers")
+    return workers
 
 
 def preview(
@@ -95,26 +117,15 @@ def preview(
 ) -> Preview:
     """One version's paper and key, with nothing written. `text` stands in for the exam file's content.
 
-    The numbers are those that a build would give, once the exam has a seed in its file or its record.
+    The numbers are samples that no paper gets. The `notes` name any question that has too few for that.
     """
     _formats([format], list(WRITERS))
     if not 1 <= version <= MAX_PAPERS:
         raise ExgenError(f"there is no version {version}", f"Ask for 1 to {MAX_PAPERS:,}.")
     own = Path(layouts) if layouts else None
-    loaded = load_exam(Path(exam), words(own), text)
-    state = Record(loaded.path).read()
-    seed = state.seed or "preview" if loaded.content.seed is None else loaded.content.seed
-    holder: Holder = seat(state, holders((), version))[-1]
-    posers = {s: Poser(s, seed, str(loaded.path)) for group in loaded.groups for s in group.sources}
-    room = {g: largest([needs(posers[s].pilot(), s.space) for s in g.sources]) for g in loaded.groups}
-    hand = deal(loaded, seed, holder.slot)
-    posed = [posers[dealt.source][holder.slot] for dealt in hand]
-    openings, look = [dealt.opening for dealt in hand], building.look(loaded, own)
-    paper = make_paper(loaded.front, holder, [one.problem for one in posed], openings, look)
-    printer = Printer(format, own, loaded.logo)
-    paper_files = printer.paper(paper, [room[dealt.group] for dealt in hand], "paper")
-    key_files = printer.key(Key(paper, tuple(one.solution for one in posed)), "key")
-    return Preview(paper.code, next(iter(paper_files.values())), next(iter(key_files.values())))
+    state = Record(Path(exam)).read()
+    loaded = load_exam(Path(exam), words(own), text, partial(kept_cells, state))
+    return previewing.preview(loaded, state, version, format, own)
 
 
 def key(
@@ -122,11 +133,11 @@ def key(
 ) -> dict[str, bytes]:
     """The files of the key of any paper ever built from `exam`, by name, the main one first.
 
-    `code` may also be a student's ID or name, if they have had only one paper. Only the record is read.
+    `code` may also be a student's ID or name, if all their papers have the same key. Only the record is read.
     With `alone` there is one file, in which Markdown describes its figures.
     """
     _formats([format], list(WRITERS))
-    found = Record(Path(exam)).key(code)
+    found = find_key(Path(exam), code)
     return Printer(format, Path(layouts) if layouts else None, alone=alone).key(
         found, f"key-{found.paper.code}"
     )

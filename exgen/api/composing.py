@@ -22,7 +22,7 @@ from exgen.exam.load import load_exam
 from exgen.exam.record import Record
 from exgen.exam.roster import read_roster
 from exgen.exam.schema import Entry, ExamFile
-from exgen.files import parse_toml, title_from
+from exgen.files import IGNORE_ALL, parse_toml, title_from
 from exgen.markup.prose import parse_text
 from exgen.question import conventions
 from exgen.question.load import load_question
@@ -136,11 +136,6 @@ def convention_choices() -> dict[str, list[tuple[str, str]]]:
     }
 
 
-def has_seed(exam: Path, text: str) -> bool:
-    """Until it has one, an exam's preview does not show the numbers that a build will."""
-    return parse_toml(text, ExamFile).seed is not None or bool(Record(exam).read().seed)
-
-
 def page_sizes(pdf: bytes) -> list[tuple[float, float]]:
     from pypdfium2 import PdfDocument
 
@@ -166,7 +161,9 @@ def built(course: Course, name: str, side: str) -> dict[str, Path]:
     Folder(out, exam_path(course, name)).manifest()
     paths = sorted((out / side).rglob("*")) if side in SIDES else []
     # A link might lead anywhere, even from the students' side to a key.
-    plain = [path for path in paths if path.is_file() and not path.is_symlink()]
+    plain = [
+        path for path in paths if path.is_file() and not path.is_symlink() and path.name not in IGNORE_ALL
+    ]
     return {path.relative_to(out / side).as_posix(): course.inside(path) for path in plain}
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from textwrap import fill
@@ -13,16 +13,18 @@ import click
 import exgen
 from exgen.cli import options
 from exgen.cli.options import file_format, formats, report
-from exgen.english import counted
 from exgen.saving import save_as, save_files
 
 if TYPE_CHECKING:
-    from exgen.exam.build import Report
+    from exgen.exam.report import Report
 
+_WIDTH = 110  # characters
 _HOLDS = {
     "student": "one paper each",
     "student/all-papers.pdf": "every paper, to print on both sides",
     "staff/keys": "a marking sheet and worked key for each paper",
+    "staff/earlier-keys": "corrected keys of earlier papers that the keys above do not fit",
+    "staff/practice.html": "for students to practise with, on numbers that no paper has",
     "staff/solutions": "solutions to hand back",
     "staff/answers.pdf": "every answer, by paper",
     "staff/answers.xlsx": "every answer, as a spreadsheet",
@@ -42,7 +44,10 @@ _HOLDS = {
 )
 @click.option("--spares", metavar="N", default=0, help="Add N papers with no names to a roster's.")
 @click.option(
-    "--redraw", metavar="ID", multiple=True, help="Give this student, or version, new numbers. Repeatable."
+    "--redraw",
+    metavar="ID",
+    multiple=True,
+    help="Give this student or version, or 'all', new numbers. Repeatable.",
 )
 @click.option(
     "--format",
@@ -145,8 +150,7 @@ def _tenths() -> Callable[[str, int, int], None]:
 def _summarise(built: "Report") -> None:
     for row in built.skipped:
         print(f"Skipped {row}")
-    count = len(built.papers)
-    print(f"Built {counted(count, 'paper')} worth {counted(built.points, 'point')}.")
+    print(built.headline)
     entries = {"student": ""} if any(path.parent.name == "student" for path in built.files) else {}
     for path in built.files:
         side, name, *_ = path.relative_to(built.out).parts
@@ -157,27 +161,5 @@ def _summarise(built: "Report") -> None:
     for name in names:
         print(f"  {built.out / name!s:{width}}  {_HOLDS.get(name, '')}".rstrip())
     print(f"Keep {built.record} safe and private: it holds every key, and who has which paper.")
-    again = not built.same_answers
-    if count > 1 and len(built.changed) == count:
-        print(f"Changed since the last build: all {count:,} papers." + " Print them again." * again)
-    else:
-        _names("Changed since the last build" + ", so print again" * again, built.changed, count)
-    if built.same_answers:
-        print("Every answer is as it was, so print again only if the new wording matters to students.")
-    _names("Added", built.added)
-    _names("Removed", built.removed)
-    if built.rebuilt and not built.changed:
-        print(f"No {'other ' * bool(built.added or built.removed)}paper changed.")
-
-
-def _names(what: str, names: Sequence[str], most: int = 20) -> None:
-    if names:
-        more = f" and {len(names) - most:,} more" if len(names) > most else ""
-        print(
-            fill(
-                f"{what}: {', '.join(names[:most])}{more}.",
-                110,
-                subsequent_indent="  ",
-                break_on_hyphens=False,
-            )
-        )
+    for sentence in built.changes():
+        print(fill(sentence, _WIDTH, subsequent_indent="  ", break_on_hyphens=False))

@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from exgen.errors import ExgenError, suggest
 from exgen.exam.default_cell import default_cell
+from exgen.exam.issued import Identity, digest
 from exgen.exam.schema import Entry, ExamFile, Length
 from exgen.question import conventions
 from exgen.question.load import Question, load_question
@@ -21,6 +23,7 @@ from exgen.question.schema import Ask, Form
 
 MAX_SPACE = 200  # mm, which leaves a page room for the prompt
 _MM = {"mm": 1, "cm": 10, "in": 25.4, "": 10}
+_MARKING_KEYS = {"ask", "mistakes", "points", "key", "holds", "why", "why_not", "check", "remark", "forecast"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,28 +38,62 @@ class Source:
     space: tuple[float, ...]  # mm for each part; empty to go by the solution
     points: Decimal
     field: str
+    use: str  # as the exam file refers to the question
+    by_default: bool  # whether the exam file names no cell
+
+    @cached_property
+    def identity(self) -> Identity:
+        return Identity(self.question.id, next(iter(self.options.values())).cell, self.occurrence)
 
     @property
     def name(self) -> str:
         """For staff only."""
-        cell = next(iter(self.options.values())).cell
-        return f"{self.question.id} ({cell})" if cell else self.question.id
+        return f"{self.question.id} ({self.identity.cell})" if self.identity.cell else self.question.id
+
+    @property
+    def printed_title(self) -> str:
+        return self.question.title if self.title is None else self.title
+
+    @cached_property
+    def recipe(self) -> str:
+        """A digest of all that its keys depend on."""
+        return digest(self.question.digest, self.options, self.form, self.title)
+
+    @cached_property
+    def wording(self) -> str:
+        """A digest that stays the same through changes to the marking alone."""
+        chosen = [replace(options, asks=None) for options in self.options.values()]
+        asks = [Scenario(self.question, options, setting).asks for setting, options in self.options.items()]
+        return digest(_without_marking((self.question.content, asks)), chosen, self.form)
+
+
+def _without_marking(content: object) -> object:
+    """Part of a question file, less what only keys show. The exam's own parts stand in for the file's."""
+    if isinstance(content, Struct):
+        fields = structs.asdict(content).items()
+        return {key: _without_marking(value) for key, value in fields if key not in _MARKING_KEYS}
+    if isinstance(content, dict):
+        return {key: _without_marking(value) for key, value in content.items()}
+    return list(map(_without_marking, content)) if isinstance(content, tuple | list) else content
 
 
 # The questions to pick from, each with the cells that it may come in.
 Choices = tuple[tuple[Source, ...], ...]
+# For a question, the cell that earlier builds took by default, if there is one.
+KeptCells = Callable[[Question], Sequence[str | None]]
 
 
 class EntryReader:
     """Errors have no file, and a field within the entry."""
 
-    def __init__(self, exam: ExamFile, folder: Path) -> None:
-        self.exam, self.folder = exam, folder
+    def __init__(self, exam: ExamFile, folder: Path, kept_cells: KeptCells | None) -> None:
+        self.exam, self.folder, self._kept_cells = exam, folder, kept_cells
         self._seen: Counter[tuple[str, str | None]] = Counter()
 
     def read(self, entry: Entry, field: str) -> list[Choices]:
         """One set of choices, or one for each cell of a question that is given once per cell."""
-        questions = [self._load(use) for use in ([entry.use] if isinstance(entry.use, str) else entry.use)]
+        uses = [entry.use] if isinstance(entry.use, str) else entry.use
+        questions = list(map(self._load, uses))
         if len({question.id for question in questions}) < len(questions):
             raise ExgenError("two of these questions have the same id", "List each once.", field="use")
         if (entry.pick or 1) > len(questions):
@@ -70,8 +107,8 @@ class EntryReader:
                 field="use",
             )
         choices = tuple(
-            tuple(self._source(entry, question, cell, field) for cell in self._cells(entry, question))
-            for question in questions
+            tuple(self._source(entry, use, question, cell, field) for cell in self._cells(entry, question))
+            for use, question in zip(uses, questions, strict=True)
         )
         if entry.cell != "any" and any(len(cells) > 1 for cells in choices):
             if len(choices) > 1:
@@ -95,9 +132,12 @@ class EntryReader:
             ) from None
 
     def _cells(self, entry: Entry, question: Question) -> list[str | None]:
-        if entry.cell is None:
-            return [default_cell(question, partial(self._options, entry, question))]
-        return _named_cells(question, entry.cell)
+        if entry.cell is not None:
+            return _named_cells(question, entry.cell)
+        for cell in self._kept_cells(question) if self._kept_cells else ():
+            if cell is None or cell in question.content.cells:
+                return [cell]
+        return [default_cell(question, partial(self._options, entry, question))]
 
     def _options(self, entry: Entry, question: Question, cell: str | None) -> dict[str | None, Options]:
         try:
@@ -121,7 +161,7 @@ class EntryReader:
             options[setting] = replace(plain, asks=asks) if asks != own else plain
         return options
 
-    def _source(self, entry: Entry, question: Question, cell: str | None, field: str) -> Source:
+    def _source(self, entry: Entry, use: str, question: Question, cell: str | None, field: str) -> Source:
         options = self._options(entry, question, cell)
         setting, chosen = list(options.items())[-1]
         asks = chosen.asks or Scenario(question, chosen, setting).asks
@@ -133,7 +173,18 @@ class EntryReader:
         occurrence = self._seen[question.id, cell]
         self._seen[question.id, cell] += 1
         points = sum((ask.points for ask in asks), Decimal())
-        return Source(question, options, occurrence, entry.form, entry.title, spaces, points, field)
+        return Source(
+            question,
+            options,
+            occurrence,
+            entry.form,
+            entry.title,
+            spaces,
+            points,
+            field,
+            use,
+            entry.cell is None,
+        )
 
 
 def _named_cells(question: Question, wanted: str | tuple[str, ...]) -> list[str | None]:

@@ -5,16 +5,27 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from exgen.errors import ExgenError
 from exgen.exam.locks import locked
-from exgen.files import write_files
+from exgen.files import IGNORE_ALL, write_files
+from exgen.render import WRITERS
 from exgen.saving import file_digest, kept_note, yours_name
 
 SIDES = ("staff", "student")
+EXPORTS = ("moodle", "canvas", "practice")  # the formats whose files do not depend on who has which paper
+
+
+class Contents(NamedTuple):
+    """What one build has written."""
+
+    formats: Mapping[str, str]  # by file
+    edition: str | None  # a digest of every key; None for a build that leaves the papers as they are
+    questions: str  # a digest of the exam's questions
 
 
 class Manifest(Struct):
@@ -22,6 +33,7 @@ class Manifest(Struct):
     edition: str = ""  # a digest of every key
     formats: dict[str, str] = {}  # by file
     digests: dict[str, list[str]] = {}  # by file; two while a swap is under way
+    questions: dict[str, str] = {}  # by format, the digest of the questions that it was built from
 
 
 class Folder:
@@ -67,6 +79,8 @@ class Folder:
             try:
                 for side in SIDES:
                     (self.new / side).mkdir(parents=True)
+                for private in (self.own, self.new / "staff"):
+                    write_files(private, IGNORE_ALL)
                 yield self.new
             finally:
                 self._tidy()
@@ -84,13 +98,22 @@ class Folder:
             if folder.exists():
                 shutil.rmtree(folder)
 
-    def publish(self, formats: Mapping[str, str], edition: str) -> list[str]:
-        """Swap in the new files, given with their formats. Returns notes."""
-        before = self.manifest()
+    def publish(self, contents: Contents) -> list[str]:
+        """Swap in the new files. Returns notes."""
+        before, ignore_files = self.manifest(), [f"staff/{name}" for name in IGNORE_ALL]
         after = Manifest(
-            self.exam, edition, dict(formats), {name: [file_digest(self.new / name)] for name in formats}
+            self.exam,
+            before.edition if contents.edition is None else contents.edition,
+            dict(contents.formats),
+            {name: [file_digest(self.new / name)] for name in (*contents.formats, *ignore_files)},
+            dict.fromkeys(contents.formats.values(), contents.questions),
         )
-        notes = self._carry_over(before, after)
+        notes = self._carry_over(before, after, _outdated(before, after, contents.questions))
+        papers_from = {questions for format, questions in after.questions.items() if format in WRITERS}
+        if contents.edition is None and papers_from - {"", contents.questions}:
+            notes.append(
+                f"The papers and keys in {self.out} are from before the last edit. Build them again."
+            )
         both = {
             name: [*before.digests.get(name, []), *after.digests.get(name, [])]
             for name in before.digests | after.digests
@@ -104,8 +127,8 @@ class Folder:
         self._save(after)
         return notes
 
-    def _carry_over(self, before: Manifest, after: Manifest) -> list[str]:
-        """Keep what exgen did not write, and its files in other formats if they still show the same papers."""
+    def _carry_over(self, before: Manifest, after: Manifest, outdated: set[str]) -> list[str]:
+        """Keep what exgen did not write, and its files in other formats unless those are `outdated`."""
         notes, rebuilt, stale = [], set(after.formats.values()), set()
         ours = {parent for name in before.digests for parent in Path(name).parents}
         for path in sorted(path for side in SIDES for path in (self.out / side).rglob("*")):
@@ -124,10 +147,11 @@ class Folder:
                 format = before.formats.get(name)
                 if format is None or format in rebuilt or name in after.formats:
                     continue
-                if before.edition != after.edition:
+                if format in outdated:
                     stale.add(format)
                     continue
                 after.formats[name], after.digests[name] = format, [digest]
+                after.questions[format] = before.questions.get(format, "")
             elif name in before.digests or target.exists():
                 target = target.with_name(yours_name(path, target.parent))
                 notes.append(kept_note(path, target.name))
@@ -139,6 +163,19 @@ class Folder:
 
     def _save(self, manifest: Manifest) -> None:
         write_files(self.own, {"manifest.json": msgspec.json.encode(manifest, order="deterministic")})
+
+
+def _outdated(before: Manifest, after: Manifest, questions: str) -> set[str]:
+    """An export lasts as long as the questions stay the same, and any other format as long as the papers do."""
+    return {
+        format
+        for format in before.formats.values()
+        if (
+            before.questions.get(format) != questions
+            if format in EXPORTS
+            else before.edition != after.edition
+        )
+    }
 
 
 def _link(path: Path, target: Path) -> None:

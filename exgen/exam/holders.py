@@ -1,6 +1,7 @@
 """Whom the papers are for, and what their files are called."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -31,10 +32,21 @@ class Holder(NamedTuple):
     def printed_id(self) -> str:
         return "" if self.id == self.name else self.id
 
+    @property
+    def typed(self) -> str:
+        """As --redraw takes the holder."""
+        return shlex.quote(self.id or str(self.version))
+
     def __str__(self) -> str:
         if self.version:
             return f"version {self.version}"
         return f"{self.name} ({self.id})" if self.name and self.printed_id else self.id
+
+
+def holder_of(key: str, name: str = "") -> Holder:
+    """The holder that a record knows by this key."""
+    kind, _, rest = key.partition(" ")
+    return Holder("", version=int(rest)) if kind == "version" else Holder(rest, name)
 
 
 def holders(students: Sequence[Student], versions: int) -> list[Holder]:

@@ -1,7 +1,7 @@
 """The work on each paper, and on the files that cover them all. Any of it may run in another process."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -11,15 +11,20 @@ import msgspec
 
 from exgen.document import Block, Problem
 from exgen.exam.answers import Answers, answers_of, write_workbook
+from exgen.exam.changes import KeyChange, key_changes
+from exgen.exam.correcting import Current, correct_paper
 from exgen.exam.holders import Holder
+from exgen.exam.issued import FORMAT, Identity, IssuedPaper
 from exgen.exam.merging import Cut, merge
 from exgen.exam.needs import Need
 from exgen.exam.paper import Front, Item, Key, Paper, with_code
 from exgen.exam.printing import Files, Printer
 from exgen.exam.record import Record
+from exgen.exam.slots import Issue
 from exgen.exam.spool import Place, Spooled, Variants, read
 from exgen.render.layouts import words
 
+EARLIER_KEYS = "staff/earlier-keys"
 _TABLE_CELLS = 2500  # in one run of Typst, which takes about 40 kB for each
 
 
@@ -28,9 +33,11 @@ class Seat(NamedTuple):
 
     holder: Holder
     stem: str
+    seed: str  # that its questions were dealt with
     places: list[Place]
     openings: list[tuple[str, tuple[Block, ...]]]  # the heading and text of the section that a question opens
     room: list[list[Need]]
+    before: Issue  # the holder's earlier papers
 
 
 class Written(NamedTuple):
@@ -44,6 +51,9 @@ class Printed(NamedTuple):
     digest: str  # of the key
     formats: dict[str, str]
     unprintable: list[str]  # the formats that could not show the name or ID
+    changes: set[KeyChange]  # to the keys of the holder's earlier papers
+    renumbered: bool  # whether it has other numbers or questions than the holder's last paper
+    earlier_keys: int  # how many earlier papers have its numbers but need a key of their own
 
 
 def make_paper(
@@ -72,15 +82,40 @@ class Job:
     root: Path
     scratch: Path
 
-    def papers(self, seats: Sequence[Seat]) -> list[Printed]:
-        return list(map(self._paper, seats))
+    def papers(self, current: Mapping[Identity, Current], seats: Sequence[Seat]) -> list[Printed]:
+        return [self._paper(seat, current) for seat in seats]
 
-    def _paper(self, seat: Seat) -> Printed:
+    def correct(
+        self, current: Mapping[Identity, Current], codes: Sequence[Sequence[str]]
+    ) -> list[set[KeyChange]]:
+        """For each of some holders who get no new paper, what changed in their keys."""
+        return [self._corrected(mine, current, None)[1] for mine in codes]
+
+    def _corrected(
+        self, codes: Sequence[str], current: Mapping[Identity, Current], new: IssuedPaper | None
+    ) -> tuple[dict[str, IssuedPaper], set[KeyChange]]:
+        """One holder's earlier papers by code, with their keys brought up to date. One of them may be the `new`."""
+        papers, changes = {}, set[KeyChange]()
+        for code in filter(self.record.has, codes):
+            before = self.record.paper(code)
+            papers[code] = new if new and code == new.key.paper.code else correct_paper(before, current)
+            if papers[code] is not before:
+                changes.update(key_changes(before, papers[code]))
+                if papers[code] is not new:
+                    self.record.draft(papers[code])
+        return papers, changes
+
+    def _paper(self, seat: Seat, current: Mapping[Identity, Current]) -> Printed:
         holder, stem = seat.holder, seat.stem
         mine = list(read(seat.places, Spooled))
         paper = make_paper(self.front, holder, [one.problem for one in mine], seat.openings, self.look)
         key, data = Key(paper, tuple(one.solution for one in mine)), [one.data for one in mine]
-        digest = self.record.draft(key)
+        questions, markings = tuple(one.question for one in mine), tuple(one.marking for one in mine)
+        issued = IssuedPaper(FORMAT, key, holder.slot, seat.seed, questions, markings)
+        self.record.draft(issued)
+        earlier, changes = self._corrected(seat.before.codes, current, issued)
+        last = earlier.get(seat.before.latest, issued)
+        apart = _marked_otherwise(issued, earlier.values()) if self.printers else []
         entry = {
             "code": paper.code,
             "student_id": holder.id or None,
@@ -97,11 +132,15 @@ class Job:
                 formats |= self._write(
                     "staff/solutions", printer.key(key, stem, hand_back=True), printer.format
                 )
+            for old in apart:
+                files = printer.key(old.key_to_print(), f"{stem}-{old.key.paper.code}")
+                formats |= self._write(EARLIER_KEYS, files, printer.format)
         unprintable = [printer.format for printer in self.printers if printer.printable(paper) != paper]
         answers = Answers(
             holder, paper.code, answers_of(key, data, words(self.layouts)) if self.printers else {}
         )
-        return Printed(answers, paper.points, digest, formats, unprintable)
+        digest, renumbered = sha256(msgspec.json.encode(key)).hexdigest(), last.numbers() != issued.numbers()
+        return Printed(answers, paper.points, digest, formats, unprintable, changes, renumbered, len(apart))
 
     def _write(self, folder: str, files: Files, format: str) -> dict[str, str]:
         (self.root / folder).mkdir(exist_ok=True)
@@ -143,8 +182,9 @@ class Job:
 
     def json(self, slots: Sequence[int]) -> Written:
         with (self.root / "staff/exam.json").open("wb") as file:
+            file.write(b'{"papers": [')
             for place, slot in enumerate(slots):
-                file.write(b",\n" if place else b'{"papers": [\n')
+                file.write(b",\n" if place else b"\n")
                 with (self.scratch / f"{slot}.json").open("rb") as entry:
                     shutil.copyfileobj(entry, file)
             file.write(b"\n]}\n")
@@ -165,6 +205,12 @@ class Job:
             )
         made = export("moodle" if format == "moodle" else "canvas", title, pools, comma, self.layouts)
         return Written(self._write("staff", made.files, format), made.notes)
+
+
+def _marked_otherwise(paper: IssuedPaper, earlier: Iterable[IssuedPaper]) -> list[IssuedPaper]:
+    """The earlier papers that a marker would take for this one, although its key does not fit them."""
+    others = (old for old in earlier if old is not paper)
+    return [old for old in others if old.numbers() == paper.numbers() and old.marks() != paper.marks()]
 
 
 def edition(printed: Sequence[Printed]) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from exgen.document import Block, joined
 from exgen.errors import ExgenError, located, suggest
-from exgen.exam.entries import Choices, EntryReader, Source, millimetres
+from exgen.exam.entries import Choices, EntryReader, KeptCells, Source, millimetres
 from exgen.exam.logo import Logo, read_logo
 from exgen.exam.paper import Front
 from exgen.exam.schema import Entry, ExamFile, Section
@@ -52,12 +52,18 @@ class Exam:
         return [group for run in self.runs for group in run.groups]
 
     @property
+    def sources(self) -> list[Source]:
+        return [source for group in self.groups for source in group.sources]
+
+    @property
     def roster(self) -> Path | None:
         with located(self.path, "roster"):
             return _beside(self.path, self.content.roster) if self.content.roster else None
 
 
-def load_exam(path: Path, words: Mapping[str, str], text: str | None = None) -> Exam:
+def load_exam(
+    path: Path, words: Mapping[str, str], text: str | None = None, kept_cells: KeptCells | None = None
+) -> Exam:
     """`text` stands in for the file's content."""
     with located(path):
         content = parse_toml(read_text(path) if text is None else text, ExamFile)
@@ -65,7 +71,7 @@ def load_exam(path: Path, words: Mapping[str, str], text: str | None = None) -> 
             millimetres(content.space)
         with located(path, "logo"):
             logo = read_logo(_beside(path, content.logo)) if content.logo else None
-        return Exam(path, content, _front(content, path, words), logo, _runs(content, path))
+        return Exam(path, content, _front(content, path, words), logo, _runs(content, path, kept_cells))
 
 
 def _beside(exam: Path, name: str) -> Path:
@@ -105,8 +111,8 @@ def _front(content: ExamFile, path: Path, words: Mapping[str, str]) -> Front:
     )
 
 
-def _runs(content: ExamFile, path: Path) -> tuple[Run, ...]:
-    reader = EntryReader(content, path.parent)
+def _runs(content: ExamFile, path: Path, kept_cells: KeptCells | None) -> tuple[Run, ...]:
+    reader = EntryReader(content, path.parent, kept_cells)
     sections = [("", Section(title="", question=content.question))] if content.question else []
     sections += [(f"section[{place}].", section) for place, section in enumerate(content.section, 1)]
     if not sections:

@@ -10,9 +10,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from exgen.document import Problem, Solution
-from exgen.exam.dealing import Poser
-from exgen.exam.entries import Source
-from exgen.exam.needs import Need, needs
+from exgen.exam.issued import IssuedQuestion, Marking
 from exgen.narrate.solution import Posed
 
 T = TypeVar("T")
@@ -24,27 +22,22 @@ class Place(NamedTuple):
     length: int
 
 
-class Drawn(NamedTuple):
-    places: dict[int, Place]  # by slot
-    needs: list[Need]
-    distinct: int
-
-
 class Spooled(msgspec.Struct):
-    """A `Posed` whose data stays JSON, since most of it is only copied."""
+    """One paper's question. Its data stays JSON, since most of it is only copied."""
 
     problem: Problem
     solution: Solution
     data: msgspec.Raw
+    question: IssuedQuestion
+    marking: Marking
 
 
-def draw(source: Source, seed: object, slots: Sequence[int], exam: str, paged: bool, file: Path) -> Drawn:
-    poser, places = Poser(source, seed, exam), {}
+def write(file: Path, questions: Iterable[Spooled | Posed]) -> list[Place]:
+    places = []
     with file.open("wb") as spool:
-        for slot in slots:
-            start = spool.tell()
-            places[slot] = Place(str(file), start, spool.write(msgspec.json.encode(poser[slot])))
-    return Drawn(places, needs(poser.pilot(), source.space) if paged else [], poser.distinct(slots))
+        for question in questions:
+            places.append(Place(str(file), spool.tell(), spool.write(msgspec.json.encode(question))))
+    return places
 
 
 def read(places: Iterable[Place], kind: type[T]) -> Iterator[T]:

@@ -1,6 +1,8 @@
 """Finding and opening questions, from a path or from the bank."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
 from importlib import resources
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from exgen.files import parse_toml, read_text, title_from
 from exgen.question.schema import QuestionFile
 
 TEMPLATES = Path(str(resources.files("exgen.templates")))
+_DIGEST_LENGTH = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +24,10 @@ class Question:
     @property
     def title(self) -> str:
         return self.content.title or title_from(self.id)
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(self.source.encode()).hexdigest()[:_DIGEST_LENGTH]
 
     @property
     def words(self) -> str:

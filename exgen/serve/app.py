@@ -178,8 +178,7 @@ def _exams(app: Flask, course: Course) -> None:
                 preview = exgen.preview(path, text=within_limit(exam.text), version=exam.version)
             except ExgenError as error:
                 return _json({"trouble": composing.exam_trouble(error, course, exam.name, exam.text)})
-            sample = not composing.has_seed(path, exam.text)
-            return _json({"paper": keep(preview.paper), "key": keep(preview.key), "sample": sample})
+            return _json({"paper": keep(preview.paper), "key": keep(preview.key), "notes": preview.notes})
 
     @app.get("/api/pages/<digest>/<int:index>.png")
     def picture(digest: str, index: int) -> Response:

@@ -35,14 +35,11 @@ def build(course: Course, name: str, formats: list[str], spares: int) -> dict[st
     path, out = exam_path(course, name), output(course, name)
     report = exgen.build(path, formats=formats, spares=spares, out=out, progress=_progress)
     return {
-        "papers": len(report.papers),
-        "points": report.points,
+        "headline": report.headline,
         "out": course.name(report.out),
         "record": course.name(report.record),
-        **{
-            key: getattr(report, key)
-            for key in ("rebuilt", "changed", "added", "removed", "notes", "same_answers")
-        },
+        "changes": report.changes(),
+        "notes": report.notes,
     }
 
 

@@ -68,6 +68,8 @@ class _Judge:
             self.printed.scheme.options[at],
             self.printed.scheme.form,
         )
+        if not old.asserts and self.same_answer:
+            return Option(text, old.right, self.printed.solution.feedback[at], None)
         if not (truth := self._truth(old)):
             return None
         right, why = truth

@@ -83,7 +83,7 @@ class _Again:
             return new
         if old.scheme.form == "open":
             return self._plain[new.scheme.answers[0].place]
-        if any(option.asserts for option in old.scheme.options):
+        if old.part.options:
             return judged(self.variant, old, self._plain[new.scheme.answers[0].place])
         if not self._same_answers or not all(map(self._still_fills, old.scheme.gaps)):
             return None

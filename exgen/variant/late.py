@@ -17,6 +17,7 @@ from exgen.variant.stream import Source, coarse_givens, shown_givens, varied_giv
 from exgen.variant.variant import Variant
 
 _FARTHEST = 10_000  # draws down the stream; each costs a hash, and few classes need a tenth as many
+_ESTIMATE_FROM = 8  # variants, from whose cost in draws the count of all of them is estimated
 PLENTY = 1000  # sets of numbers, which is more than all but the largest classes use up
 
 
@@ -24,19 +25,15 @@ class Late:
     """The later half of a source's draws, so that the papers always have the first half to themselves."""
 
     def __init__(self, plan: Plan, key: str) -> None:
-        self._source = Source(plan, key, _late_candidates)
-        self._size = combinations(plan.scenario.givens, varied_givens(plan))
+        self._source = source = Source(plan, key, _late_candidates)
+        size = combinations(plan.scenario.givens, varied_givens(plan))
+        found = list(islice(self, _ESTIMATE_FROM))
+        usable = source.tries - source.rejected.total()
+        self.has_plenty = bool(found) and size * usable >= PLENTY * source.tries  # in the whole question
 
     def __iter__(self) -> Iterator[Variant]:
         with suppress(ExgenError):  # no late draw makes a variant
-            yield from self._source if self._size > 1 else ()
-
-    @property
-    def has_plenty(self) -> bool:
-        """Whether the whole question has `PLENTY` of variants, going by the draws tried so far."""
-        source = self._source
-        usable = source.tries - source.rejected.total()
-        return usable > 0 and self._size * usable >= PLENTY * source.tries
+            yield from self._source
 
 
 def may_have_reached_late(source: Source) -> bool:

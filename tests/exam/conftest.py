@@ -56,6 +56,15 @@ class Course:
         (self.folder / name).write_text(text, encoding="utf-8")
         return self.folder / name
 
+    def edit(self, name, old, new):
+        text = (self.folder / name).read_text(encoding="utf-8")
+        assert old in text
+        self.write(name, text.replace(old, new))
+
+    def key(self, code):
+        (text,) = exgen.key(self.exam, code, alone=True).values()
+        return text.decode()
+
     def roster(self, *rows):
         return self.write("class.csv", "\n".join(["Name,Student ID", *rows]))
 

@@ -227,7 +227,7 @@ def test_the_example_builds_from_the_command_line(tmp_path):
 
 
 def test_a_large_class_is_merged_in_volumes(course, monkeypatch):
-    monkeypatch.setattr("exgen.exam.build.VOLUME", 2)
+    monkeypatch.setattr("exgen.exam.stages.VOLUME", 2)
     report = exgen.build(course.exam, versions=3, out=course.out, workers=1)
     pages = {}
     for path in report.files:
@@ -267,11 +267,10 @@ def test_an_export_says_which_texts_it_leaves_out(course):
     assert any("Paste the exam's instructions" in note for note in notes)
 
 
-def test_a_preview_is_the_built_paper_whatever_was_previewed_before(course):
+def test_a_preview_is_the_same_whatever_was_previewed_before(course):
     for exam in (LINE + 'form = "choice"', LINE + "set = { b = 7 }", LINE + 'form = "gaps"', LINE):
         course.write("quiz.toml", f"seed = 1\n{exam}")
         preview = exgen.preview(course.exam, format="md")
     assert "b = 7" not in preview.paper.decode()
-    command = [sys.executable, "-m", "exgen", "build", "quiz.toml", "--format", "md", "--out", "out"]
-    subprocess.run(command, cwd=course.folder, check=True, capture_output=True)
-    assert (course.out / "student/version-001.md").read_bytes() == preview.paper
+    script = "import exgen, sys; sys.stdout.buffer.write(exgen.preview('quiz.toml', format='md').paper)"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=course.folder) == preview.paper

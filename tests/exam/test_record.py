@@ -12,6 +12,7 @@ import exgen
 from exgen import ExgenError
 
 LINE = '[[question]]\nuse = "line.toml"\n'
+RETITLED = f'seed = 1\ntitle = "Other"\n{LINE}'
 CLASS = ("Ann Lee,007", "Bo Chan,008", "Cy Diaz,009")
 
 
@@ -56,7 +57,9 @@ def test_the_code_changes_with_the_paper(course, edit):
 def test_any_key_can_be_printed_after_its_files_are_edited_or_gone(course):
     old = course.build(roster=course.roster(*CLASS)).papers[0]
     key = course.files()["staff/keys/007-Ann-Lee.md"]
-    course.write("line.toml", (course.folder / "line.toml").read_text().replace("101", "150"))
+    course.write(
+        "line.toml", (course.folder / "line.toml").read_text().replace("101, to = 199", "201, to = 299")
+    )
     course.build(roster=course.roster(*CLASS))
     latest = course.files()["staff/keys/007-Ann-Lee.md"]
     for path in course.folder.glob("*.toml"):
@@ -89,7 +92,7 @@ def test_a_record_of_format_1_still_prints_its_key():
 )
 def test_a_newer_or_damaged_record_is_left_alone(course, content, message):
     path = course.build().record / "record.json"
-    assert json.loads(path.read_text())["format"] == 1
+    assert json.loads(path.read_text())["format"] == 2
     path.write_text(content) if content else path.unlink()
     with pytest.raises(ExgenError, match=message):
         course.build()
@@ -102,7 +105,7 @@ def test_files_that_exgen_did_not_write_are_kept(course):
     mine = ["student/notes.txt", "staff/keys/scans/1.txt", "student/version-002.md", "student/version-003.md"]
     for name in mine:
         (course.out / name).write_text(name)
-    course.build(f"seed = 2\n{LINE}", versions=3)
+    course.build(RETITLED, versions=3)
     course.build(versions=1)
     kept = {
         content.decode(): name
@@ -117,7 +120,7 @@ def test_other_formats_stay_only_while_they_show_the_same_papers(course):
     course.build(formats=["tex"])
     course.build(formats=["md"])
     assert {"student/version-001.tex", "student/version-001.md"} <= set(course.files())
-    report = course.build(f"seed = 2\n{LINE}")
+    report = course.build(RETITLED)
     assert not [name for name in course.files() if name.endswith(".tex")] and "tex" in report.notes[0]
 
 
@@ -156,7 +159,7 @@ def test_a_swap_that_fails_is_undone(course, monkeypatch, fail_at):
 
     monkeypatch.setattr(Path, "rename", failing)
     with pytest.raises(ExgenError, match="Permission denied"):
-        course.build(f"seed = 2\n{LINE}", versions=3)
+        course.build(RETITLED, versions=3)
     assert course.files() == before
     report = course.build(versions=3)
     assert report.changed == ["version 1", "version 2"] and not report.notes
@@ -166,7 +169,7 @@ def test_a_swap_that_fails_is_undone(course, monkeypatch, fail_at):
 def test_a_killed_build_leaves_the_output_whole_and_blocks_nothing(course):
     course.build(versions=9)
     before = course.files()
-    course.write("quiz.toml", f"seed = 2\n{LINE}")
+    course.write("quiz.toml", RETITLED)
     kill = (
         "lambda stage, done, _: stage == 'Writing papers' and done and os.kill(os.getpid(), signal.SIGKILL)"
     )

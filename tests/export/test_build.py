@@ -111,7 +111,9 @@ def test_the_pages_are_accessible_on_a_phone(files, papers, program, tmp_path):
             with opened(browser, tmp_path / "page.html", files[name], PHONE) as page:
                 assert page.inner_text("h1").startswith("hw_1 & 50% <b>")
                 if "practice" in name:
-                    page.get_by_role("textbox").first.fill(slope(papers[0][0]))
+                    w, x = (number.text_content() for number in page.locator("section mn").all()[:2])
+                    assert {"w": w, "x": x} not in [first["given"] for first, *_ in papers]
+                    page.get_by_role("textbox").first.fill(slope({"given": {"w": w, "x": x}}))
                     page.keyboard.press("Enter")
                     assert page.inner_text(".verdict").strip() == "Correct."
                 assert not violations(page) and not overflows(page), name

@@ -194,7 +194,7 @@ def test_a_cancelled_build_leaves_no_papers(client):
 
 
 def test_a_link_cannot_put_a_key_among_the_students_files(client, folder):
-    assert build(client)["result"]["papers"] == 1
+    assert build(client)["result"]["headline"].startswith("Built 1 paper ")
     (folder / "output/quiz/student/key.json").symlink_to("../staff/exam.json")
     names = zipfile.ZipFile(io.BytesIO(client.get("/api/built/student?exam=quiz.toml").data)).namelist()
     assert [name[-3:] for name in names] == [".md"]

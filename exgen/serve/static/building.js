@@ -39,19 +39,10 @@ export function building(file, edit) {
     fill($("#downloads"), sides.length && h("h2", {}, "The latest build"), sides.map((side) => download(exam, side, built[side])));
   }
 
-  function summary({ papers, points, out, record, rebuilt, changed, added, removed, notes, same_answers }) {
-    const named = (what, names) => names.length && h("p", {}, `${what}: ${names.join(", ")}.`);
-    const all = papers > 1 && changed.length === papers;
+  function summary({ headline, out, record, changes, notes }) {
     return h("div.good", {},
-      h("b", {}, `Built ${counted(papers, "paper")} worth ${counted(points, "point")} in ${out}.`),
-      named(
-        same_answers ? "Reworded since the last build, with the same answers" : "Changed since the last build, so print again",
-        all ? ["every paper"] : changed,
-      ),
-      named("Added", added),
-      named("Removed", removed),
-      rebuilt && !changed.length && h("p", {}, "No paper that was built before has changed."),
-      notes.map((note) => h("p", {}, note)),
+      h("b", {}, `${headline.slice(0, -1)} in ${out}.`),
+      [...changes, ...notes].map((sentence) => h("p", {}, sentence)),
       h("p", {}, `Keep ${record} safe and private: it holds every key, and who has which paper.`),
     );
   }
@@ -65,7 +56,7 @@ export function building(file, edit) {
     const report = await follow("build", { name: file.name, stamp: file.disk.stamp, formats, spares }, $("#report"));
     if (report) fill($("#report"), summary(report));
     await listDownloads();
-    edit(); // the first build fixes the seed, so the pages now have their real numbers
+    edit(); // the build may have issued numbers that the pages showed
   }
 
   $("#build").onclick = () => {

@@ -32,7 +32,8 @@ export function pages(file, told) {
     if (overtaken() || text !== file.text) return;
     told(answer?.trouble);
     if (answer?.trouble) return outdate();
-    $("#sample").hidden = !answer?.sample;
+    $("#sample").hidden = !answer;
+    fill($("#too-few"), answer?.notes.map((note) => h("div", {}, note)));
     documents = answer && { ...answer, name };
     place.classList.remove("stale");
     draw();

@@ -1,0 +1,75 @@
+"""The work on one question for a whole class. A stream is sequential, so a build's drawing is split this way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from exgen.exam.assigning import Assigner, Seed
+from exgen.exam.entries import Source
+from exgen.exam.history import Past
+from exgen.exam.holders import Holder
+from exgen.exam.issued import Givens, IssuedGiven
+from exgen.exam.issuing import issuable, pilot, pose_source
+from exgen.exam.keeping import NumberSets, givens_of, shown_numbers
+from exgen.exam.needs import Need, needs
+from exgen.exam.record import Record
+from exgen.exam.samples import practice_sets, stream_of
+from exgen.exam.spool import Place, write
+from exgen.variant.variant import Variant
+from exgen.variant.variety import answers_by_part, commonest_share
+
+_FEWEST_TO_COMPARE = 10  # papers; among fewer, equal answers may be chance
+
+
+class Drawn(NamedTuple):
+    places: dict[int, Place]  # by slot
+    needs: list[Need]
+    distinct: int
+    outside: list[Holder]  # whose kept numbers no longer meet the question's conditions
+    shared: list[str]  # the labels of the parts whose answer is the same on every paper
+
+
+class Practice(NamedTuple):
+    places: list[Place]
+    givens: list[dict[str, IssuedGiven]]
+
+
+@dataclass(frozen=True)
+class Drawing:
+    exam: str
+    seed: Seed
+    record: Record
+    paged: bool
+
+    def papers(self, source: Source, holders: Sequence[Holder], past: Past, file: Path) -> Drawn:
+        assigner = Assigner(source, self.seed, past, self.exam)
+        key, numbers = assigner.stream.key, assigner.assign(holders)
+        slots = [holder.slot for holder in holders]
+        places = write(
+            file, (issuable(source, numbers[k], f"{key}:{k}", self.record, self.exam) for k in slots)
+        )
+        variants = {holder: numbers[holder.slot].variant for holder in holders}
+        return Drawn(
+            places=dict(zip(slots, places, strict=True)),
+            needs=needs(pilot(source, assigner.usual, key, self.exam), source.space) if self.paged else [],
+            distinct=len({(one.plan.scenario.setting, shown_numbers(one)) for one in variants.values()}),
+            outside=[holder for holder, one in variants.items() if not one.plan.scenario.options.conditions],
+            shared=_shared_parts(list(variants.values())),
+        )
+
+    def practice(self, source: Source, count: int, on_papers: Sequence[Givens], file: Path) -> Practice:
+        stream = stream_of(source, self.seed.value)
+        variants = practice_sets(stream, NumberSets(on_papers), count)
+        posed = (
+            pose_source(source, variant, f"{stream.key}:practice {at}", self.exam)
+            for at, variant in enumerate(variants)
+        )
+        return Practice(write(file, posed), list(map(givens_of, variants)))
+
+
+def _shared_parts(variants: Sequence[Variant]) -> list[str]:
+    parts = answers_by_part(variants).values()
+    return [
+        same[0].part.label for same in parts if len(same) >= _FEWEST_TO_COMPARE and commonest_share(same) == 1
+    ]
