@@ -7,7 +7,7 @@ from typing import Any
 from gmpy2 import mpq
 from msgspec import Struct, structs
 
-from exgen.document import PartSolution, Solution, Styled
+from exgen.document import PartSolution, Solution, Styled, Text
 from exgen.exam.paper import Key
 from exgen.formula.numbers import Number
 from exgen.narrate.solution import Posed
@@ -16,6 +16,7 @@ from exgen.scheme import Entries, Form, Kind, PartScheme
 FORMAT = 2
 _DIGEST_LENGTH = 16
 _NOT_CORRECTED = "this key could not follow the changes to its question"
+_WAS, _IS_NOW = "The key was ", "The answer is now "
 
 
 def digest(*things: object) -> str:
@@ -107,7 +108,7 @@ class IssuedPaper(Struct, frozen=True):
     def numbers(self) -> list[object]:
         """Equal for two papers that ask the same things about the same numbers."""
         return [
-            (_printed_givens(question), [part.form for part in marking.scheme])
+            (question.identity.id, _printed_givens(question), [asked.form for asked in question.asked])
             if question and marking
             else item.problem
             for item, question, marking in zip(
@@ -140,16 +141,14 @@ def _with_notices(solution: Solution, marking: Marking | None) -> Solution:
     for at, part in enumerate(solution.parts):
         if not marking or marking.outdated:
             why = f"{_NOT_CORRECTED} ({marking.outdated})" if marking else _NOT_CORRECTED
-            part = _by_hand(part, why, "It was: ")
-        elif at in marking.stand_ins:
-            stand_in = marking.stand_ins[at]
-            part = _by_hand(
-                stand_in, marking.scheme[at].by_hand, "The answer is now: " * bool(stand_in.answer)
-            )
+            part = _by_hand(part, why, (_WAS, *part.answer))
+        elif stand_in := marking.stand_ins.get(at):
+            # A part with no `find` has no answer but its options.
+            answer = (_IS_NOW, *stand_in.answer) if stand_in.answer else (_WAS, *part.answer)
+            part = _by_hand(stand_in, marking.scheme[at].by_hand, answer)
         parts.append(part)
     return structs.replace(solution, parts=tuple(parts))
 
 
-def _by_hand(part: PartSolution, why: str, lead: str) -> PartSolution:
-    notice = (Styled("strong", ("Mark by hand:",)), f" {why}. {lead}".rstrip(" ") + " " * bool(lead))
-    return structs.replace(part, answer=(*notice, *part.answer))
+def _by_hand(part: PartSolution, why: str, answer: Text) -> PartSolution:
+    return structs.replace(part, answer=(Styled("strong", ("Mark by hand:",)), f" {why}. ", *answer))

@@ -76,7 +76,7 @@ def _gaps(part: Part, solved: PartSolution) -> tuple[Text, ...]:
 
 def _split(part: Part, solved: PartSolution, w: Writer) -> str:
     """How a part with several things to get right shares its points, so that all markers do it alike."""
-    if part.response == "many-options":  # as Moodle marks it
+    if part.response == "many-options" and solved.correct:  # as Moodle marks it
         right, wrong = len(solved.correct), max(len(part.options) - len(solved.correct), 1)
         rule, shares = "split_ticks", {"right": right, "wrong": wrong}
     elif len(gaps := _gaps(part, solved)) > 1:

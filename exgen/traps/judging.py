@@ -38,6 +38,14 @@ def judged(variant: Variant, printed: Piece, plain: Piece) -> Piece | None:
     return with_options(piece._replace(data=data), options, form, plain.solution.answer)
 
 
+def feedback(variant: Variant, printed: Piece, plain: Piece) -> tuple[Text, ...]:
+    """For someone who marks the part by hand, what can still be said of each option."""
+    judge = _Judge(variant, printed, plain)
+    return tuple(
+        option.feedback if option else () for option in map(judge.option, range(len(printed.part.options)))
+    )
+
+
 def _completed(options: Sequence[Option | None], printed: Piece) -> list[Option] | None:
     """With the options filled in that follow from the others."""
     has_right = any(option and option.right for option in options)

@@ -14,7 +14,7 @@ from exgen.document import PartSolution, joined
 from exgen.narrate.solution import Posed, narrate
 from exgen.scheme import Gap, PartScheme
 from exgen.traps.concepts import with_reason
-from exgen.traps.judging import judged
+from exgen.traps.judging import feedback, judged
 from exgen.traps.piece import Piece
 from exgen.traps.posing import open_pieces, with_pieces
 from exgen.variant.variant import Variant
@@ -50,7 +50,7 @@ def corrected(variant: Variant, fresh: Posed, printed: Posed) -> Corrected:
         if not (piece := again.keyed(new, old)):
             why = _NO_OPTION if old.part.options else _OLD_WORKING
             piece = old._replace(scheme=structs.replace(old.scheme, by_hand=why))
-            stand_ins[at] = again.plain_solution(new.scheme)
+            stand_ins[at] = again.stand_in(new, old)
         pieces.append(_worth(piece._replace(part=old.part), new.scheme.points))
     return Corrected(with_pieces(structs.replace(fresh, problem=printed.problem), pieces), stand_ins)
 
@@ -103,13 +103,15 @@ class _Again:
         pieces = open_pieces(self.variant, narrate(self.variant), ["open"] * len(self.variant.answers))
         return [with_reason(self.variant, piece) for piece in pieces]
 
-    def plain_solution(self, scheme: PartScheme) -> PartSolution:
-        mine = [self._plain[answer.place].solution for answer in scheme.answers]
+    def stand_in(self, new: Piece, old: Piece) -> PartSolution:
+        plain = [self._plain[answer.place] for answer in new.scheme.answers]
+        mine = [piece.solution for piece in plain]
         return PartSolution(
-            scheme.label,
+            old.part.label,
             tuple(block for solution in mine for block in solution.blocks),
             joined((solution.answer for solution in mine if solution.answer), "; "),
             joined(solution.accept for solution in mine if solution.accept),
+            feedback=feedback(self.variant, old, plain[0]) if old.part.options else (),
         )
 
 

@@ -406,3 +406,23 @@ def test_a_build_says_when_a_named_cell_gives_everyone_one_answer(course):
     course.edit("cases.toml", '"3*a"', '"max(3*a, 0)"')
     (note,) = course.build('[[question]]\nuse = "cases.toml"\ncell = "low"', versions=10).notes
     assert "cases (low), has the same answer on every paper" in note
+
+
+def test_claims_of_which_none_is_true_any_more_each_get_their_verdict(course):
+    claims = "".join(
+        f'[[claim]]\nsays = "Claim {n}."\nholds = {n < 2}\nwhy = "So."\n'.lower() for n in range(4)
+    )
+    course.write("step.toml", f'{STEP}[[ask]]\nas = "select-all"\n{claims}')
+    (paper,) = course.build().papers
+    course.edit("step.toml", "holds = true", "holds = false")
+    course.build()
+    assert "Mark by hand" in marking_rows(course.key(paper.code))["1b"]
+    assert len(re.findall(r"[A-D]\W+False", course.key(paper.code))) == 4
+
+
+def test_a_reworded_claim_is_not_judged_by_its_new_meaning(course):
+    course.write("step.toml", STEP + CLAIMS.replace('opposite = "The output is not above the target."', ""))
+    (paper,) = course.build().papers
+    course.edit("step.toml", "is above", "is below")
+    course.build()
+    assert "Mark by hand" in marking_rows(course.key(paper.code))["1b"]
