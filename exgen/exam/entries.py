@@ -114,10 +114,7 @@ class EntryReader:
             if len(choices) > 1:
                 raise ExgenError("picked questions can't be given once per cell", "Use 'any'.", field="cell")
             return [((source,),) for source in choices[0]]
-        worth = {source.points: source.name for cells in choices for source in cells}
-        if len(worth) > 1:
-            listed = ", ".join(f"{name} is worth {points.normalize():f}" for points, name in worth.items())
-            raise ExgenError(f"papers would have different totals: {listed}", "Set points.", field="points")
+        _refuse_unequal({source.points: source.name for cells in choices for source in cells})
         return [choices]
 
     def _load(self, use: str) -> Question:
@@ -163,8 +160,11 @@ class EntryReader:
 
     def _source(self, entry: Entry, use: str, question: Question, cell: str | None, field: str) -> Source:
         options = self._options(entry, question, cell)
-        setting, chosen = list(options.items())[-1]
-        asks = chosen.asks or Scenario(question, chosen, setting).asks
+        by_setting = {
+            name: mine.asks or Scenario(question, mine, name).asks for name, mine in options.items()
+        }
+        _refuse_unequal({_total(asks): f"setting {name}" for name, asks in by_setting.items()})
+        *_, asks = by_setting.values()
         _each(entry.form, len(asks), "form")
         space = self.exam.space if entry.space is None else entry.space
         spaces = (
@@ -172,7 +172,7 @@ class EntryReader:
         )
         occurrence = self._seen[question.id, cell]
         self._seen[question.id, cell] += 1
-        points = sum((ask.points for ask in asks), Decimal())
+        points = _total(asks)
         return Source(
             question,
             options,
@@ -185,6 +185,17 @@ class EntryReader:
             use,
             entry.cell is None,
         )
+
+
+def _total(asks: Sequence[Ask]) -> Decimal:
+    return sum((ask.points for ask in asks), Decimal())
+
+
+def _refuse_unequal(worth: dict[Decimal, str]) -> None:
+    """`worth` names something that a student may get, by its points."""
+    if len(worth) > 1:
+        listed = ", ".join(f"{name} is worth {points.normalize():f}" for points, name in worth.items())
+        raise ExgenError(f"papers would have different totals: {listed}", "Set points.", field="points")
 
 
 def _named_cells(question: Question, wanted: str | tuple[str, ...]) -> list[str | None]:

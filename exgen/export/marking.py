@@ -4,9 +4,10 @@ from decimal import Context, Decimal
 from typing import Any, NamedTuple
 
 from exgen.document import Slip
-from exgen.narrate.credit import GUESSES
 from exgen.narrate.solution import Posed
 
+# What a student with no idea types in every box. Online, no working shows whether it was more than a guess.
+GUESSES = (0, 1, -1, 0.5)
 # Wide enough for every answer, so that nothing here rounds.
 EXACT = Context(prec=10_000)
 _HALF = Decimal("0.5")

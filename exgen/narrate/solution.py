@@ -19,7 +19,6 @@ from exgen.document import (
 from exgen.formula.latex import PRODUCT
 from exgen.formula.printed import as_fraction, literal
 from exgen.narrate import wording
-from exgen.narrate.credit import earned
 from exgen.narrate.data import Data, variant_data
 from exgen.narrate.numbers import (
     ABOUT,
@@ -153,7 +152,8 @@ def _slips(variant: Variant, answer: Answer) -> tuple[Slip, ...]:
             mistake.name,
             (Math(_mistaken(variant, answer, mistake)),),
             wording.sentence(variant, mistake.says[answer.part.place]),
-            earned(mistake.credit, answer.mistakes[mistake.name]),
+            # Credit rewards the work that led to a mistake, and a 0 needs none.
+            mistake.credit if any(answer.mistakes[mistake.name]) else 0.0,
         )
         for mistake in variant.plan.mistakes
         if mistake.name in answer.mistakes

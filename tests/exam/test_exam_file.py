@@ -163,3 +163,11 @@ def test_file_names_are_safe_and_distinct(ids):
     assert len({name.casefold() for name in names} | {"all-papers", "con", ""}) == len(names) + 3
     assert not re.search(r'[\x00-\x20<>:"/\\|?*.]', "".join(names))
     assert all(len(name.encode()) < 200 for name in names)
+
+
+def test_settings_that_are_worth_different_points_need_a_total(course):
+    asks = 'settings.one.ask = [{ find = "2*a" }]\nsettings.two.ask = [{ find = "3*a", points = 4 }]'
+    course.write("two.toml", f"given = {{ a = {{ from = 1, to = 99 }} }}\n{asks}")
+    with pytest.raises(ExgenError, match="setting one is worth 1, setting two is worth 4"):
+        course.build('[[question]]\nuse = "two.toml"', versions=2)
+    assert course.build('[[question]]\nuse = "two.toml"\npoints = 2', versions=2).points == 2

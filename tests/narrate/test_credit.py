@@ -14,16 +14,14 @@ def with_mistake(given, wrong):
     [
         ("x = 3", "x - x", 0),
         ("x = 3", "x/1000000", 0),  # which is written as 0.0000
-        ("x = 3", "x/3", 0),
-        ("x = 3", "x - 4", 0),
-        ("x = 3", "x/6", 0),
+        ("x = 3", "x/3", 0.75),
         ("x = 3", "x + 7", 0.75),
         ("x = 3", "x/1000", 0.75),
         ("x = [3, 4]", "0*x", 0),
         ("x = [3, 4]", "x - 3", 0.75),
     ],
 )
-def test_a_mistake_that_gives_a_guess_is_listed_but_earns_nothing(given, wrong, credit):
+def test_a_mistake_that_gives_zero_is_listed_but_earns_nothing(given, wrong, credit):
     (part,) = solved(with_mistake(given, wrong)).page.body[0].solution.parts
     assert [(slip.name, slip.credit) for slip in part.slips] == [("slip", credit)]
 
