@@ -76,6 +76,7 @@ def build(exam: Exam, order: Order, progress: Progress | None) -> Report:
         rebuilt=turnover.rebuilt,
         changed=list(map(str, turnover.changed)),
         renumbered=[str(holder) for holder in turnover.changed if holder in renumbered],
+        keys_fit=all(one.fits_last for one in output.printed),
         added=list(map(str, turnover.added)),
         removed=list(map(str, turnover.removed)),
         corrections=output.corrections,

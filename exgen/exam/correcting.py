@@ -55,13 +55,17 @@ def current_questions(
     return found
 
 
+def has_changed(issued: IssuedQuestion, current: Mapping[Identity, Current]) -> bool:
+    return issued.identity in current and current[issued.identity].recipe != issued.recipe
+
+
 def correct_paper(paper: IssuedPaper, current: Mapping[Identity, Current]) -> IssuedPaper:
     """The paper itself if none of its questions has changed."""
     for at, issued in enumerate(paper.questions):
-        now = current.get(issued.identity) if issued else None
         printed, marking = paper.posed(at), paper.markings[at]
-        if not (issued and now and printed and marking) or issued.recipe == now.recipe:
+        if not (issued and printed and marking and has_changed(issued, current)):
             continue
+        now = current[issued.identity]
         try:
             posed, stand_ins = _correct(issued, printed, now)
             marking = structs.replace(marking_of(posed), stand_ins=stand_ins)

@@ -16,6 +16,8 @@ from exgen.exam.needs import Need, needs
 from exgen.exam.record import Record
 from exgen.exam.samples import practice_sets, stream_of
 from exgen.exam.spool import Place, write
+from exgen.narrate.solution import Posed
+from exgen.traps.posing import pieces_of, with_pieces
 from exgen.variant.variant import Variant
 from exgen.variant.variety import answers_by_part, commonest_share
 
@@ -60,12 +62,23 @@ class Drawing:
 
     def practice(self, source: Source, count: int, on_papers: Sequence[Givens], file: Path) -> Practice:
         stream = stream_of(source, self.seed.value)
-        variants = practice_sets(stream, NumberSets(on_papers), count)
+        variants = [one for one in practice_sets(stream, NumberSets(on_papers), count) if _computes(one)]
         posed = (
-            pose_source(source, variant, f"{stream.key}:practice {at}", self.exam)
+            _computed_parts(pose_source(source, variant, f"{stream.key}:practice {at}", self.exam))
             for at, variant in enumerate(variants)
         )
         return Practice(write(file, posed), list(map(givens_of, variants)))
+
+
+def _computes(variant: Variant) -> bool:
+    return any(part.kind != "concept" for part in variant.plan.parts)
+
+
+def _computed_parts(posed: Posed) -> Posed:
+    """Other numbers do not change the answer to a conceptual part, so practising it would give the paper's away."""
+    return with_pieces(
+        posed, [piece for piece in pieces_of(posed) if piece.scheme.answers[0].kind != "concept"]
+    )
 
 
 def _shared_parts(variants: Sequence[Variant]) -> list[str]:

@@ -53,6 +53,7 @@ class Printed(NamedTuple):
     unprintable: list[str]  # the formats that could not show the name or ID
     changes: set[KeyChange]  # to the keys of the holder's earlier papers
     renumbered: bool  # whether it has other numbers or questions than the holder's last paper
+    fits_last: bool  # whether its key also marks that paper
     earlier_keys: int  # how many earlier papers have its numbers but need a key of their own
 
 
@@ -139,8 +140,17 @@ class Job:
         answers = Answers(
             holder, paper.code, answers_of(key, data, words(self.layouts)) if self.printers else {}
         )
-        digest, renumbered = sha256(msgspec.json.encode(key)).hexdigest(), last.numbers() != issued.numbers()
-        return Printed(answers, paper.points, digest, formats, unprintable, changes, renumbered, len(apart))
+        return Printed(
+            answers=answers,
+            points=paper.points,
+            digest=sha256(msgspec.json.encode(key)).hexdigest(),
+            formats=formats,
+            unprintable=unprintable,
+            changes=changes,
+            renumbered=last is not issued and last.numbers() != issued.numbers(),
+            fits_last=last is issued or last.marks() == issued.marks(),
+            earlier_keys=len(apart),
+        )
 
     def _write(self, folder: str, files: Files, format: str) -> dict[str, str]:
         (self.root / folder).mkdir(exist_ok=True)

@@ -35,6 +35,7 @@ class Report:
     rebuilt: bool
     changed: list[str]  # whose paper now reads differently, and so has a new code
     renumbered: list[str]  # those of `changed` who have other numbers or questions
+    keys_fit: bool  # whether each new key also marks the paper that it replaces
     added: list[str]
     removed: list[str]
     corrections: Mapping[str, set[KeyChange]]  # what changed in the key of any paper that each has had
@@ -56,7 +57,7 @@ class Report:
     def same_answers(self) -> bool:
         """Whether some papers changed, yet each has the answers and points of the one that it replaces."""
         aspects = {change.what for changes in self.corrections.values() for change in changes}
-        return bool(self.changed) and not self.renumbered and aspects.isdisjoint((ANSWERS, POINTS))
+        return bool(self.changed) and self.keys_fit and aspects.isdisjoint((ANSWERS, POINTS))
 
     def changes(self) -> list[str]:
         """Which keys changed, and whether papers must be printed again."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from exgen.exam import slots
 from exgen.exam.assigning import Seed
-from exgen.exam.correcting import Current, current_questions
+from exgen.exam.correcting import Current, current_questions, has_changed
 from exgen.exam.dealing import Dealt, deal
 from exgen.exam.history import History, read_stored
 from exgen.exam.holders import Holder
@@ -25,6 +25,7 @@ class Seating(NamedTuple):
     hands: list[Hand]
     history: History
     current: dict[Identity, Current]  # the questions of earlier papers, as they are now
+    outdated: set[str]  # the codes of the papers whose questions have changed since their keys were made
 
 
 def seating(exam: Exam, order: Order, record: Record, state: slots.State) -> Seating:
@@ -44,6 +45,6 @@ def seating(exam: Exam, order: Order, record: Record, state: slots.State) -> Sea
         first_seed = stored.seeds.get(holder.slot, str(seed.value))
         hands.append(Hand(holder, first_seed, deal(exam, first_seed, holder.slot, history.hand(holder.slot))))
     issued = [earlier.question for _, earlier in stored.questions]
-    return Seating(
-        seed, hands, history, current_questions(issued, exam.sources, history.renamed, exam.path.parent)
-    )
+    current = current_questions(issued, exam.sources, history.renamed, exam.path.parent)
+    outdated = {earlier.code for _, earlier in stored.questions if has_changed(earlier.question, current)}
+    return Seating(seed, hands, history, current, outdated)

@@ -122,7 +122,9 @@ def _correct_others(seating: Seating, state: State, job: Job, pool: Workers) -> 
     """The keys of those who are not in this build, such as a student who sat the exam and then left."""
     seated = {hand.holder.key for hand in seating.hands}
     others = {
-        str(holder_of(key, one.name)): one.codes for key, one in state.holders.items() if key not in seated
+        str(holder_of(key, issue.name)): issue.codes
+        for key, issue in state.holders.items()
+        if key not in seated and not seating.outdated.isdisjoint(issue.codes)
     }
     if not others:
         return {}

@@ -64,6 +64,11 @@ def open_pieces(variant: Variant, narrated: Posed, forms: Sequence[Form]) -> lis
     ]
 
 
+def pieces_of(posed: Posed) -> list[Piece]:
+    parts = zip(posed.problem.parts, posed.solution.parts, posed.data["answers"], posed.scheme, strict=True)
+    return [Piece(*part) for part in parts]
+
+
 def with_pieces(posed: Posed, pieces: Sequence[Piece]) -> Posed:
     return Posed(
         structs.replace(posed.problem, parts=tuple(piece.part for piece in pieces)),

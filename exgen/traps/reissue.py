@@ -16,7 +16,7 @@ from exgen.scheme import Gap, PartScheme
 from exgen.traps.concepts import with_reason
 from exgen.traps.judging import feedback, judged
 from exgen.traps.piece import Piece
-from exgen.traps.posing import open_pieces, with_pieces
+from exgen.traps.posing import open_pieces, pieces_of, with_pieces
 from exgen.variant.variant import Variant
 
 # What a form adds to a part's JSON, which a record keeps so that the part can be printed again.
@@ -58,7 +58,7 @@ def corrected(variant: Variant, fresh: Posed, printed: Posed) -> Corrected:
 class _Again:
     def __init__(self, variant: Variant, fresh: Posed, printed: Posed) -> None:
         self.variant = variant
-        self.pairs = list(zip(_pieces(fresh), _pieces(printed), strict=True))
+        self.pairs = list(zip(pieces_of(fresh), pieces_of(printed), strict=True))
         self._same_answers = _values(fresh.scheme) == _values(printed.scheme)
 
     def reprinted(self, new: Piece, old: Piece, same_wording: bool) -> Piece:
@@ -113,11 +113,6 @@ class _Again:
             joined(solution.accept for solution in mine if solution.accept),
             feedback=feedback(self.variant, old, plain[0]) if old.part.options else (),
         )
-
-
-def _pieces(posed: Posed) -> list[Piece]:
-    parts = zip(posed.problem.parts, posed.solution.parts, posed.data["answers"], posed.scheme, strict=True)
-    return [Piece(*part) for part in parts]
 
 
 def _values(scheme: Sequence[PartScheme]) -> list[object]:

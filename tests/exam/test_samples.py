@@ -119,3 +119,12 @@ def test_a_preview_says_that_a_question_has_too_few_numbers_and_still_avoids_the
     numbers, (note,) = previewed(course)
     course.build(versions=30)
     assert note.startswith("Question 1 has too few") and numbers.isdisjoint(on_papers(course))
+
+
+def test_a_conceptual_part_stays_off_the_practice_page(course):
+    concept = '[[ask]]\ntext = "Why a bias?"\nkey = "It shifts the line."\n[mistakes.no-bias]'
+    course.edit("line.toml", "[mistakes.no-bias]", concept)
+    course.build(formats=["md", "practice"])
+    ((html, *_),) = practice_questions(course)
+    assert "A line has" in html and "Why a bias" not in html and "It shifts" not in html
+    assert "It shifts" in course.key("version 1")
