@@ -19,7 +19,7 @@ from exgen.stress.guessable import judge
 from exgen.stress.opinions import false_lines, recompute
 from exgen.stress.report import CellReport, Fault, Span
 from exgen.traps import Form, pose
-from exgen.traps.guessing import offered
+from exgen.traps.guessing import offered_together
 from exgen.traps.piece import Dice
 from exgen.variant.stream import Source, Stream
 from exgen.variant.variant import Variant
@@ -188,15 +188,16 @@ class _Trial:
                 self.report.notes.append(f"it cannot be set as single choice: {error.cause}")
                 return
             drawn = [variants[slot % len(variants)] for slot in range(count)]
-            for part in (part for part in self.plan.parts if part.numeric):
+            parts = [part for part in self.plan.parts if part.numeric]
+            offered = [
+                offered_together(variant, {p.place: Dice(f"{key}:{slot}", p.place, "choice") for p in parts})
+                for slot, variant in enumerate(drawn)
+            ]
+            for part in parts:
                 answers = [variant.answers[part.place] for variant in drawn]
                 if all(answer.key == answers[0].key for answer in answers):
                     continue  # exempt, and its letters come from the same shuffle as any other's
-                papers = [
-                    offered(variant, answer, Dice(f"{key}:{slot}", part.place, "choice"))
-                    for slot, (variant, answer) in enumerate(zip(drawn, answers, strict=True))
-                ]
-                scores, fault, notes = judge(part.ask.find, papers)
+                scores, fault, notes = judge(part.ask.find, [paper[part.place] for paper in offered])
                 worst = self.report.guessing
                 worst |= {name: max(round(s, 3), worst.get(name, 0.0), key=abs) for name, s in scores.items()}
                 self.report.notes += notes

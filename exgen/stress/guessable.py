@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from exgen.traps.guessing import BY_MAGNITUDE, BY_VALUE, DIGITS, Offered, guessability
+from exgen.traps.guessing import BY_MAGNITUDE, BY_VALUE, DIGITS, SHARED, Offered, guessability
 from exgen.traps.piece import OPTIONS
 
 GUESSABLE = 0.1  # so far from chance is a fault
@@ -25,20 +25,18 @@ def judge(find: str, papers: Sequence[Offered]) -> Verdict:
     scores, notes = guessability(papers), []
     # Luck alone moves a score by up to 0.5/√count, and a run looks at thousands of scores.
     limit = max(GUESSABLE, 4.5 * 0.5 / sqrt(len(papers)))
-    digits = {name: scores.pop(name) for name in DIGITS if name in scores}
     keys = [paper.options[paper.correct] for paper in papers]
     others = [key for key in keys if any(key)]
     zeros = 1 - len(others) / len(keys)
     if others and zeros > 1 / OPTIONS + GUESSABLE:
-        # Nothing is smaller than 0 in magnitude, nor in value if the answer keeps to one sign.
+        # Nothing is smaller than 0 in magnitude, nor in value if the answer keeps to one sign. Nothing has
+        # fewer digits either, and other parts show it for the same reason as this one.
         one_signed = len({key > [0] * len(key) for key in others}) == 1
-        for name in (*BY_MAGNITUDE, *(BY_VALUE if one_signed else ())):
-            del scores[name]
+        for name in (*BY_MAGNITUDE, *DIGITS, *SHARED, *(BY_VALUE if one_signed else ())):
+            scores.pop(name, None)
         notes.append(
             f"{find} is 0 in {zeros:.0%} of variants, which no options can hide, so avoid single choice here"
         )
-    elif says := _worst(find, digits, limit):
-        notes.append(says)
     return Verdict(scores, _worst(find, scores, limit), notes)
 
 

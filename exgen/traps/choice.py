@@ -35,8 +35,11 @@ class Offer(NamedTuple):
     mistakes: tuple[str, ...] = ()
 
 
-def choice(variant: Variant, answer: Answer, piece: Piece, dice: Dice) -> Piece:
-    found = offers(variant, answer, dice)
+def choice(
+    variant: Variant, answer: Answer, piece: Piece, dice: Dice, wrong: list[Value] | None = None
+) -> Piece:
+    """`wrong` holds a numeric part's wrong options, if they were chosen with those of other parts."""
+    found = offers(variant, answer, dice, wrong)
     if len(found) < (2 if answer.part.classes else OPTIONS):
         raise unfit(variant.plan, answer.part.place, f"there are not {OPTIONS} different options to offer")
     unit = part_unit(variant.plan, answer.part) if answer.part.numeric else ""
@@ -55,7 +58,7 @@ def _full_size(tex: str) -> str:
     return rf"\displaystyle {tex}" if r"\frac" in tex else tex
 
 
-def offers(variant: Variant, answer: Answer, dice: Dice) -> list[Offer]:
+def offers(variant: Variant, answer: Answer, dice: Dice, wrong: list[Value] | None = None) -> list[Offer]:
     """The right answer, then wrong ones."""
     plan, place = variant.plan, answer.part.place
     if answer.limit:
@@ -63,7 +66,10 @@ def offers(variant: Variant, answer: Answer, dice: Dice) -> list[Offer]:
     if answer.part.kind == "formula":
         formulas = (candidates(plan, place)[0], *wrong_formulas(plan, place, dice))
         return [_formula(variant, place, formula) for formula in formulas]
-    values = [right_value(variant, answer), *wrong_values(variant, answer, dice)]
+    values = [
+        right_value(variant, answer),
+        *(wrong_values(variant, answer, dice) if wrong is None else wrong),
+    ]
     return [_number(variant, answer, value, value is values[0]) for value in values]
 
 

@@ -4,7 +4,7 @@ Mistakes alone give the key away, since most of them shrink it. So the key's ran
 then filled: with mistakes, then with two mistakes at once, then with near values.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, combinations, islice
@@ -18,7 +18,17 @@ from exgen.formula.tree import Node, number
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.plan.routes import Mistake, Route
-from exgen.traps.near import mover, names_its_mistake, near_forms, near_values, squared_length, stepped_values
+from exgen.traps.digits import is_telling, ruled_out
+from exgen.traps.near import (
+    as_round,
+    close_values,
+    mover,
+    names_its_mistake,
+    near_forms,
+    near_values,
+    squared_length,
+    stepped_values,
+)
 from exgen.traps.piece import OPTIONS, Dice
 from exgen.traps.survey import is_cramped, usual_answers
 from exgen.variant.answer import Answer
@@ -35,6 +45,17 @@ class Value(NamedTuple):
     forms: list[Node] | None = None  # where the answer is irrational and exact
 
 
+class Company(NamedTuple):
+    """What the question's other single-choice parts require of this one's options."""
+
+    shown: Collection[Number] = ()  # the magnitudes in their options
+    followed: Sequence[list[int]] = ()  # the entries that each of them copies
+    partners: Sequence[Iterator[Value]] = ()  # the candidates for each option that is copied from theirs
+
+
+_ALONE = Company()
+
+
 def right_value(variant: Variant, answer: Answer) -> Value:
     if answer.part.kind == "decimal":
         return Value(answer.key)
@@ -44,12 +65,13 @@ def right_value(variant: Variant, answer: Answer) -> Value:
     return Value([working.values[key] for key in keys], (), forms if irrational else None)
 
 
-def wrong_values(variant: Variant, answer: Answer, dice: Dice) -> list[Value]:
-    return _Chooser(variant, answer, dice).choose()
+def wrong_values(variant: Variant, answer: Answer, dice: Dice, company: Company = _ALONE) -> list[Value]:
+    return _Chooser(variant, answer, dice, company).choose()
 
 
 class _Chooser:
-    def __init__(self, variant: Variant, answer: Answer, dice: Dice) -> None:
+    def __init__(self, variant: Variant, answer: Answer, dice: Dice, company: Company) -> None:
+        self.company = company
         self.variant, self.dice, self.right = variant, dice, right_value(variant, answer)
         self.answer = answer if answer.part.kind == "decimal" else replace(answer, exact=self.right.entries)
         self.size = squared_length(answer.key)
@@ -59,7 +81,8 @@ class _Chooser:
         self._printed = [answer.key]
         self._results: dict[tuple[str, ...], list[Value]] = {}
         # An array can be longer than the key yet start lower. Such a stray would upset the key's rank by value.
-        self._rises = mover(self.answer, answer.key)(mpq(2)) > answer.key
+        self._grown = mover(self.answer, answer.key)(mpq(2))
+        self._rises = self._grown > answer.key
         self._room_for_stray: bool | None = None  # on which side
         self._mistakes = dice.shuffled([m for m in variant.plan.mistakes if m.name in answer.mistakes])
         self._mistakes.sort(key=lambda mistake: not mistake.authored)
@@ -78,9 +101,24 @@ class _Chooser:
             )
             self._take(chain(possible, others), OPTIONS - 1, None)
             return self.chosen
-        (self._beside_size if self.size else self._beside_zero)()
-        self._take(map(Value, stepped_values(self.answer, self.signed, self.dice)), OPTIONS - 1, None)
+        if self.company.partners:
+            self._beside_partners()
+        elif self.size:
+            self._beside_size()
+            self._even_digits()
+        else:
+            self._beside_zero()
+        self._take(self._fresh(self._stepped()), OPTIONS - 1, None)
+        self._take(chain(self._mistaken(), self._stepped()), OPTIONS - 1, None)
         return self.chosen
+
+    def _beside_partners(self) -> None:
+        """The key has the rank here that it has among the options that these are copied from."""
+        for candidates in self.company.partners:
+            self._take(map(self._as_mistake, candidates), len(self.chosen) + 1, None)
+        self._take(
+            chain(self._fresh(self._mistaken()), self._near(True), self._near(False)), OPTIONS - 1, None
+        )
 
     def _beside_size(self) -> None:
         smaller = self._rank()
@@ -99,7 +137,41 @@ class _Chooser:
         self._fill(smaller, False)
         self._fill(OPTIONS - 1, True)
         self._fill(OPTIONS - 1, False)  # there was no room above
-        self._take(chain(self._mistaken(), self._near(True), self._near(False)), OPTIONS - 1, None)
+        self._take(
+            chain(self._fresh(self._mistaken()), self._near(True), self._near(False)), OPTIONS - 1, None
+        )
+
+    def _even_digits(self) -> None:
+        """Swap options for others on the same side, until picking by length rules out at most one."""
+        if self.right.forms:  # they are not printed as digits
+            return
+        for at in sorted(range(len(self.chosen)), key=lambda at: bool(self.chosen[at].mistakes)):
+            options = [value.entries for value in self.chosen]
+            excess, larger = self._excess(options), self._side(self._printed[at + 1])
+            helps = self._excess([*options[:at], self.right.entries, *options[at + 1 :]]) < excess
+            if not helps or larger is None or not any(options[at]):
+                continue
+            for entries in self._substitutes(larger):
+                if self._excess([*options[:at], entries, *options[at + 1 :]]) < excess:
+                    self.chosen[at], self._printed[at + 1] = Value(entries), self.answer.round(entries)
+                    break
+
+    def _excess(self, options: list[list[Number]]) -> int:
+        """How many too many of them are ruled out by their length, here and in the parts that copy them."""
+        right, excess = self.right.entries, 0
+        for entries in (range(len(right)), *self.company.followed):
+            key, *others = ([option[at] for at in entries] for option in (right, *options))
+            excess += max(ruled_out(key, others) - 1, 0)
+        return excess
+
+    def _substitutes(self, larger: bool) -> Iterator[list[Number]]:
+        near = (value.entries for value in self._near(larger))
+        for entries in as_round(self.answer, chain(near, close_values(self.answer, larger, self.dice))):
+            printed = self.answer.round(entries)
+            on_side = any(printed) and self._side(printed) == larger and not self._strays(printed, larger)
+            is_new = self._is_new(printed) and not self._repeats(Value(entries), is_near=True)
+            if on_side and is_new and self._can_be_followed(printed, larger):
+                yield printed if self._is_decimal else entries
 
     def _rank(self) -> int:
         """How many options are to be smaller. A cramped key lands in the middle, so the others make up for it."""
@@ -112,23 +184,25 @@ class _Chooser:
     def _beside_zero(self) -> None:
         """Nothing is near 0, so the answers to other numbers stand in for near values."""
         usable = (e for e in self.usual.answers if self._is_decimal or all(type(entry) is mpq for entry in e))
-        others = [*self._mistaken(), *map(Value, self.dice.shuffled(list(usable)))]
+        others = [*self._fresh(self._mistaken()), *map(Value, self.dice.shuffled(list(usable)))]
         negative = self.dice.below(OPTIONS)
         self._take((value for value in others if value.entries < self.answer.key), negative, None)
         self._take((value for value in others if value.entries > self.answer.key), OPTIONS - 1, None)
         self._take(others, OPTIONS - 1, None)
 
     def _fill(self, total: int, larger: bool) -> None:
-        self._take(self._mistaken(), total, larger)
-        self._take(self._near(larger), total, larger)
+        self._take(self._fresh(self._mistaken()), total, larger)
+        self._take(self._fresh(self._near(larger), is_near=True), total, larger)
 
     def _take(self, values: Iterable[Value], total: int, larger: bool | None) -> None:
         for value in values if len(self.chosen) < total else ():
             printed = self.answer.round(value.entries)
-            if printed in self._printed or self.answer.accepts(printed):
+            if not self._is_new(printed):
                 continue
             if larger is not None:
-                if self._side(printed) != larger or not self._blends_in(value):
+                if self._side(printed) != larger or not (
+                    self._blends_in(value) and self._can_be_followed(printed, larger)
+                ):
                     continue
                 if self._strays(printed, larger):
                     if self._room_for_stray != larger:
@@ -139,6 +213,34 @@ class _Chooser:
             self.chosen.append(value._replace(entries=printed) if self._is_decimal else value)
             if len(self.chosen) == total:
                 return
+
+    def _is_new(self, printed: list[Number]) -> bool:
+        return printed not in self._printed and not self.answer.accepts(printed)
+
+    def _stepped(self) -> Iterator[Value]:
+        return map(Value, stepped_values(self.answer, self.signed, self.dice))
+
+    def _fresh(self, values: Iterable[Value], is_near: bool = False) -> Iterator[Value]:
+        return (value for value in values if not self._repeats(value, is_near))
+
+    def _repeats(self, value: Value, is_near: bool) -> bool:
+        """Whether the eye would find it again among the options of another part.
+
+        A near value may repeat small round numbers, as the key does by luck, or there would be too few left.
+        """
+        printed, shown = self.answer.round(value.entries), self.company.shown
+        new = [abs(mine) for mine, key in zip(printed, self.answer.key, strict=True) if abs(mine) != abs(key)]
+        found = [size for size in new if size in shown]
+        return any(map(is_telling, found)) or (bool(found) and found == new and not is_near)
+
+    def _can_be_followed(self, printed: list[Number], larger: bool) -> bool:
+        """What another part copies from it must make a new option there, on the side that keeps that key's rank."""
+        for entries in self.company.followed:
+            mine, grown, *others = ([v[at] for at in entries] for v in (printed, self._grown, *self._printed))
+            size = squared_length(others[0])
+            if mine in others or (squared_length(mine) > size) != (larger == (squared_length(grown) > size)):
+                return False
+        return True
 
     def _strays(self, printed: list[Number], larger: bool) -> bool:
         key = self.answer.key

@@ -1,19 +1,21 @@
 """How well a student does who never works the question out."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from exgen.formula.numbers import Number
-from exgen.formula.printed import literal
-from exgen.traps.distractors import right_value, wrong_values
+from exgen.traps.digits import digits
+from exgen.traps.distractors import right_value
+from exgen.traps.linked import wrong_values_together
 from exgen.traps.near import squared_length
 from exgen.traps.piece import Dice
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
 DIGITS = ("fewest digits", "most digits")
+SHARED = ("fewest shared numbers", "most shared numbers")
 BY_MAGNITUDE = ("largest magnitude", "smallest magnitude")
 BY_VALUE = ("largest", "smallest", "middle")
 
@@ -24,14 +26,37 @@ class Offered(NamedTuple):
     options: list[list[Number]]
     correct: int
     digits: list[int]  # empty beside closed forms, which are slow to write
+    shared: Sequence[int] = ()  # how many of each option's numbers the other parts' options show too
+
+
+def offered_together(variant: Variant, dice: Mapping[int, Dice]) -> dict[int, Offered]:
+    """What `pose` prints for the numeric parts with these dice, by their places, without the cost of printing it."""
+    papers = {}
+    for place, wrong in wrong_values_together(variant, dice).items():
+        answer = variant.answers[place]
+        right = right_value(variant, answer)
+        values = dice[place].shuffled([right, *wrong])
+        counts = [] if right.forms else [digits(value.entries) for value in values]
+        papers[place] = Offered(
+            [answer.round(value.entries) for value in values], values.index(right), counts
+        )
+    return with_shared(papers)
+
+
+def with_shared(papers: Mapping[int, Offered]) -> dict[int, Offered]:
+    """The parts of one student's question, with their shared numbers counted. A sign makes no difference."""
+    shown = {place: {abs(v) for option in paper.options for v in option} for place, paper in papers.items()}
+    counted = {}
+    for place, paper in papers.items():
+        others = {size for other, sizes in shown.items() if other != place for size in sizes}
+        shared = [sum(abs(value) in others for value in option) for option in paper.options]
+        counted[place] = paper._replace(shared=shared if others else ())
+    return counted
 
 
 def offered(variant: Variant, answer: Answer, dice: Dice) -> Offered:
-    """What `choice` prints with the same dice, without the cost of printing it."""
-    right = right_value(variant, answer)
-    values = dice.shuffled([right, *wrong_values(variant, answer, dice)])
-    digits = [] if right.forms else [sum(map(_digits, value.entries)) for value in values]
-    return Offered([answer.round(value.entries) for value in values], values.index(right), digits)
+    """The options of a part that is its question's only single choice."""
+    return offered_together(variant, {answer.part.place: dice})[answer.part.place]
 
 
 def guessability(papers: Sequence[Offered]) -> dict[str, float]:
@@ -43,16 +68,18 @@ def guessability(papers: Sequence[Offered]) -> dict[str, float]:
     keys = [paper.options[paper.correct] for paper in papers]
     varies = keys.count(keys[0]) < len(keys)
     totals: dict[str, float] = defaultdict(float)
-    for options, correct, digits in papers:
+    for options, correct, lengths, shared in papers:
         picks = {f"letter {ascii_uppercase[i]}": [i] for i in range(len(options))}
         if varies:
             picks |= _by_value(options)
-        if varies and digits:
-            picks |= dict(zip(DIGITS, (_tied(digits, min), _tied(digits, max)), strict=True))
+        for names, counts in ((DIGITS, lengths), (SHARED, shared)):
+            if varies and counts:
+                picks |= dict(zip(names, (_tied(counts, min), _tied(counts, max)), strict=True))
         for name, mine in picks.items():
             totals[name] += ((correct in mine) / len(mine) - 1 / len(options)) / len(papers)
-    # One round mistake sinks "fewest digits" to nothing, yet gives away only itself.
-    return {name: max(score, 0.0) if name in DIGITS else score for name, score in totals.items()}
+    # One round mistake sinks "fewest digits" to nothing, yet gives away only itself. So does one that fills
+    # in a shared 0. Each of these strategies has its reverse, which shows whatever more there is to gain.
+    return {name: max(score, 0.0) if name in DIGITS + SHARED else score for name, score in totals.items()}
 
 
 def _by_value(options: list[list[Number]]) -> dict[str, list[int]]:
@@ -72,11 +99,6 @@ def _by_value(options: list[list[Number]]) -> dict[str, list[int]]:
     }
 
 
-def _tied(measures: list[Any], best: Callable[[list[Any]], Any]) -> list[int]:
+def _tied(measures: Sequence[Any], best: Callable[[Sequence[Any]], Any]) -> list[int]:
     wanted = best(measures)
     return [i for i, measure in enumerate(measures) if measure == wanted]
-
-
-def _digits(value: Number) -> int:
-    """Those that say something: 0.2500 has two."""
-    return sum(map(str.isdigit, literal(value).text.lstrip("-0.")))

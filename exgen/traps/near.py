@@ -1,6 +1,6 @@
 """Plausible wrong values, which look as the key does: as round, of the same sign, and in the same bounds."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import gcd, lcm
 
@@ -11,10 +11,12 @@ from exgen.formula.evaluate import calculator
 from exgen.formula.numbers import Number, exact_places, precisely, rounded, ten
 from exgen.formula.shapes import build, times
 from exgen.formula.tree import Node, constant, number, replace, walk
+from exgen.traps.digits import digits
 from exgen.traps.piece import Dice
 from exgen.variant.answer import Answer
 
-_RUNGS = 8
+_RUNGS, _MOST_STEPS = 8, 32
+_CLOSE_RUNGS, _CLOSER = 16, mpq(4, 5)
 _NARROWEST, _USUAL, _WIDEST = mpq(1, 50), mpq(2, 5), mpq(4, 5)
 _STEPS = (-3, -2, -1, 1, 2, 3)
 _SCALES = [mpq(2), mpq(1, 2), mpq(3), mpq(1, 3), mpq(3, 2), mpq(2, 3), mpq(4), mpq(1, 4)]
@@ -66,12 +68,61 @@ def near_values(
             yield [value * scale for value in start]
 
 
+def close_values(answer: Answer, outwards: bool, dice: Dice) -> Iterator[list[Number]]:
+    """Values ever nearer to the key, which are the likeliest to have as many digits."""
+    move, totals, spread = mover(answer, answer.key), _totals(answer, answer.key), spacing(answer)
+    for rung in range(_CLOSE_RUNGS):
+        ratio = 1 + spread * _CLOSER**rung * mpq(4000 + dice.below(12_000), 10_000)
+        values = _on_grid(answer, move(ratio if outwards else 1 / ratio), 0, totals)
+        yield values
+        if not totals and answer.part.kind == "decimal":  # (9, 7) can still grow to (9, 8)
+            pairs = zip(answer.key, answer.round(values), strict=True)
+            yield [new if digits([new]) == digits([old]) else old for old, new in pairs]
+
+
+def as_round(answer: Answer, values: Iterable[list[Number]]) -> Iterator[list[Number]]:
+    """Each as it is, and then without more places than the key shows, which may be few even if it is rounded."""
+    may_round = answer.part.kind == "decimal" and not _totals(answer, answer.key)
+    places = [exact_places(entry) or 0 for entry in answer.key]
+    for entries in values:
+        yield entries
+        if may_round:
+            yield list(map(rounded, entries, places))
+
+
+def around(answer: Answer, fixed: Mapping[int, Number]) -> Iterator[list[Number]]:
+    """Values with these entries. The others grow or shrink with them, or, as a second choice, by more or less."""
+    key = answer.key
+    ratio = mpq(sum(key[at] * value for at, value in fixed.items()) / squared_length(key[at] for at in fixed))
+    for scale in (ratio, *(ratio * scale for scale in _SCALES)) if len(fixed) < len(key) else (ratio,):
+        moved = mover(answer, key)(scale) if scale > 0 else [scale * value for value in key]
+        values = [
+            fixed[at] if at in fixed else _snapped(answer, at, value, 0) for at, value in enumerate(moved)
+        ]
+        settled = {
+            key[at]: value for at, value in fixed.items()
+        }  # by the key's value, so that equals stay so
+        for row, total in row_totals(answer):
+            free = [at for at in row if key[at] and key[at] not in settled]
+            lacking = total - sum(settled.get(key[at], values[at]) for at in row)
+            size = sum(abs(key[at]) for at in free)
+            settled |= {key[at]: values[at] + lacking * abs(key[at]) / size for at in free}
+        yield [settled.get(old, new) for old, new in zip(key, values, strict=True)]
+
+
+def row_totals(answer: Answer) -> list[tuple[range, int]]:
+    """The entries of each row with their sum, where the key's rows all sum to 0 or to 1."""
+    width = answer.part.shape[-1] if answer.part.shape else 1
+    totals = _totals(answer, answer.key)
+    return [(range(row * width, (row + 1) * width), total) for row, total in enumerate(totals)]
+
+
 def stepped_values(answer: Answer, signed: bool, dice: Dice) -> Iterator[list[Number]]:
     """The last resort, for a key of zero or one with no room beside it: whole steps to either side."""
     sizes = [abs(value) for values in (answer.key, *answer.mistakes.values()) for value in values if value]
     step = mpq(1) if not sizes or not answer.part.decimals or min(sizes) >= 1 else min(sizes)
     step = max(step, 2 * max(answer.tolerance, default=0))
-    for count in range(1, _RUNGS):
+    for count in range(1, _MOST_STEPS):
         for sign in dice.shuffled([1, -1]):
             values = [value + sign * count * step for value in answer.key]
             if signed or min(values) >= 0:

@@ -21,6 +21,7 @@ from exgen.traps.context import Context
 from exgen.traps.error import find_the_error
 from exgen.traps.gaps import Gaps
 from exgen.traps.hiding import consequences, hidden_parts
+from exgen.traps.linked import wrong_values_together
 from exgen.traps.piece import Dice, Piece, run_on
 from exgen.traps.schemes import part_scheme
 from exgen.variant.variant import Variant
@@ -35,13 +36,15 @@ def pose(variant: Variant, form: Form | Sequence[Form | None] | None = None, key
     pieces = open_pieces(variant, posed, forms)
     if _is_plain(variant.plan, forms):
         return structs.replace(posed, scheme=tuple(piece.scheme for piece in pieces))
-    claims = Claims(variant)
+    claims, all_dice = Claims(variant), [Dice(key, place, mine) for place, mine in enumerate(forms)]
+    choices = {place: all_dice[place] for place, mine in enumerate(forms) if mine == "choice"}
+    wrong = wrong_values_together(variant, choices)
     for place, (answer, mine) in enumerate(zip(variant.answers, forms, strict=True)):
-        dice, piece = Dice(key, place, mine), pieces[place]
+        dice, piece = all_dice[place], pieces[place]
         if answer.part.kind == "concept" and not answer.part.ask.puts_claims:
             pieces[place] = concept(variant, place, mine, piece, dice)
         elif mine == "choice":
-            pieces[place] = choice(variant, answer, piece, dice)
+            pieces[place] = choice(variant, answer, piece, dice, wrong.get(place))
         elif mine in ("true-false", "select-all"):
             put = claims.true_or_false if mine == "true-false" else claims.select_all
             pieces[place] = put(answer, piece, dice)

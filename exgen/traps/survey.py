@@ -16,6 +16,7 @@ from exgen.variant.variant import Variant
 _SAMPLE, _FEWEST, _MOST_TRIES, _MOST_LINES = 48, 12, 2000, 2000
 _LONGER = 4  # times as many, where the share of zeros must be known
 _SMALL_SPACE = 2000
+_FAR_MORE = 1.4  # times as often
 
 
 class Usual(NamedTuple):
@@ -37,6 +38,18 @@ def usual_answers(plan: Plan, place: int) -> Usual:
         signed,
         sum(is_cramped(answer, signed) for answer in answers),
     )
+
+
+@memoised
+def often_share(plan: Plan, place: int, other: int) -> bool:
+    """Whether two parts' keys have numbers in common far more often than those of different variants do."""
+    mine, theirs = (
+        [{abs(entry) for entry in variant.answers[at].key if entry} for variant in _sample(plan)]
+        for at in (place, other)
+    )
+    together = sum(len(a & b) for a, b in zip(mine, theirs, strict=True))
+    by_luck = sum(len(a & b) for a in mine for b in theirs) - together
+    return together * (len(mine) - 1) >= _FAR_MORE * by_luck
 
 
 def is_cramped(answer: Answer, signed: bool) -> bool:

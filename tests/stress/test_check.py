@@ -9,6 +9,7 @@ import exgen
 from exgen.question.load import parse_question
 from exgen.stress import cell
 from exgen.stress.opinions import false_lines
+from exgen.traps import linked
 from exgen.traps.guessing import Offered
 from tests.support import LOGISTIC, question
 
@@ -65,15 +66,38 @@ def test_a_statement_that_fails_for_some_numbers_is_a_fault():
 
 
 def test_options_that_can_be_guessed_are_a_fault(monkeypatch):
-    real = cell.offered
+    real = cell.offered_together
 
     def key_first(*arguments):
-        options, correct, digits = real(*arguments)
-        return Offered([options.pop(correct), *options], 0, digits)
+        ((place, (options, correct, digits, _)),) = real(*arguments).items()
+        return {place: Offered([options.pop(correct), *options], 0, digits)}
 
     assert checked(LOGISTIC).ok
-    monkeypatch.setattr(cell, "offered", key_first)
+    monkeypatch.setattr(cell, "offered_together", key_first)
     assert "'letter A' scores 75 points above chance" in checked(LOGISTIC).faults[0].says
+
+
+@pytest.mark.parametrize(("key", "others", "strategy"), [(1, 5, "fewest digits"), (5, 1, "most digits")])
+def test_a_key_that_stands_out_by_its_digits_is_a_fault(monkeypatch, key, others, strategy):
+    real = cell.offered_together
+
+    def uneven(*arguments):
+        ((place, paper),) = real(*arguments).items()
+        return {place: paper._replace(digits=[key if at == paper.correct else others for at in range(4)])}
+
+    monkeypatch.setattr(cell, "offered_together", uneven)
+    assert f"'{strategy}' scores 75 points above chance" in checked(LOGISTIC).faults[0].says
+
+
+def test_keys_that_alone_share_their_numbers_are_a_fault(monkeypatch):
+    source = question(
+        "z = {from=-2, to=2, step=0.1, shape=[3]}", "p = softmax(z); g = p - [1, 0, 0]", "p", "g"
+    )
+    assert checked(source).ok
+    monkeypatch.setattr(linked, "_links", lambda *_: [])
+    faults = checked(source).faults
+    assert len(faults) == 2
+    assert all("always picking 'most shared numbers'" in fault.says for fault in faults)
 
 
 def test_an_answer_that_is_mostly_zero_is_a_note():
