@@ -8,7 +8,7 @@ from gmpy2 import mpq
 
 from exgen.errors import ExgenError
 from exgen.formula.evaluate import calculator
-from exgen.formula.numbers import Number, exact_places, precisely, rounded, ten
+from exgen.formula.numbers import Number, exact_places, places_for, precisely, rounded, ten
 from exgen.formula.shapes import build, times
 from exgen.formula.tree import Node, constant, number, replace, walk
 from exgen.traps.digits import digits
@@ -81,13 +81,17 @@ def close_values(answer: Answer, outwards: bool, dice: Dice) -> Iterator[list[Nu
 
 
 def as_round(answer: Answer, values: Iterable[list[Number]]) -> Iterator[list[Number]]:
-    """Each as it is, and then without more places than the key shows, which may be few even if it is rounded."""
-    may_round = answer.part.kind == "decimal" and not _totals(answer, answer.key)
-    places = [exact_places(entry) or 0 for entry in answer.key]
+    """Each as it is, and then cut to the key's digits, which may be few even if it is rounded.
+
+    Where the key's rows have a sum of 0 or 1, that comes first: nothing is cut, and values that lack it are left out.
+    """
+    totals, slack = row_totals(answer), len(answer.key) * ten(-min(answer.places))
+    figures = [max(digits([entry]), 1) for entry in answer.key]
     for entries in values:
-        yield entries
-        if may_round:
-            yield list(map(rounded, entries, places))
+        if all(abs(sum(entries[at] for at in row) - total) <= slack for row, total in totals):
+            yield entries
+        if answer.part.kind == "decimal" and not totals:
+            yield [v and rounded(v, places_for(v, count)) for v, count in zip(entries, figures, strict=True)]
 
 
 def around(answer: Answer, fixed: Mapping[int, Number]) -> Iterator[list[Number]]:
