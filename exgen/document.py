@@ -136,6 +136,7 @@ class PartSolution(Element, frozen=True):
     slips: tuple[Slip, ...] = ()
     correct: tuple[int, ...] = ()  # indices into the part's options
     feedback: tuple[Text, ...] = ()  # for each option, why it is right or wrong; it may be empty
+    by_hand: bool = False  # after a correction, where the rules of the part's form no longer apply
 
 
 class Solution(Element, frozen=True):

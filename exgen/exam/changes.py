@@ -12,8 +12,7 @@ class KeyChange(NamedTuple):
     what: str
 
 
-ANSWERS, POINTS = "the answers", "the points"
-BY_HAND = "whether a part must be marked by hand"
+ANSWERS, POINTS = "the answers changed", "the points changed"
 
 
 def _answers(part: PartScheme) -> object:
@@ -30,10 +29,9 @@ def _credit(part: PartScheme) -> object:
 
 # New answers bring new ranges and mistakes with them, so only the first of these that differs is told.
 _ASPECTS: dict[str, Callable[[PartScheme], object]] = {
-    BY_HAND: lambda part: part.by_hand,
     ANSWERS: _answers,
-    "the mistakes that earn credit": _credit,
-    "the accepted ranges": _ranges,
+    "the mistakes that earn credit changed": _credit,
+    "the accepted ranges changed": _ranges,
 }
 
 
@@ -44,12 +42,21 @@ def key_changes(before: IssuedPaper, after: IssuedPaper) -> Iterator[KeyChange]:
             yield from (KeyChange(question.identity.id, what) for what in _changed(old, new))
 
 
+def _by_hand(marking: Marking) -> int:
+    """How many of its parts are marked by hand."""
+    return len(marking.scheme) if marking.outdated else len(marking.stand_ins)
+
+
 def _changed(old: Marking, new: Marking) -> Iterator[str]:
     def differs(aspect: Callable[[PartScheme], object]) -> bool:
         return list(map(aspect, old.scheme)) != list(map(aspect, new.scheme))
 
-    if bool(old.outdated) != bool(new.outdated):
-        yield BY_HAND
+    if (by_hand := _by_hand(new)) != (was_by_hand := _by_hand(old)):
+        yield (
+            "a printed part is now to be marked by hand"
+            if by_hand > was_by_hand
+            else "a part has a key again"
+        )
     elif first := next((what for what, aspect in _ASPECTS.items() if differs(aspect)), None):
         yield first
     if differs(lambda part: part.points):

@@ -151,4 +151,5 @@ def _with_notices(solution: Solution, marking: Marking | None) -> Solution:
 
 
 def _by_hand(part: PartSolution, why: str, answer: Text) -> PartSolution:
-    return structs.replace(part, answer=(Styled("strong", ("Mark by hand:",)), f" {why}. ", *answer))
+    notice = (Styled("strong", ("Mark by hand:",)), f" {why}. ")
+    return structs.replace(part, answer=(*notice, *answer), by_hand=True)

@@ -71,12 +71,14 @@ def marking_sheet(key: Key, one_page: bool, w: Writer) -> MarkingSheet:
 def _gaps(part: Part, solved: PartSolution) -> tuple[Text, ...]:
     """Working with gaps is solved by a closing list of what fills them."""
     last = solved.blocks[-1] if solved.blocks else None
-    return last.items if isinstance(last, Bullets) and shows_working(part) else ()
+    return last.items if isinstance(last, Bullets) and shows_working(part) and not solved.by_hand else ()
 
 
 def _split(part: Part, solved: PartSolution, w: Writer) -> str:
     """How a part with several things to get right shares its points, so that all markers do it alike."""
-    if part.response == "many-options" and solved.correct:  # as Moodle marks it
+    if solved.by_hand:
+        return ""
+    if part.response == "many-options":  # as Moodle marks it
         right, wrong = len(solved.correct), max(len(part.options) - len(solved.correct), 1)
         rule, shares = "split_ticks", {"right": right, "wrong": wrong}
     elif len(gaps := _gaps(part, solved)) > 1:

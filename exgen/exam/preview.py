@@ -53,7 +53,7 @@ def preview(exam: Exam, state: State, version: int, format: str, layouts: Path |
         variant = found[slot // len(stream.sources) % len(found)] if found else stream[slot]
         posed.append(pose_source(dealt.source, variant, f"{stream.key}:sample {slot}", file))
         if not set_aside:
-            too_few.append(f"Question {number} has too few sets of numbers to keep these off every paper.")
+            too_few.append(str(number))
     openings = [dealt.opening for dealt in hand]
     holder = Holder("", version=version, slot=_NO_SLOT)
     paper = make_paper(exam.front, holder, [one.problem for one in posed], openings, look(exam, layouts))
@@ -62,7 +62,9 @@ def preview(exam: Exam, state: State, version: int, format: str, layouts: Path |
     paper_files = printer.paper(paper, rooms, "paper")
     key_files = printer.key(Key(paper, tuple(one.solution for one in posed)), "key")
     made = Preview(paper.code, next(iter(paper_files.values())), next(iter(key_files.values())))
-    made.notes = too_few
+    if too_few:
+        subject = f"Questions {', '.join(too_few)} have" if too_few[1:] else f"Question {too_few[0]} has"
+        made.notes = [f"{subject} too few sets of numbers to keep these off every paper."]
     return made
 
 

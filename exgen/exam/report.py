@@ -69,10 +69,7 @@ class Report:
         counts = Counter(change for changes in self.corrections.values() for change in sorted(changes))
         return [
             f"Keys changed for {self._who(self.corrected)}. Every code printed so far leads to the corrected key.",
-            *(
-                f"In {one.question}, {one.what} changed for {counted(n, 'paper')}."
-                for one, n in counts.items()
-            ),
+            *(f"In {one.question}, {one.what} for {counted(n, 'paper')}." for one, n in counts.items()),
         ]
 
     def _about_papers(self) -> Iterable[str]:

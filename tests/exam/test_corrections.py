@@ -275,7 +275,7 @@ def test_printed_working_of_the_old_model_is_marked_by_hand_against_the_new_answ
     keys = list(map(course.key, papers))
     course.edit("step.toml", *HALVED)
     course.build(versions=4)
-    assert all("Mark by hand" in course.key(code) for code in papers)
+    assert all("Mark by hand" in course.key(code) and "Give 0.5" not in course.key(code) for code in papers)
     assert_keyed(course, papers, halved=True)
     course.write("step.toml", STEP)
     assert len(course.build(versions=4).changed) == 4 and list(map(course.key, papers)) == keys

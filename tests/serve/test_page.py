@@ -123,7 +123,7 @@ def test_compose(page, expect, folder, tmp_path):
     button(page, "Save and build").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.locator("#report")).to_contain_text("Built 2 papers worth 7.5 points in output/quiz")
-    expect(page.locator("#sample")).to_be_hidden()
+    expect(page.locator("#sample")).to_be_visible()
     archives = {}
     for side in ("student", "staff"):
         with page.expect_download() as download:
