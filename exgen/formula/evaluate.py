@@ -15,6 +15,7 @@ Values = dict[str, Number]
 Calculator = Callable[[Values], Number]
 
 DERIVED = "derived"  # marks a quotient from the calculus, where 0/0 is the slope of a term that vanished
+BY_DETERMINANT = "by determinant"  # marks the quotient that gives an entry of an inverse
 
 _POLES = {"ln", "log2", "log10", "div", "pow"}
 
@@ -133,6 +134,11 @@ def _divide(parts: list[Calculator], node: Node) -> Calculator:
         a, b = top(values), bottom(values)
         if _is_nought(a) and (b or derived):
             return a
+        if not b and node.value == BY_DETERMINANT:
+            raise DomainError(
+                "the matrix has no inverse, since its determinant is 0",
+                "Change its entries, so that no row is a combination of the others.",
+            )
         if not b:
             error = Pole if derived or type(b) is not mpq else DomainError
             raise error("division by zero", "Keep the denominator away from 0.")

@@ -2,10 +2,31 @@
 
 from math import prod
 
+from exgen.formula.functions import FUNCTIONS
 from exgen.formula.shapes import ELEMENTWISE
 from exgen.formula.tree import Node
 
 BIG_SIGNS = {"sum": r"\sum", "mean": r"\sum", "prod": r"\prod", "largest": r"\max", "smallest": r"\min"}
+
+# Of a matrix, exp is the matrix exponential and |A| the determinant. An activation is always taken by entries.
+_MATRIX_FUNCTIONS = {"pow", *FUNCTIONS} - {"sigmoid", "tanh", "relu", "softplus", "floor", "ceil"}
+
+
+def needs_entries(node: Node) -> bool:
+    """Whether an operation on the entries of a matrix would read as matrix algebra, as A², 1/A and √A do."""
+    if len(node.shape) != 2 or node.op not in ELEMENTWISE:
+        return False
+    if node.op in _MATRIX_FUNCTIONS or (node.op == "div" and node.args[1].shape):
+        return True
+    # A vector that is added to each row is still plain as XW + 1bᵀ. In anything else it is not.
+    if node.op != "add" and any(is_stretched(arg, node) for arg in node.args):
+        return True
+    return any(map(needs_entries, node.args))
+
+
+def is_stretched(operand: Node, node: Node) -> bool:
+    """Whether a vector, row or column is repeated to fill a matrix."""
+    return len(node.shape) == 2 and operand.shape not in ((), node.shape)
 
 
 def entrywise(node: Node, letters: str) -> Node:

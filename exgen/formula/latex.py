@@ -6,8 +6,17 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from exgen.formula import orientation
+from exgen.formula.evaluate import BY_DETERMINANT
 from exgen.formula.functions import FUNCTIONS, STEPS
-from exgen.formula.indexed import BIG_SIGNS, entrywise, is_along_an_axis, summation
+from exgen.formula.indexed import (
+    BIG_SIGNS,
+    entrywise,
+    is_along_an_axis,
+    is_stretched,
+    needs_entries,
+    summation,
+)
 from exgen.formula.notation import Symbol
 from exgen.formula.printed import literal
 from exgen.formula.tree import (
@@ -19,6 +28,7 @@ from exgen.formula.tree import (
     ZERO,
     Index,
     Node,
+    Shape,
     constant,
     number,
     owner,
@@ -86,6 +96,8 @@ class Printer:
 
     def _new_piece(self, node: Node) -> Piece:
         op = node.op
+        if needs_entries(node):
+            return f"{fence(self(entrywise(node, 'ij')), '[', ']')}_{{ij}}", ATOM
         if op in FUNCTIONS or op in STEPS:
             return self._function(node)
         if op in COMPARISONS:
@@ -98,8 +110,10 @@ class Printer:
         return result
 
     def operand(self, node: Node, tightness: int) -> str:
+        if node.op == "struck":  # the brackets are struck out with it
+            return rf"\cancel{{{self.operand(node.args[0], tightness)}}}"
         tex, binds = self.piece(node)
-        if node.op in TESTS:
+        if node.op in TESTS and not needs_entries(node):
             return rf"\mathbf{{1}}{fence(tex, '[', ']')}"
         return fence(tex) if binds < tightness else tex
 
@@ -146,17 +160,18 @@ class Printer:
         return fence(self(node)) if node.op == "neg" else self.operand(node, SIGN)
 
     def _add(self, node: Node) -> Piece:
+        head, *rest = (_filling(term, node.shape) if is_stretched(term, node) else term for term in node.args)
         terms = [
             f"- {self._unsigned(term.args[0])}" if term.op == "neg" else f"+ {self._unsigned(term)}"
-            for term in node.args[1:]
+            for term in rest
         ]
-        head = self.operand(node.args[0], SIGN)
-        return " ".join([head, *terms]), SUM
+        return " ".join([self.operand(head, SIGN), *terms]), SUM
 
     def _mul(self, node: Node) -> Piece:
-        hadamard = sum(bool(arg.shape) for arg in node.args) > 1
+        arrays = sum(bool(arg.shape) for arg in node.args)
+        # Beside another array, a matrix product keeps its brackets: (Wx) ⊙ m, and (aᵀb)a.
         texs = [
-            self.operand(arg, CALL if hadamard and arg.op in ("matmul", "outer") else PRODUCT)
+            self.operand(arg, CALL if arrays > bool(arg.shape) and _is_product(arg) else PRODUCT)
             for arg in node.args
         ]
         for i, arg in enumerate(node.args):
@@ -167,7 +182,7 @@ class Printer:
                 and not _opens(texs[i])
             ):
                 texs[i] = fence(texs[i])  # (-2)(3)
-            elif i < len(texs) - 1 and (_trails(arg) or arg.op in REDUCTIONS or arg.op == "over"):
+            elif i < len(texs) - 1 and _is_open_ended(arg):
                 texs[i] = fence(texs[i])  # (ln x)y
         joined = texs[0]
         for i, (left, right) in enumerate(pairwise(texs), 1):
@@ -184,6 +199,8 @@ class Printer:
             return rf"{self(top)} \Big/ {self(bottom)}", SIGN
         if top.op == "add" and len(top.args) > 4 and bottom.op != "add":  # so that the line can break
             return rf"\frac{{1}}{{{self(bottom)}}}{fence(self(top))}", PRODUCT
+        if top.op == "array" or (node.value == BY_DETERMINANT and top.shape):
+            return rf"\frac{{1}}{{{self(bottom)}}} {self(top)}", PRODUCT
         return rf"\frac{{{self.operand(top, SUM)}}}{{{self.operand(bottom, SUM)}}}", POWER
 
     def _pow(self, node: Node) -> Piece:
@@ -250,37 +267,38 @@ class Printer:
         return rf"\text{{not }}{fence(self(node.args[0]))}", TEST
 
     def _struck(self, node: Node) -> Piece:
-        return rf"\cancel{{{self.operand(node.args[0], node.value or SUM)}}}", POWER
+        return self.operand(node, SUM), POWER
 
     def _matmul(self, node: Node) -> Piece:
-        left, right = node.args
-        # Vectors lie the way the course has them, so the other way needs a transpose.
-        if len(left.shape) == 1 and not self.rows:
-            left = Node("transpose", (left,))
-        if len(right.shape) == 1 and self.rows:
-            right = Node("transpose", (right,))
-        return f"{self._matrix_factor(left)} {self._matrix_factor(right)}", PRODUCT
+        factors = [self.operand(factor, CALL) for factor in orientation.factors(node, self.rows)]
+        return " ".join(factors), PRODUCT
 
-    def _outer(self, node: Node) -> Piece:
-        factors = list(node.args)
-        factors[not self.rows] = Node("transpose", (factors[not self.rows],))
-        return " ".join(map(self._matrix_factor, factors)), PRODUCT
-
-    def _matrix_factor(self, node: Node) -> str:
-        return self.operand(node, PRODUCT if node.op == "matmul" else CALL)
+    _outer = _matmul
 
     def _transpose(self, node: Node) -> Piece:
         return rf"{self.operand(node.args[0], ATOM)}^\top", POWER
 
+    def _inv(self, node: Node) -> Piece:
+        return f"{self.operand(node.args[0], ATOM)}^{{-1}}", POWER
+
+    def _matpow(self, node: Node) -> Piece:
+        return f"{self.operand(node.args[0], ATOM)}^{{{node.value}}}", POWER
+
+    def _det(self, node: Node) -> Piece:
+        return rf"\det{fence(self(node.args[0]))}", CALL
+
     def _column(self, node: Node) -> Piece:
-        return self._outer(Node("outer", (node.args[0], Node("spread", (ONE,)))))
+        return self.piece(orientation.repeated(node))
 
     def _spread(self, node: Node) -> Piece:
-        if node.args[0].op == "neg":
-            return f"-{self(node._replace(args=node.args[0].args))}", SIGN
-        if node.args[0] in (ZERO, ONE):
-            return rf"\mathbf{{{self(node.args[0])}}}", ATOM
-        return rf"{self.operand(node.args[0], SIGN)} \cdot \mathbf{{1}}", SIGN
+        (inner,) = node.args
+        if inner.op == "neg":
+            return f"-{self._unsigned(node._replace(args=inner.args))}", SIGN
+        if inner == ZERO or (inner == ONE and len(node.shape) < 2):
+            return rf"\mathbf{{{self(inner)}}}", ATOM
+        if len(node.shape) == 2 and (inner.shape or inner == ONE):
+            return self.piece(orientation.repeated(inner))
+        return rf"{self.operand(inner, SIGN)} \cdot {self(node._replace(args=(ONE,)))}", SIGN
 
     def _array(self, node: Node) -> Piece:
         if all(arg.op == "array" for arg in node.args):
@@ -329,13 +347,34 @@ class Printer:
         return (rf"\frac{{1}}{{{count}}} {tex}" if op == "mean" else tex), PRODUCT
 
     def equation(self, left: Node, *forms: Node) -> list[str]:
-        """Both sides, for a general entry if a sum runs along one axis: μⱼ = ⅓ Σᵢ Xᵢⱼ."""
-        if left.shape and any(is_along_an_axis(node) for form in forms for node in walk(form)):
+        """Both sides, for a general entry if whole arrays would not say it: μⱼ = ⅓ Σᵢ Xᵢⱼ, or Vᵢⱼ = Gᵢⱼ²."""
+        along = any(is_along_an_axis(node) for form in forms for node in walk(form))
+        if left.shape and (along or any(map(needs_entries, forms))):
             letters = (
                 "j" if len(left.shape) == 1 and forms[0].value == (0, False) else "ij"[: len(left.shape)]
             )
             return [self(entrywise(node, letters)) for node in (left, *forms)]
         return [self(node) for node in (left, *forms)]
+
+
+def _filling(term: Node, shape: Shape) -> Node:
+    """A term repeated to fill a matrix, with its sign kept in front."""
+    if term.op == "neg":
+        return Node("neg", (_filling(term.args[0], shape),), shape=shape)
+    return Node("spread", (term,), shape, shape)
+
+
+def _is_product(node: Node) -> bool:
+    return _is_product(node.args[0]) if node.op == "struck" else node.op in ("matmul", "outer", "spread")
+
+
+def _is_open_ended(node: Node) -> bool:
+    """Whether a factor after it would seem to be part of it, as after ln x or Σ."""
+    if node.op == "struck":
+        return _is_open_ended(node.args[0])
+    if node.op == "mul":
+        return _is_open_ended(node.args[-1])
+    return _trails(node) or node.op in REDUCTIONS or node.op == "over"
 
 
 def _trails(node: Node) -> bool:

@@ -4,9 +4,10 @@ from functools import lru_cache
 from math import prod
 
 from exgen.errors import ExgenError
+from exgen.formula import matrices
 from exgen.formula.functions import STEPS
 from exgen.formula.parse import instantiate
-from exgen.formula.shapes import ELEMENTWISE
+from exgen.formula.shapes import ELEMENTWISE, build
 from exgen.formula.tree import (
     ONE,
     REDUCTIONS,
@@ -40,15 +41,36 @@ def lower(node: Node, index: Index = ()) -> Node:
 @lru_cache(maxsize=4096)
 def _length(node: Node) -> int:
     """A bound on the nodes in one entry's formula."""
+    if node.op in ("inv", "matpow"):
+        return _length(_written_out(node))
     copies, shape = 1 + (node.op in REPEATING), node.args[0].shape if node.args else ()
     if node.op in REDUCTIONS or node.op == "index":
-        copies = prod(shape) // prod(node.shape)
+        copies = 1 if _is_fixed_entry(node) else prod(shape) // prod(node.shape)
     elif node.op in WINDOWS:
         copies = prod(node.args[1].shape) if node.op == "conv" else node.value[2] ** len(shape)
     elif node.op in ("matmul", "softmax", "argmax", "argmin"):
         copies = shape[-1] * (1 if node.op == "matmul" else 2)
     lengths = list(map(_length, node.args))
     return 1 + copies * (max(lengths) if node.op == "array" else sum(lengths))
+
+
+def _is_fixed_entry(node: Node) -> bool:
+    return node.op == "index" and all(arg.op in ("num", "every") for arg in node.args[1:])
+
+
+@lru_cache(maxsize=256)
+def _written_out(node: Node) -> Node:
+    """An inverse or a matrix power as one formula. The working has `Model` take it in steps instead."""
+    (matrix,), side = node.args, node.shape[0]
+    if node.op == "inv":
+        rows = matrices.entries(matrix)
+        adjugate = [[matrices.cofactor(rows, j, i) for j in range(side)] for i in range(side)]
+        return matrices.over_determinant(matrices.from_rows(adjugate), matrices.determinant(rows))
+    if node.value < 0:
+        return matrices.raised(build("inv", matrix), -node.value)
+    if node.value == 0:
+        return matrices.identity(side)
+    return build("matmul", *(matrices.raised(matrix, power) for power in matrices.halves(node.value)))
 
 
 def _entry(node: Node, index: Index) -> Node:
@@ -97,6 +119,8 @@ def _scalar(node: Node, index: Index) -> Node:
             return _fold("add", [Node("mul", pair) for pair in pairs])
         case "outer":
             return Node("mul", (_entry(first, index[:1]), _entry(args[1], index[1:])))
+        case "inv" | "matpow":
+            return _entry(_written_out(node), index)
         case "transpose":
             return _entry(first, index[::-1])
         case "array":

@@ -30,10 +30,15 @@ class Symbol(NamedTuple):
 
 
 def custom(tex: str) -> Symbol:
-    """The symbol for LaTeX that an author chose, or for a whole formula."""
+    """The symbol for LaTeX that an author chose, or that has no entries of its own."""
     plain = re.sub(r"\\(mathbf|boldsymbol)\b", "", tex)
     simple = "_" not in tex and not re.search(r"[ +-]", re.sub(r"\{[^{}]*\}", "", tex))
     return Symbol(tex, f"{plain}_{{" if simple else rf"\left({tex}\right)_{{")
+
+
+def for_formula(tex: str, binds: int) -> Symbol:
+    """An entry of A² is (A²)₁₂, since A²₁₂ is the square of an entry."""
+    return Symbol(tex, rf"\left({tex}\right)_{{", binds=binds)
 
 
 def derivative(of: str, by: Symbol) -> Symbol:

@@ -80,6 +80,8 @@ def _piece(node: Node) -> tuple[str, int]:
         words += map(str, node.value)
     if node.op in ("maxpool", "avgpool"):
         words += map(str, (node.value[2], node.value[0]))
+    if node.op == "matpow":
+        words.append(str(node.value))
     if node.op == "onehot":
         words.append(str(node.value[0]))
     return f"{_REDUCTIONS.get(node.op, node.op)}({', '.join(words)})", _ATOM

@@ -66,8 +66,10 @@ def _shape(op: str, args: tuple[Node, ...], value: Any) -> Shape:
             return first + shapes[1]
         case "transpose":
             return first[::-1]
-        case "softmax" if first:
+        case "softmax" | "inv" | "matpow" | "cofactors" if first:
             return first
+        case "det":
+            return ()
         case "argmax" | "argmin" if first:
             return first[:-1]
         case "onehot":

@@ -8,6 +8,7 @@ from exgen.formula.indexed import entrywise
 from exgen.formula.lower import QUIET
 from exgen.formula.shapes import total
 from exgen.formula.tree import ONE, WINDOWS, Node, constant, contains, replace, size, walk
+from exgen.narrate import inverses
 from exgen.narrate.definitions import listed
 from exgen.narrate.numbers import EQUAL
 from exgen.plan import calculus
@@ -31,8 +32,11 @@ def sides(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: boo
         or (formula.op == "if" and numeric and not gradient and not quantity.shape)
     ):
         return (printer(quantity.node),)  # the line shows the branch taken
+    if quantity.role == "inverting" and quantity.shape:
+        return (printer(quantity.node),)  # each cofactor has a line of its own
     if not gradient:
-        return tuple(printer.equation(quantity.node, formula))
+        call = [quantity.law] if quantity.law and quantity.law.op == "inv" and quantity.symbol else []
+        return tuple(printer.equation(quantity.node, *call, formula))
     if contains(formula, ["array"]) and size(formula) > _LONGEST_ARRAY:
         return (printer(quantity.node),)
     links, forms = gradient.links, []
@@ -179,6 +183,8 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
                 " moves them all. ",
             )
             return (*shared, "The chain rule therefore sums over them.")
+        if rule and rule.op == "inv":
+            return inverses.slope_reason(plan, model[link.consumer])
         if link.cancelled:
             remains = link.cancelled in walk(link.term)  # as one T does of T²/T
             result = "it cancels" if remains else "its size no longer affects the gradient"

@@ -45,11 +45,7 @@ def definition(plan: Plan, key: str) -> list[str]:
     stem = plan.scenario.stem(key)
     if stem == key or f"{stem}_2" not in model:
         quantity = model[key]
-        rule = (
-            quantity.law
-            if quantity.pinned or (quantity.law and quantity.law.op == "softmax")
-            else quantity.formula
-        )
+        rule = quantity.law if quantity.pinned else quantity.call or quantity.formula
         return plan.printer.equation(quantity.node, resolver.as_written(rule or quantity.node))
 
     def symbol(name: str) -> Symbol:
@@ -64,7 +60,10 @@ def definition(plan: Plan, key: str) -> list[str]:
             return Node("tex", value="t")
         return second._replace(args=tuple(map(general, first.args, second.args)))
 
-    first, second = (resolver.as_written(model[f"{stem}_{k}"].rule or model[key].node) for k in (1, 2))
+    first, second = (
+        resolver.as_written(step.call or step.rule or model[key].node)
+        for step in (model[f"{stem}_1"], model[f"{stem}_2"])
+    )
     printer = replace(plan.printer, symbol=symbol)
     return printer.equation(model[f"{stem}_2"].node, general(first, second))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from exgen.document import Block, Equation, Math, Paragraph
 from exgen.formula.tree import owner
 from exgen.memo import memoised
-from exgen.narrate import calculus
+from exgen.narrate import calculus, inverses
 from exgen.narrate.batches import is_batch
 from exgen.narrate.definitions import called, listed
 from exgen.narrate.numbers import EQUAL
@@ -144,6 +144,10 @@ class _Outliner:
         )
 
     def _forward(self, quantity: Quantity) -> Section:
+        if step := inverses.step(self.plan, quantity):
+            title, reason = step
+            why = self._why(quantity) if quantity.role == "formula" else ""
+            return Section(self._titled(title, quantity.origin), [*self._work(quantity.name)], why, reason)
         why = self._why(quantity)
         origin = quantity.origin
         words = self.plan.content.names.get(self.plan.scenario.stem(origin), "")

@@ -20,6 +20,7 @@ from exgen.variant.variant import Variant
 
 Chain = list[tuple[str, str]]
 _IN_FULL = 4  # a vector of up to this many entries has each one worked
+_COFACTORS_IN_FULL = 9
 _MOST_REASONS = 3
 _SHIFTED: Text = (
     "Subtracting the largest logit from all of them changes no probability, and keeps the exponentials small.",
@@ -107,6 +108,7 @@ class StepWriter:
         all_shown = len(keys) <= (_IN_FULL if whole else 2 * _IN_FULL) and not (
             whole and is_matrix and keys[1:]
         )
+        all_shown |= quantity.role == "inverting" and len(keys) <= _COFACTORS_IN_FULL
         first = keys[0] if all_shown else next(filter(self._is_worth_showing, keys), keys[0])
         # Where the first entry's formula says it all, the vector's would only repeat it.
         if len(sides) > 1 or (sides and not (self.printer.lists and quantity.entrywise and all_shown)):
@@ -125,6 +127,8 @@ class StepWriter:
                 yield _equation(self.printer.key(key), chain, note)
         if shown < len(keys) and whole:
             yield _equation(left, result, ("(the rest likewise)",))
+        elif whole and quantity.role == "inverting":
+            yield _equation(left, result)
         elif shown < len(keys):
             rest = [
                 f"{self.printer.key(key)} {relation} {cell}" for key, cell in zip(keys, cells, strict=True)

@@ -3,13 +3,14 @@
 import re
 
 from exgen.errors import ExgenError, suggest
+from exgen.formula import matrices
 from exgen.formula.evaluate import calculator
 from exgen.formula.functions import FUNCTIONS
 from exgen.formula.lower import REPEATING, lower
 from exgen.formula.numbers import precisely, settle
 from exgen.formula.shapes import build, describe
 from exgen.formula.tree import REDUCTIONS, WINDOWS, Node, constant, contains, names, nesting, number, size
-from exgen.plan.model import Model
+from exgen.plan.model import IN_STEPS, INVERSE_LETTERS, Model
 from exgen.question import conventions
 
 MAX_POWER = 1000
@@ -21,7 +22,7 @@ _MOST_REPEATS = 3  # in one line
 _SIGNATURES: dict[str, tuple[int, dict[str, int | None]]] = {
     **{
         function: (1, {})
-        for function in [*FUNCTIONS, "sign", "softmax", "transpose", "flatten", "len", "norm"]
+        for function in [*FUNCTIONS, "sign", "softmax", "transpose", "flatten", "len", "norm", "inv"]
     },
     **{
         function: (1, {"axis": None, "keepdims": 0})
@@ -30,6 +31,7 @@ _SIGNATURES: dict[str, tuple[int, dict[str, int | None]]] = {
     **{function: (1, {"size": 2, "stride": None}) for function in ("maxpool", "avgpool")},
     **{function: (1, {}) for function in ("argmax", "argmin")},
     **{function: (2, {}) for function in ("outer", "matmul")},
+    "matpow": (1, {"k": None}),
     "onehot": (1, {"classes": None}),
     "conv": (2, {"stride": 1, "padding": 0}),
 }
@@ -50,6 +52,10 @@ def apply(model: Model, function: str, args: list[Node], keywords: dict[str, Nod
             return combine(
                 model, "sqrt", [combine(model, "sum", [squares], (None, False)) if first.shape else squares]
             )
+        case "inv":
+            return _matrix_power(model, op, first, -1)
+        case "matpow":
+            return _matrix_power(model, op, first, options["k"])
         case "len":
             return number(first.shape[0] if first.shape else 1)
         case "sum" | "mean" | "prod" | "max" | "min" | "all" | "any":
@@ -67,6 +73,22 @@ def apply(model: Model, function: str, args: list[Node], keywords: dict[str, Nod
         case "maxpool" | "avgpool":
             return combine(model, op, [first], (options["stride"] or options["size"], 0, options["size"]))
     return combine(model, op, args[:count])
+
+
+def _matrix_power(model: Model, function: str, matrix: Node, power: int | None) -> Node:
+    matrices.require_square(function, matrix)
+    if power is None or abs(power) > matrices.MAX_MATRIX_POWER:
+        raise ExgenError(
+            f"matpow needs a whole power within ±{matrices.MAX_MATRIX_POWER}", "Write, say, matpow(A, 3)."
+        )
+    if power < 0 and matrix.shape[0] > (most := matrices.MAX_INVERSE_SIDE):
+        raise ExgenError(
+            f"{describe(matrix.shape)} is too large to invert by hand",
+            f"Use up to {most}×{most}, or state the inverse under [given].",
+        )
+    if power == 1:
+        return matrix
+    return combine(model, "inv", [matrix]) if power == -1 else combine(model, "matpow", [matrix], power)
 
 
 def _options(op: str, args: list[Node], keywords: dict[str, Node]) -> dict[str, int | None]:
@@ -105,12 +127,14 @@ def _separately(model: Model, parent: Node, arg: Node, first: bool) -> Node:
         return model.named(arg)
     if arg.op == "softmax":
         return model.named(arg, "pqr")
+    if arg.op in ("inv", "matpow"):
+        return model.named(arg, INVERSE_LETTERS)
     if arg.op in _ACTIVATIONS and arg.args[0].args and op != "if":
         return model.named(arg, "ahuvs")
     if op == "mean" or (op == "sum" and _has_long_terms(model, arg)):
         is_loss = re.match(r"[LJ](\b|_|\d)|.*loss", model.origin)
         return model.terms(arg, "ℓquvs" if op == "mean" and is_loss else "quvs")
-    if op == "softmax" or op in WINDOWS or (op == "index" and first):
+    if op in IN_STEPS or op in WINDOWS or (op == "index" and first):
         return model.named(arg, "zsuv")
     if op in ("matmul", "outer") and contains(arg, FUNCTIONS):
         return model.named(arg, "ahuvs")

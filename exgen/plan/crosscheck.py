@@ -19,6 +19,7 @@ from exgen.formula.tree import ZERO, Node, constant, entry_key, name, owner, pos
 from exgen.plan.model import Model, Quantity
 
 UNMOVED = "°"
+_ARRAY_INVERSES = {"softmax": "ln(x)", "inv": "inv(x)"}
 # For each precision: the nudge, and the rounding error and curvature that it may leave.
 _NUDGES = {
     False: (mpfr(2, USUAL_BITS) ** -80, mpq(1, 2**60)),
@@ -87,7 +88,7 @@ def _about_the_pin(quantity: Quantity) -> Node:
     """A pinned value moves as its law does, starting from the input that would have given the pin."""
     law, pin = quantity.law, _unmoved(quantity.node)
     assert law
-    inverse = "ln(x)" if law.op == "softmax" else FUNCTIONS[law.op].inverse if law.op in FUNCTIONS else ""
+    inverse = FUNCTIONS[law.op].inverse if law.op in FUNCTIONS else _ARRAY_INVERSES.get(law.op)
     if not inverse:
         return build("add", pin, law, build("neg", _unmoved(law)))
     start = rewrite(

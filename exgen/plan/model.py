@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Literal
 
 from exgen.errors import ExgenError
+from exgen.formula import matrices
 from exgen.formula.evaluate import Line, make_line
 from exgen.formula.lower import QUIET, lower
 from exgen.formula.notation import Symbol, custom, guess
-from exgen.formula.shapes import ELEMENTWISE, broadcast, build, describe
+from exgen.formula.shapes import ELEMENTWISE, broadcast, build, describe, total
 from exgen.formula.tree import (
     ZERO,
     Node,
@@ -27,9 +28,11 @@ from exgen.formula.tree import (
 
 MAX_QUANTITIES, MAX_OPERATIONS = 2000, 100_000
 SHIFT_ABOVE = 20  # softmax subtracts the largest logit once any is this large
+INVERSE_LETTERS = "vmbq"
 
 Patch = Mapping[str, Callable[[Node], Node]]
-Role = Literal["given", "formula", "inner", "shift", "local", "gradient", "aside"]
+Role = Literal["given", "formula", "inner", "shift", "inverting", "local", "gradient", "aside"]
+IN_STEPS = ("softmax", "inv", "matpow")  # functions that are worked by hand in several lines
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Quantity:
     law: Node | None = None
     pinned: bool = False  # its value does not come from its law
     origin: str = ""  # the author's name for it, or for the formula it is part of
+    call: Node | None = None  # the function that `formula` is the last step of, such as inv(A)
 
     @cached_property
     def node(self) -> Node:
@@ -98,10 +102,8 @@ class Model(dict[str, Quantity]):
                 raise ExgenError(
                     f"the change needs {lost[0]}, which it has itself removed", "Make it in one place."
                 )
-        if quantity.formula and quantity.formula.op == "softmax":
-            quantity = replace(
-                quantity, formula=self._softmax(quantity.formula.args[0]), law=quantity.formula
-            )
+        if quantity.formula and quantity.formula.op in IN_STEPS:
+            quantity = self._in_steps(quantity, quantity.formula)
         if quantity.formula and not quantity.law and quantity.role != "given":
             law = self._with_terms(quantity.formula)
             quantity = replace(quantity, law=law) if law != quantity.formula else quantity
@@ -119,13 +121,15 @@ class Model(dict[str, Quantity]):
         return rewrite(formula, lambda node: self._terms.get(node, node) if node.op == "name" else node)
 
     def named(self, formula: Node, letters: str = "uvsqr", role: Role = "inner") -> Node:
-        """Give part of a formula a name, so that it gets a line of its own."""
+        """Give part of a formula a name, so that it gets a line of its own. A power such as A² needs no letter."""
         if formula.op == "name":
             return formula
         if (formula, role) not in self._inner:
             key = f"#{len(self._inner)}"
             self._inner[formula, role] = name(key, formula.shape)
-            symbol = None if role == "aside" else self._fresh(letters, formula.shape)
+            symbol = (
+                None if role == "aside" or formula.op == "matpow" else self._fresh(letters, formula.shape)
+            )
             self.add(Quantity(key, formula.shape, role, symbol, formula, origin=self.origin))
         return self._inner[formula, role]
 
@@ -137,6 +141,42 @@ class Model(dict[str, Quantity]):
         word = next(word for group in (words, numbered) for word in group if word not in self._taken)
         self._taken.add(word)
         return custom(r"\ell") if word == "ell" and not shape else guess(word, shape)
+
+    def _in_steps(self, quantity: Quantity, call: Node) -> Quantity:
+        """A power's gradient goes back through its products. The others have a rule of their own."""
+        if call.op == "matpow":
+            return replace(quantity, formula=self._power(call.args[0], call.value), call=call)
+        formula = self._softmax(call.args[0]) if call.op == "softmax" else self._inverse(call.args[0])
+        return replace(quantity, formula=formula, law=call, call=call)
+
+    def _power(self, matrix: Node, power: int) -> Node:
+        if power == 0:
+            return matrices.identity(matrix.shape[0])
+        if power < 0:
+            matrix = self.named(build("inv", matrix), INVERSE_LETTERS)
+        return build("matmul", *(self.named(matrices.raised(matrix, k)) for k in matrices.halves(abs(power))))
+
+    def _inverse(self, matrix: Node) -> Node:
+        """The adjugate over the determinant. Past 2×2, both come from a matrix of cofactors."""
+        rows, places = matrices.entries(matrix), range(matrix.shape[0])
+        if len(rows) <= 2:
+            adjugate = matrices.from_rows([[matrices.cofactor(rows, j, i) for j in places] for i in places])
+            expansion = matrices.determinant(rows)
+        else:
+            formula = matrices.from_rows([[matrices.cofactor(rows, i, j) for j in places] for i in places])
+            cofactors = self._inverting(build("cofactors", matrix), formula)
+            adjugate, first_row = build("transpose", cofactors), matrices.entries(cofactors)[0]
+            expansion = total(build("mul", *pair) for pair in zip(rows[0], first_row, strict=True))
+        return matrices.over_determinant(adjugate, self._inverting(build("det", matrix), expansion))
+
+    def _inverting(self, call: Node, formula: Node) -> Node:
+        """Name a determinant, which needs no letter, or a matrix of cofactors."""
+        if (call, "inverting") not in self._inner:
+            key, shape = f"#{len(self._inner)}", call.shape
+            symbol = self._fresh("ckm", shape) if shape else None
+            quantity = Quantity(key, shape, "inverting", symbol, formula, origin=self.origin, call=call)
+            self._inner[call, "inverting"] = self.add(quantity)
+        return self._inner[call, "inverting"]
 
     def _softmax(self, logits: Node) -> Node:
         """Softmax as it is done by hand: exponentiate, add up, divide."""

@@ -9,6 +9,7 @@ from exgen.formula.evaluate import Line
 from exgen.formula.shapes import build
 from exgen.formula.tree import Node, names, owner
 from exgen.markup.maths import check_maths
+from exgen.plan import powers
 from exgen.plan.leaks import holds_an_answer
 from exgen.plan.limits import Limit, read_limit
 from exgen.plan.parts import read_parts, symbolic_answer
@@ -49,7 +50,12 @@ class Plan:
         self.resolver = Resolver(self.scenario)
         self.resolver.define_all()
         self.model, self.printer = self.resolver.model, self.resolver.printer
-        self.parts, self.symbolic, self.withheld = settle_formulas(self.resolver, read_parts(self.resolver))
+        powers.check_model(self.resolver)
+        parts = read_parts(self.resolver)
+        for part in parts:
+            with located(self.file, f"ask[{part.place + 1}].find"):
+                powers.check_answer(self.resolver, part.node)
+        self.parts, self.symbolic, self.withheld = settle_formulas(self.resolver, parts)
         self.conditions = {self.test(text, "where"): text for text in self.content.where}
         computed = [
             key for given in self.scenario.computed if given in self.model for key in self.model[given].keys
@@ -131,6 +137,7 @@ class Plan:
         """The key of a value that is 1 where a condition holds, for every entry if it is about arrays."""
         with located(self.file, field):
             node = self.resolver.read(text, field)
+            powers.check_formula(self.resolver, node)
             if node.op not in {"lt", "le", "gt", "ge", "eq", "ne", "and", "or", "not", "all", "any"}:
                 raise ExgenError(f"'{text}' is not a condition", "Compare two values, as in z > 0.")
             return self.resolver.entries(build("all", node, value=(None, False)) if node.shape else node)[0]
@@ -158,6 +165,7 @@ class Plan:
                 node, keys = limit.of, [*names(limit.formula), limit.variable]
             else:
                 node = self.resolver.read(text, text)
+                powers.check_formula(self.resolver, node)
                 keys = self.resolver.entries(node)
             self._asides[text] = Aside(node, Program(self.resolver, keys, self.right), limit)
         return self._asides[text]

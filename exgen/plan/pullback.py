@@ -59,6 +59,11 @@ class Pullback:
             passed = [
                 (operand, summed_to(scaled(g, slope), node.shape, operand.shape)) for operand, slope in slopes
             ]
+        elif node.op == "inv":  # d(A⁻¹) = −A⁻¹ dA A⁻¹
+            flipped = transposed(output or node)
+            inner = build("matmul", flipped, widened(g.args[0] if g.op == "neg" else g, node.shape))
+            share = build("matmul", inner, flipped)
+            passed = [(node.args[0], share if g.op == "neg" else minus(share))]
         else:
             passed = self._structural(node, g)
         return [term for operand, share in passed for term in self._matrix_form(operand, share)]

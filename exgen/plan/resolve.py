@@ -6,7 +6,7 @@ from exgen.errors import ExgenError, located, suggest
 from exgen.formula import notation
 from exgen.formula.lower import lower
 from exgen.formula.parse import parse
-from exgen.formula.shapes import build, describe
+from exgen.formula.shapes import build, describe, minus
 from exgen.formula.tree import ONE, PI, Node, entry_keys, indices, name, names, number, owner
 from exgen.plan import calls
 from exgen.plan.gradient import Backward, gradient_name
@@ -125,6 +125,9 @@ class Resolver:
             return self._resolve(node.args[0], self._scope(keywords, scope))
         if function != "grad":
             args = [self._resolve(arg, scope) for arg in node.args[:split]]
+            if function == "matpow":
+                args[1:] = map(self._as_number, args[1:])
+                keywords = {label: self._as_number(arg) for label, arg in keywords.items()}
             return calls.apply(self.model, function, args, keywords, self.scenario.first_class)
         args = [self.whole(arg, scope) for arg in node.args[:split]]
         if len(args) != 2 or keywords:
@@ -132,6 +135,18 @@ class Resolver:
         if scope and node.args[0].value in dict(scope.gradients) and names(args[1]):
             args[0] = self._stand_in_loss(node.args[0].value, args[1], scope)
         return self._gradient(*args)
+
+    def _as_number(self, power: Node) -> Node:
+        """A matrix power decides the steps, so it cannot change from draw to draw."""
+        if power.op == "neg":
+            return minus(self._as_number(power.args[0]))
+        given = self.scenario.givens.get(power.value) if power.op == "name" else None
+        if given and given.size > 1:
+            raise ExgenError(
+                f"matpow's power {power.value} is drawn, but each power needs its own steps",
+                f"Fix {power.value}, and give each other value a cell.",
+            )
+        return number(given.value(0)[0]) if given and not given.shape else power
 
     def _gradient(self, of: Node, by: Node) -> Node:
         if by.op == "index" and not self.model[by.args[0].value].name.startswith("#"):

@@ -33,7 +33,7 @@ def written_out(model: Model, node: Node, terms: Collection[str]) -> Node:
         quantity = model[key]
         if key in map(owner, names(formula)) and not stays(key):
             assert quantity.formula
-            rule = quantity.law if quantity.law and quantity.law.op == "softmax" else quantity.formula
+            rule = quantity.call or quantity.formula
             entries = {
                 Node("name", value=k): line.formula
                 for k in quantity.keys

@@ -31,8 +31,8 @@ class Symbols:
         if quantity.symbol:
             return quantity.symbol._replace(column=quantity.shape[1:] == (1,) and quantity.shape[0] > 1)
         assert quantity.formula
-        tex, binds = self.printer.piece(self.as_written(quantity.formula))
-        return notation.custom(tex)._replace(binds=binds)
+        tex, binds = self.printer.piece(self.as_written(quantity.call or quantity.formula))
+        return notation.for_formula(tex, binds)
 
     def as_written(self, formula: Node) -> Node:
         """A formula without the names that the working adds, for a statement."""
@@ -41,7 +41,8 @@ class Symbols:
     def _restored(self, node: Node) -> Node:
         if node.op != "name" or node.value not in self.model:
             return node
-        if node.value.startswith("#") and (rule := self.model[node.value].rule):
+        quantity = self.model[node.value]
+        if node.value.startswith("#") and (rule := quantity.call or quantity.rule):
             return self.as_written(rule)
         scope = next((scope for scope in self.scopes if re.search(rf"\{scope.tag}\b", node.value)), None)
         if not scope:

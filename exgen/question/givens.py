@@ -52,6 +52,11 @@ class Given:
     def size(self) -> int:
         return int(len(self.choices) ** self.draws)
 
+    @property
+    def least(self) -> Number:
+        """The smallest entry that can be drawn."""
+        return self.choices[0][0] if isinstance(self.choices, Grid) else min(map(min, self.choices))
+
     def value(self, ticket: int) -> Block:
         if self.draws == 1:
             return self.choices[ticket]

@@ -128,6 +128,29 @@ def _pool(name: str, x: Array, size: int = 2, stride: int = 0) -> Array:
     return _slide(x, (size,) * x.ndim, stride or size, lambda window: _fold(name, window))
 
 
+def _inverse(matrix: Array) -> Array:
+    """By Gauss–Jordan elimination, where the engine takes cofactors."""
+    side = len(matrix)
+    rows = np.hstack([matrix, _identity(side)])
+    for k in range(side):
+        pivot = k + int(np.argmax([abs(entry) for entry in rows[k:, k]]))
+        rows[[k, pivot]] = rows[[pivot, k]]
+        rows[k] = rows[k] / rows[k, k]
+        for other in set(range(side)) - {k}:
+            rows[other] = rows[other] - rows[k] * rows[other, k]
+    return rows[:, side:]
+
+
+def _identity(side: int) -> Array:
+    return each(lambda entry: mpc(int(entry)), np.eye(side))
+
+
+def _matrix_power(matrix: Array, k: int) -> Array:
+    return (
+        reduce(np.matmul, [matrix if k > 0 else _inverse(matrix)] * abs(k)) if k else _identity(len(matrix))
+    )
+
+
 class World:
     """Every name's value for one set of givens. `changes` are those of `at`, and `nudges` those of `grad`."""
 
@@ -201,6 +224,8 @@ class World:
         if law.op == "call" and (inverse := _INVERSES.get(law.value[0])):
             start = each(lambda y, x: mpc(inverse(y.real), x.imag), pin, self(law.args[0]))
             return self._apply(law.value[0], [start], {})
+        if law.op == "call" and law.value[0] == "inv":
+            return _inverse(_inverse(pin) + each(lambda x: mpc(0, x.imag), self(law.args[0])))
         if law.op == "div":  # perhaps a sigmoid typed out, whose slope then follows from the pin
             raise Beyond
         return each(lambda y, x: y + mpc(0, x.imag), pin, self(law))
@@ -228,6 +253,8 @@ class World:
             if len(args) == 2:  # against a constant, the convention at a kink breaks the tie
                 args.sort(key=lambda arg: (constant(arg) is None) != bool(self.kink))
             return each(lambda *items: _FOLDS[function](items), *map(self, args))
+        if function == "matpow":  # its power may be a name
+            return self._apply(function, list(map(self, node.args)), {})
         whole = {key: 1 if value.op == "name" else int(constant(value)) for key, value in options.items()}
         return self._apply(_ALIASES.get(function, function), list(map(self, args)), whole)
 
@@ -254,6 +281,10 @@ class World:
             case "onehot":
                 classes = np.arange(options.get("classes") or sizes[0]) + first
                 return each(lambda c, k: mpc(not _order(c, k)), np.expand_dims(x, -1), classes)
+            case "inv":
+                return _inverse(x)
+            case "matpow":
+                return _matrix_power(x, *sizes)
             case "conv":
                 return _conv(x, args[1], *sizes, **options)
             case "maxpool" | "avgpool":
