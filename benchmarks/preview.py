@@ -18,7 +18,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from timing import EXGEN, timed
 
-from exgen.question.load import TEMPLATES, shipped
+from exgen.files import TEMPLATES
+from exgen.question.load import shipped
 
 KEYSTROKE = """async (text) => {
   const area = document.querySelector("#write textarea");

@@ -3,9 +3,10 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
+from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ T = TypeVar("T")
 MAX_BYTES = 200_000
 # For a folder that holds answers. The pattern covers this file too, so git sees nothing there.
 IGNORE_ALL = {".gitignore": b"# This folder holds answers, so it stays out of version control.\n*\n"}
+TEMPLATES = Path(str(resources.files("exgen.templates")))
 _OTHER_FILES = {
     "ask": "This looks like a question file: give it to exgen solve, or `use` it in an exam file.",
     "question": "This looks like an exam file: give it to exgen build.",
@@ -53,7 +55,8 @@ def read_toml(path: Path, schema: type[T]) -> T:
         return parse_toml(read_text(path), schema)
 
 
-def parse_toml(text: str, schema: type[T]) -> T:
+def parse_toml(text: str, schema: type[T], check: Callable[[dict[str, Any]], None] | None = None) -> T:
+    """`check` sees the data before the schema does, so that it can give the better advice."""
     try:
         data = tomllib.loads(text, parse_float=Decimal)
     except (ValueError, ArithmeticError) as error:
@@ -61,6 +64,8 @@ def parse_toml(text: str, schema: type[T]) -> T:
     except RecursionError:
         raise ExgenError("lists or tables are nested too deeply", "A matrix is two lists deep.") from None
     _check_keys(data, inspect.type_info(schema), "")
+    if check:
+        check(data)
     try:
         return msgspec.convert(data, schema)
     except msgspec.ValidationError as error:

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exgen.errors import ExgenError, suggest
-from exgen.files import read_text
-from exgen.question.load import TEMPLATES, find_file, load_question, shipped
+from exgen.files import TEMPLATES, read_text
+from exgen.question.load import find_file, load_question, shipped
 
 
 class Listing(NamedTuple):

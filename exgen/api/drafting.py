@@ -8,8 +8,8 @@ from exgen.api.course import Course, Opened, within_limit
 from exgen.api.positions import line_of
 from exgen.api.solving import solve
 from exgen.errors import ExgenError, suggest
-from exgen.files import read_text, read_toml
-from exgen.question.load import TEMPLATES, Question, parse_question, shipped
+from exgen.files import TEMPLATES, read_text, read_toml
+from exgen.question.load import Question, parse_question, shipped
 from exgen.question.schema import AnswerKind, Form, QuestionFile
 from exgen.topic.schema import TopicFile
 

@@ -71,14 +71,10 @@ def definition(plan: Plan, key: str) -> list[str]:
 @memoised
 def defined(plan: Plan) -> list[str]:
     """The author's formulas that the question turns on, a repeated one only once."""
-    model, requests = plan.model, plan.resolver.backward.requests
-    involved = plan.involved()
-    crossed = [
-        key for g in involved if g in requests for key in model.between(requests[g].by, requests[g].of)[1:]
-    ]
-    origins = {model[key].origin for key in (*involved, *crossed) if key in crossed or not model[key].pinned}
     by_stem = {
-        plan.scenario.stem(key): key for key in model if key in origins and key in plan.scenario.formulas
+        plan.scenario.stem(key): key
+        for key in plan.model
+        if key in plan.turns_on and key in plan.scenario.formulas
     }
     return list(by_stem.values())
 

@@ -10,9 +10,11 @@ from exgen.formula.shapes import build
 from exgen.formula.tree import Node, names, owner
 from exgen.markup.maths import check_maths
 from exgen.plan import powers
+from exgen.plan.classes import check_set_classes
 from exgen.plan.leaks import holds_an_answer
 from exgen.plan.limits import Limit, read_limit
 from exgen.plan.parts import read_parts, symbolic_answer
+from exgen.plan.pins import Pins
 from exgen.plan.program import Program
 from exgen.plan.resolve import Resolver
 from exgen.plan.routes import Mistake, Route, authored_mistakes, common_mistakes
@@ -55,6 +57,7 @@ class Plan:
         for part in parts:
             with located(self.file, f"ask[{part.place + 1}].find"):
                 powers.check_answer(self.resolver, part.node)
+        check_set_classes(self.resolver)
         self.parts, self.symbolic, self.withheld = settle_formulas(self.resolver, parts)
         self.conditions = {self.test(text, "where"): text for text in self.content.where}
         computed = [
@@ -80,6 +83,21 @@ class Plan:
         self.mistakes = self._mistakes()
         self.why = {annotated(self.scenario, key, "why"): text for key, text in self.content.why.items()}
         self._check_words()
+        known = {line.key for line in self.gate.lines}
+        self.pins = Pins(self.resolver, self._numbers_on_the_paper(), self._formulas_on_the_paper(), known)
+
+    def _numbers_on_the_paper(self) -> list[str]:
+        keys = [key for given in self.stated for key in self.model[given].keys]
+        for _, text in prose_on_the_paper(self.scenario):
+            quoted = [p.formula for p in self.prose(text).placeholders if p.kind in ("value", "equation")]
+            keys += [
+                key for aside in map(self.aside, quoted) if not aside.limit for key in aside.program.keys
+            ]
+        return list(dict.fromkeys(keys))
+
+    def _formulas_on_the_paper(self) -> set[str]:
+        """An author's own text may describe any of them. The displayed model has those that the answers turn on."""
+        return {key for key, q in self.model.items() if self.content.text or q.origin in self.turns_on}
 
     def _worked(self, *kinds: str) -> list[Line]:
         keys = (key for part in self.parts if part.kind in kinds for key in part.keys)
@@ -202,6 +220,18 @@ class Plan:
         return self.model.ancestors(
             starts, lambda q: [*q.needs, *([requests[q.name].of] if q.name in requests else [])]
         )
+
+    @cached_property
+    def turns_on(self) -> set[str]:
+        """The origins of the formulas that a student needs. A pinned one counts only if it is differentiated."""
+        model, requests, involved = self.model, self.resolver.backward.requests, self.involved()
+        crossed = [
+            key
+            for g in involved
+            if g in requests
+            for key in model.between(requests[g].by, requests[g].of)[1:]
+        ]
+        return {model[key].origin for key in (*involved, *crossed) if key in crossed or not model[key].pinned}
 
     @cached_property
     def stated(self) -> list[str]:

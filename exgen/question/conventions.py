@@ -6,10 +6,9 @@ from functools import cache
 from msgspec import Struct
 
 from exgen.errors import ExgenError, suggest
-from exgen.files import read_toml
+from exgen.files import TEMPLATES, read_toml
 from exgen.formula.parse import parse
 from exgen.formula.tree import Node, replace, rewrite, size
-from exgen.question.load import TEMPLATES
 
 MAX_NODES = 2000
 

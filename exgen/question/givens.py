@@ -14,7 +14,7 @@ from exgen.formula.shapes import checked
 from exgen.formula.tree import Shape, indices
 
 MAX_CHOICES = 10**9
-_KEYS = ("from", "to", "step", "except", "choose", "one_hot", "shape")
+KEYS = ("from", "to", "step", "except", "choose", "one_hot", "shape")
 Block = tuple[Number, ...]
 
 
@@ -126,8 +126,8 @@ def read_given(spec: Any) -> Given:
         shape, entries = _array(spec)
         return Given(shape, [entries])
     for key in spec:
-        if key not in _KEYS:
-            raise ExgenError(f"unknown key '{key}'", suggest(key, _KEYS))
+        if key not in KEYS:
+            raise ExgenError(f"unknown key '{key}'", suggest(key, KEYS))
     outer = spec.get("shape", [])
     outer = tuple(outer) if isinstance(outer, list) else (outer,)
     if not all(type(side) is int for side in outer):

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from importlib import resources
 from pathlib import Path
 
 from exgen.errors import ExgenError, located, suggest
-from exgen.files import parse_toml, read_text, title_from
+from exgen.files import TEMPLATES, parse_toml, read_text, title_from
 from exgen.question.schema import QuestionFile
+from exgen.question.strays import refuse_strays
 
-TEMPLATES = Path(str(resources.files("exgen.templates")))
 _DIGEST_LENGTH = 16
 
 
@@ -39,7 +38,7 @@ class Question:
 
 def parse_question(source: str, file: str | Path = "question.toml") -> Question:
     with located(file):
-        content = parse_toml(source, QuestionFile)
+        content = parse_toml(source, QuestionFile, refuse_strays)
     return Question(content.id or Path(file).stem, str(file), source, content)
 
 

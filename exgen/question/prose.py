@@ -11,6 +11,8 @@ from exgen.markup.prose import parse_prose
 FIRST_MARK, MAX_PLACEHOLDERS = 0xE000, 200
 MARK = re.compile("[\ue000-\ue7ff]")
 
+PLACEHOLDER = re.compile(r"<<(?=\S)((?:(?!<<).){1,2000}?)>>", re.DOTALL)
+
 
 class Placeholder(NamedTuple):
     kind: Literal["value", "equation", "def", "symbol", "words", "givens", "model"]
@@ -36,7 +38,7 @@ def read_prose(source: str) -> Prose:
         placeholders.append(_placeholder(" ".join(match[1].split())))
         return chr(FIRST_MARK + len(placeholders) - 1)
 
-    hidden = re.sub(r"<<(?=\S)((?:(?!<<).){1,2000}?)>>", hide, MARK.sub("\ufffd", source), flags=re.DOTALL)
+    hidden = PLACEHOLDER.sub(hide, MARK.sub("\ufffd", source))
     if unclosed := re.search(r"<<[^\W\d].{0,20}", hidden):
         raise ExgenError(f"the placeholder '{unclosed[0]}' is not closed", "End it with >>.")
     return Prose(parse_prose(hidden) if hidden.strip() else (), tuple(placeholders))

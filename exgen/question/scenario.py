@@ -5,17 +5,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from gmpy2 import mpq
 from msgspec import structs
 
 from exgen.errors import ExgenError, located, suggest
 from exgen.formula.parse import parse
 from exgen.formula.tree import Node, constant, name, replace, walk
-from exgen.question import conventions
+from exgen.question import conventions, labels
 from exgen.question.givens import Given, read_given
 from exgen.question.load import Question
 from exgen.question.repeat import unroll, with_model_formulas
-from exgen.question.schema import AnswerKind, Ask, Overlay, QuestionFile
+from exgen.question.schema import AnswerKind, Ask, Overlay
 
 MAX_NAMES = 200
 
@@ -56,7 +55,6 @@ class Scenario:
                 }
                 self.content = structs.replace(self.content, where=(), **plain)
             self.asks = options.asks or self.content.ask
-            self._refuse_stray_keys()
             self._read_formulas()
             self._read_givens()
 
@@ -107,18 +105,6 @@ class Scenario:
                 f"{place}{'pin' if key in overlay.pin else 'given'}.{key}",
             )
 
-    def _refuse_stray_keys(self) -> None:
-        """In TOML, `where = …` below [model] belongs to that table, and would silently become a formula."""
-        uses = " ".join([*self._texts.values(), *(ask.find for ask in self.asks), *self.content.where])
-        uses += " ".join(self.content.repeat.each.values() if self.content.repeat else ())
-        for key in (*self._specs, *self._texts):
-            if key in QuestionFile.__struct_fields__ and not re.search(rf"\b{key}\b", uses):
-                raise ExgenError(
-                    f"'{key}' is a key of the question, but stands inside a table",
-                    "Move it to the top of the file, above the first [table].",
-                    field=self.fields[key],
-                )
-
     def _read_formulas(self) -> None:
         if repeat := self.content.repeat:
             for key, text in (self._texts | repeat.each).items():
@@ -139,10 +125,17 @@ class Scenario:
             self.fields.setdefault(key, f"repeat.each.{self.stem(key)}")
         texts = [*self._texts.values(), *each.values()]
         calls = [node for text in texts for node in walk(parse(text)) if node.op == "call"]
+        calls += [call for call in self._calls_in_parts() if call.value[0] in conventions.functions()]
         self.used |= {
             conventions.functions()[n.value[0]] for n in calls if n.value[0] in conventions.functions()
         }
         self._calls = calls
+
+    def _calls_in_parts(self) -> Iterator[Node]:
+        for place, ask in enumerate(self.asks, 1):
+            with located(self.question.file, f"ask[{place}].find"):
+                nodes = list(walk(parse(ask.find))) if ask.find else []
+            yield from (node for node in nodes if node.op == "call")
 
     def formulas_with(self, changes: Mapping[str, str]) -> dict[str, Node]:
         """The named formulas, repeats unrolled, with some of them written differently."""
@@ -221,30 +214,41 @@ class Scenario:
         self._follow_conventions()
 
     def _follow_conventions(self) -> None:
-        """Rewrite the file's classes, labels and weight matrices the course's way. `--set` is already so."""
+        """Rewrite the file's classes, labels and weight matrices the course's way.
+
+        `--set` is already so, except that either negative label will do.
+        """
         own = conventions.choose(self.question.content.conventions)
         shift = int(self.conventions["first_class"]) - int(own["first_class"])
-        negative = mpq(-1 if self.conventions["labels"] == "signed" else 0)
-
-        def first_arguments(*functions: str) -> set[str]:
-            firsts = [n.args[0] for n in self._calls if n.value[0] in functions and n.args]
-            return {node.value for node in firsts if node.op == "name"}
-
-        nodes = [node for formula in self.formulas.values() for node in walk(formula)]
-        classes = {s.value for n in nodes if n.op == "index" for s in n.args[1:] if s.op == "name"}
-        classes |= first_arguments("onehot")
+        negative = -1 if self.conventions["labels"] == "signed" else 0
+        classes, two_valued = (
+            labels.classes(self.formulas),
+            labels.first_arguments(self._calls, "binary", "signed"),
+        )
         if classes or any(n.value[0] in ("argmax", "argmin") for n in self._calls):
             self.used.add("first_class")
         for key, given in self.givens.items():
-            if key in self.options.values:
-                continue
+            origin, is_set = (
+                key.partition("@")[0],
+                key in self.options.values,
+            )  # what a part assumes follows too
             with located(self.question.file, self.fields[key]):
-                if key in classes and shift:
-                    self.givens[key] = given.mapped(lambda value: value + shift)
-                if key in first_arguments("binary", "signed"):
-                    self.givens[key] = given.mapped(lambda value: value if value > 0 else negative)
-                if self.rows and len(given.shape) == 2:
-                    self.givens[key] = given.transposed()
+                if origin in two_valued:
+                    if is_set and not self._has_own_labels(key):
+                        labels.require_labels(given, negative)
+                    given = labels.as_labels(given, negative)
+                if origin in classes and shift and not is_set:
+                    given = given.mapped(lambda value: value + shift)
+                if self.rows and len(given.shape) == 2 and not is_set:
+                    given = given.transposed()
+            self.givens[key] = given
+
+    def _has_own_labels(self, key: str) -> bool:
+        """Whether the file itself can draw the values that are set, as it does for a paper that is built again."""
+        spec = self._specs.get(key)
+        if spec is None or isinstance(spec, str):
+            return False
+        return labels.values(self.givens[key]) <= labels.values(read_given(spec))
 
     @property
     def rows(self) -> bool:

@@ -62,6 +62,7 @@ def admit(plan: Plan, drawn: Values) -> Values:
                     plan.file,
                     plan.scenario.fields[given],
                 )
+    plan.pins.check(values)
     return values
 
 

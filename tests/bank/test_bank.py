@@ -7,8 +7,8 @@ import pytest
 
 import exgen
 from exgen.document import Exercise
-from exgen.files import read_toml
-from exgen.question.load import TEMPLATES, load_question, shipped
+from exgen.files import TEMPLATES, read_toml
+from exgen.question.load import load_question, shipped
 from exgen.topic.schema import TopicFile
 from tests.bank.oracle import compare
 

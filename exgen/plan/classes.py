@@ -1,0 +1,42 @@
+"""A class that is set by hand is numbered the course's way, and must then exist."""
+
+from exgen.errors import ExgenError
+from exgen.formula.numbers import brief
+from exgen.formula.tree import Node, walk
+from exgen.plan.resolve import Resolver
+from exgen.question import labels
+
+
+def check_set_classes(resolver: Resolver) -> None:
+    """Otherwise a range of 1 to 3 in a course that counts from 0 would lose class 3 in silence."""
+    scenario, first = resolver.scenario, resolver.scenario.first_class
+    if not (given_by_hand := scenario.options.values.keys() & scenario.givens.keys()):
+        return
+    nodes = (node for quantity in resolver.model.values() if quantity.rule for node in walk(quantity.rule))
+    for chosen, count in (pair for node in nodes for pair in _choices(resolver, node)):
+        if chosen.op != "name" or chosen.value not in given_by_hand:
+            continue
+        for value in sorted(labels.values(scenario.givens[chosen.value])):
+            if value not in range(first, first + count):
+                raise ExgenError(
+                    f"there is no class {brief(value)}",
+                    f"In this course they are numbered {first} to {first + count - 1}.",
+                    scenario.question.file,
+                    scenario.fields[chosen.value],
+                )
+
+
+def _choices(resolver: Resolver, node: Node) -> list[tuple[Node, int]]:
+    """What this operation takes to be a class, and how many classes it has."""
+    if node.op == "index":
+        return list(zip(node.args[1:], node.args[0].shape, strict=False))
+    if node.op == "onehot":
+        return [(node.args[0], node.shape[-1])]
+    if node.op not in ("eq", "ne"):
+        return []
+    sides = [resolver.model[s.value].rule or s if s.value in resolver.model else s for s in node.args]
+    return [
+        (other, side.args[0].shape[-1])
+        for side, other in zip(sides, reversed(node.args), strict=True)
+        if side.op in ("argmax", "argmin")
+    ]

@@ -1,0 +1,126 @@
+"""A pinned value must not contradict the other numbers on its page.
+
+"The unit outputs p = 0.02" is fine while w stays unstated, since some w would give it.
+Beside w = 2 and x = 2 it is false.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exgen.formula.evaluate import Line, Values, make_line, run
+from exgen.formula.lower import lower
+from exgen.formula.numbers import DomainError, Number, difference, precisely
+from exgen.formula.tree import owner, position
+from exgen.plan.model import Model
+from exgen.plan.program import Program
+from exgen.plan.resolve import Resolver
+
+_RESULT = "#unpinned"
+_TRIALS = 32
+_SCALES = (mpq(1), mpq(-1), mpq(1000), mpq(-1000))  # large enough to leave the flat side of a ReLU
+_INFINITY = float("inf")
+# The ends count too, for the limiting case of a sigmoid that outputs 1.
+_RANGES = {
+    "sigmoid": (0, 1),
+    "softmax": (0, 1),
+    "tanh": (-1, 1),
+    **dict.fromkeys(("relu", "exp", "sqrt", "abs", "softplus"), (0, _INFINITY)),
+}
+
+
+class _Pin(NamedTuple):
+    """One pinned entry."""
+
+    key: str
+    lines: list[Line]  # its formula, from the numbers on the page and the unstated ones
+    stated: list[str]
+    unstated: list[str]
+
+
+class Pins:
+    """`numbers` are the entries whose values the page prints, and `formulas` the names whose formulas it may."""
+
+    def __init__(
+        self, resolver: Resolver, numbers: Sequence[str], formulas: Collection[str], known: Collection[str]
+    ) -> None:
+        self.resolver, model = resolver, resolver.model
+        # A part that assumes a value says that it leaves the model.
+        pinned = [key for key in numbers if model[owner(key)].pinned and "@" not in key]
+        self._pins = [_trace(model, key, set(numbers), formulas) for key in pinned if owner(key) in formulas]
+        self._stated = Program(resolver, [key for pin in self._pins for key in (pin.key, *pin.stated)], known)
+
+    def check(self, values: Values) -> None:
+        """Raises a `DomainError`, so that other numbers are drawn if there are any."""
+        values = self._stated(values)
+        for pin in self._pins:
+            self._check_range(pin.key, values[pin.key])
+            if pin.stated or not pin.unstated:
+                self._check_formula(pin, values)
+
+    def _check_range(self, key: str, value: Number) -> None:
+        law = self.resolver.model[owner(key)].law
+        assert law
+        low, high = _RANGES.get(law.op, (-_INFINITY, _INFINITY))
+        if not low <= value <= high:
+            span = f"of at least {low}" if high == _INFINITY else f"from {low} to {high}"
+            raise self._error(key, f"a value that {law.op} never gives", f"Pin it to a value {span}.")
+
+    def _check_formula(self, pin: _Pin, values: Values) -> None:
+        """It is contradicted if the formula has one other value whatever is unstated, as w·0 + b has."""
+        first = None
+        for result in _results(pin, values):
+            if not difference(result, values[pin.key]) or (first is not None and difference(result, first)):
+                return
+            first = result
+        if first is None and pin.unstated:
+            return
+        model = self.resolver.model
+        stated = ", ".join(dict.fromkeys(model[owner(key)].origin for key in pin.stated)) or "its constants"
+        raise self._error(
+            pin.key,
+            f"a value that its formula does not give from {stated}, which the page also states",
+            "Drop the pin and choose those givens instead, or keep one of them out of the text and the answers. "
+            f"To let one part take the value regardless, give it assume = {{ {owner(pin.key)} = … }}.",
+        )
+
+    def _error(self, key: str, what: str, remedy: str) -> DomainError:
+        scenario, name = self.resolver.scenario, owner(key)
+        return DomainError(
+            f"{name} is pinned to {what}", remedy, scenario.question.file, scenario.fields[name]
+        )
+
+
+def _trace(model: Model, key: str, numbers: Collection[str], formulas: Collection[str]) -> _Pin:
+    """Follow the pinned formula back as far as the page lets a student."""
+
+    def source(other: str) -> Line | None:
+        return model.worked(other) if other not in numbers and owner(other) in formulas else None
+
+    law = model[owner(key)].law
+    assert law
+    last = make_line(_RESULT, lower(law, position(key)))
+    lines = [*model.lines(last.inputs, source), last]
+    worked = {line.key for line in lines}
+    inputs = dict.fromkeys(used for line in lines for used in line.inputs if used not in worked)
+    return _Pin(key, lines, [k for k in inputs if k in numbers], [k for k in inputs if k not in numbers])
+
+
+def _results(pin: _Pin, values: Values) -> Iterator[Number]:
+    """The formula's value, with the unstated inputs at scattered points."""
+    stated = {key: values[key] for key in pin.stated}
+    for trial in range(_TRIALS if pin.unstated else 1):
+        scale = _SCALES[trial % len(_SCALES)]
+        guesses = {key: scale * _scattered(trial, place) for place, key in enumerate(pin.unstated)}
+        try:
+            yield precisely(run, pin.lines, stated | guesses)[_RESULT]
+        except DomainError:
+            continue
+
+
+def _scattered(trial: int, place: int) -> Number:
+    """Between −1 and 2. The first trials are whole and positive, in case the input is a class or under a root."""
+    if trial < 2 * len(_SCALES):
+        return mpq(1 + trial // len(_SCALES))
+    return mpq((trial + 1) * (place + 1) * 618 % 997 * 3, 997) - 1
