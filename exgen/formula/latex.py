@@ -211,7 +211,8 @@ class Printer:
 
     def _exponent(self, node: Node) -> str:
         if node.op == "neg" and node.args[0].op == "div":
-            return f"-{self._exponent(node.args[0])}"
+            tex = self._exponent(node.args[0])
+            return f"-{fence(tex) if tex.startswith('-') else tex}"
         if node.op == "div":
             top, bottom = node.args
             if top.op == "neg" and top.args[0].op != "neg":
@@ -310,6 +311,8 @@ class Printer:
         return self.array([self(arg) for arg in node.args], node.shape), ATOM
 
     def _index(self, node: Node) -> Piece:
+        if orientation.is_slice(node):
+            return self.piece(*orientation.factors(node, self.rows))
         labels = [
             ":"
             if arg.op == "every"

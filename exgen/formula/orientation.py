@@ -10,11 +10,16 @@ _ONES = Node("spread", (ONE,), shape=(1,))  # a vector of ones, as long as its p
 
 
 def factors(product: Node, rows: bool) -> list[Node]:
-    """The factors of `@` or an outer product, from left to right. `rows` is whether vectors are rows."""
+    """The factors of `@`, an outer product or a slice, from left to right. `rows` is whether vectors are rows."""
     if product.op == "outer":
         left, right = product.args
         return [*_lying(left, False, rows), *_lying(right, True, rows)]
     return _lying(product, rows, rows) if len(product.shape) == 1 else _in_order(product, rows)
+
+
+def is_slice(node: Node) -> bool:
+    """Whether it is one row or one column of a matrix."""
+    return node.op == "index" and len(node.shape) == 1 and len(node.args[0].shape) == 2
 
 
 def repeated(node: Node) -> Node:
@@ -37,6 +42,9 @@ def _lying(node: Node, as_row: bool, rows: bool) -> list[Node]:
     """The factors of a vector that lies this way. A matrix has only one way to lie."""
     if len(node.shape) != 1:
         return _in_order(node, rows) if node.op == "matmul" else [node]
+    if is_slice(node):
+        in_place = node._replace(shape=())  # so that it prints as it stands in its matrix
+        return [in_place if as_row == (node.args[1].op != "every") else _transposed(in_place)]
     if node.op != "matmul":
         return [node if as_row == rows else _transposed(node)]
     is_row = len(node.args[0].shape) == 1

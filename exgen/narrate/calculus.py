@@ -1,6 +1,6 @@
 """The symbolic lines of a solution: the chain rule, local derivatives, cancelling, and why."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from exgen.document import Block, Equation, Math, Paragraph, Text
 from exgen.formula import notation
@@ -13,7 +13,7 @@ from exgen.narrate.definitions import listed
 from exgen.narrate.numbers import EQUAL
 from exgen.plan import calculus
 from exgen.plan.gradient import Gradient, Link, gradient_name
-from exgen.plan.model import Quantity
+from exgen.plan.model import Quantity, widened
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
 
@@ -21,9 +21,9 @@ _MOST_PATHS, _MOST_FACTORS = 4, 16
 _LONGEST_ARRAY = 40  # nodes in a matrix of formulas that is still worth printing
 
 
-def sides(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: bool) -> tuple[str, ...]:
-    """A quantity's symbol, then the forms that its line goes through before any numbers."""
-    formula, printer = quantity.formula, plan.printer
+def forms(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: bool) -> list[Node]:
+    """What a quantity's line goes through before any numbers."""
+    formula = quantity.formula
     assert formula
     gradient = plan.resolver.backward.gradients.get(quantity.name)
     if (
@@ -31,36 +31,47 @@ def sides(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: boo
         or formula.value == QUIET
         or (formula.op == "if" and numeric and not gradient and not quantity.shape)
     ):
-        return (printer(quantity.node),)  # the line shows the branch taken
+        return []  # the line shows the branch taken
     if quantity.role == "inverting" and quantity.shape:
-        return (printer(quantity.node),)  # each cofactor has a line of its own
+        return []  # each cofactor has a line of its own
     if not gradient:
-        call = [quantity.law] if quantity.law and quantity.law.op == "inv" and quantity.symbol else []
-        return tuple(printer.equation(quantity.node, *call, formula))
+        call = quantity.call
+        return [call, formula] if call and call.op == "inv" and quantity.symbol else [formula]
     if contains(formula, ["array"]) and size(formula) > _LONGEST_ARRAY:
-        return (printer(quantity.node),)
-    links, forms = gradient.links, []
+        return []
+    links, found = gradient.links, []
     if links and not brief:
         if all(link.local for link in links):
-            forms.append(total(_product(plan, link) for link in links))
+            found.append(total(_product(plan, link) for link in links))
         for place in range(max(len(link.stages) for link in links)):
-            forms.append(
+            found.append(
                 total(link.stages[place] if place < len(link.stages) else link.term for link in links)
             )
-    forms.append(formula)
+    found.append(formula)
     if len(links) == 1 and links[0].upstream.shape and not brief and not links[0].slope:
         upstream = links[0].upstream  # show δxᵀ as (p − y)xᵀ too, where δ has such a short form
         if any(link.cancelled for link in plan.resolver.backward.gradients[upstream.value].links):
-            forms.append(replace(formula, {upstream: plan.model[upstream.value].formula or upstream}))
+            found.append(replace(formula, {upstream: plan.model[upstream.value].formula or upstream}))
     if not numeric and not quantity.shape:
         # Over one denominator, ready to cancel.
-        forms.append(plan.resolver.backward.written_out(quantity.node) if links else calculus.tidy(formula))
-    return tuple(dict.fromkeys(printer.equation(quantity.node, *forms)))
+        found.append(plan.resolver.backward.written_out(quantity.node) if links else calculus.tidy(formula))
+    return found
+
+
+def sides(plan: Plan, quantity: Quantity, equal: list[Node]) -> tuple[str, ...]:
+    """A quantity's symbol, then the forms that are `equal` to it."""
+    texs = plan.printer.equation(quantity.node, *(widened(form, quantity.shape) for form in equal))
+    is_gradient = quantity.name in plan.resolver.backward.gradients
+    return tuple(dict.fromkeys(texs) if is_gradient else texs)
+
+
+def meaning(plan: Plan, quantity: Quantity) -> Node:
+    """Its formula, without the names that the working adds."""
+    return plan.resolver.as_written(quantity.call or quantity.rule or quantity.node)
 
 
 def general_definition(plan: Plan, quantity: Quantity) -> str:
-    assert quantity.rule
-    sides = [quantity.node, plan.resolver.as_written(quantity.rule)]
+    sides = [quantity.node, meaning(plan, quantity)]
     if quantity.entrywise and not quantity.law:
         sides = [entrywise(side, "ij"[: len(quantity.shape)]) for side in sides]
     return " = ".join(plan.printer.equation(*sides))
@@ -216,9 +227,9 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
     return ()
 
 
-def conclusion(plan: Plan, part: Part) -> list[str]:
-    """The sides that lead from a part's symbol to its formula answer."""
+def conclusion(plan: Plan, part: Part, is_known: Callable[[Node], bool]) -> list[str]:
+    """The sides that lead from a part's symbol to its formula answer. Its own formula is one if `is_known`."""
     formula = plan.model[part.node.value].formula if part.node.op == "name" else None
     answer = plan.symbolic[part.place]
-    last = [formula] if formula and not contains(formula, ["array"]) else []
+    last = [formula] if formula and not contains(formula, ["array"]) and is_known(formula) else []
     return list(dict.fromkeys(plan.printer.equation(part.node, *last, answer.substituted, answer.formula)))

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from exgen.document import Block, Equation, Math, Paragraph
-from exgen.formula.tree import owner
+from exgen.document import Equation
+from exgen.formula.tree import ZERO, names, owner
 from exgen.memo import memoised
 from exgen.narrate import calculus, inverses
 from exgen.narrate.batches import is_batch
-from exgen.narrate.definitions import called, listed
+from exgen.narrate.definitions import called
+from exgen.narrate.introductions import Introduction, vocabulary_after_the_statement
 from exgen.narrate.numbers import EQUAL
-from exgen.narrate.sections import Section, Work, merged
+from exgen.narrate.sections import Item, Section, Work, merged
 from exgen.plan.gradient import Gradient, gradient_name
 from exgen.plan.model import Quantity
 from exgen.plan.parts import Part
@@ -34,6 +35,7 @@ class _Outliner:
         self.worked: set[str] = set()  # entries whose number has been shown
         self.derived: set[str] = set()  # gradients whose formula has been shown
         self.explained: set[str] = set()  # the same, by origin: a repeat need not be explained again
+        self.vocabulary = vocabulary_after_the_statement(plan)
         self.live: dict[str, list[str]] = {}
         self.numeric = {owner(line.key) for line in plan.working}
         self.involved = [self.model[key] for key in plan.involved()]
@@ -68,13 +70,14 @@ class _Outliner:
 
     def _conclude(self, sections: list[Section], part: Part) -> None:
         """End on the formula answer: in the same line, if the last one is about the same value."""
-        sides = calculus.conclusion(self.plan, part)
+        sides = calculus.conclusion(self.plan, part, self.vocabulary.knows)
         last = sections[-1].items[-1] if sections and sections[-1].items else None
         if isinstance(last, Work) and not last.keys and last.sides[0] == sides[0]:
             sections[-1].items[-1] = last._replace(sides=tuple(dict.fromkeys([*last.sides, *sides[1:]])))
         else:
             line = Equation(sides[0], tuple((EQUAL, side) for side in sides[1:]))
-            sections.append(Section("Put it together", [line], self._why(self.model[part.quantities[0]])))
+            items: list[Item] = [*self.vocabulary.introduce(names(part.node)), line]
+            sections.append(Section("Put it together", items, self._why(self.model[part.quantities[0]])))
 
     def _path(self, request: Gradient) -> list[str]:
         """Its gradients, from the output back."""
@@ -100,7 +103,7 @@ class _Outliner:
             for step in self._path(request)
         )
 
-    def _work(self, key: str, again: bool = False) -> list[Work]:
+    def _work(self, key: str, again: bool = False) -> list[Item]:
         """A quantity with the inner values that it needs. Nothing, if there is nothing new to show."""
         quantity = self.model[key]
         keys = self.live.pop(key, [])
@@ -116,9 +119,16 @@ class _Outliner:
         ]
         works = [work for used in inner if used in self.live for work in self._work(used)]
         note = () if known or again else calculus.remark(self.plan, quantity)
-        sides = calculus.sides(
+        forms = calculus.forms(
             self.plan, quantity, brief=known or again, numeric=bool(keys), whole=keys == quantity.keys
         )
+        used = [name for form in forms for name in names(form)]
+        used += [name for entry in keys for name in self.plan.right[entry].inputs]
+        if key in self.backward.gradients:
+            used.append(key)
+        works += self.vocabulary.introduce(used)
+        self.vocabulary.meet(key)
+        sides = calculus.sides(self.plan, quantity, forms)
         tabular = keys == quantity.keys and is_batch(quantity, self.involved, self.plan.printer.lists)
         return [*works, Work(quantity, tuple(keys), sides, note, tabular)]
 
@@ -190,7 +200,10 @@ class _Outliner:
         scalar = not any(model[step].shape for step in path)
         forks = len(self.backward.gradients[path[-1]].links) > 1
         if len(fresh) > 1 or (fresh and forks and scalar):
-            chain = [*self._unnamed(request), *calculus.chain_rule(self.plan, request, self.derived)]
+            chain: list[Item] = [
+                *self._on_the_way(request),
+                *calculus.chain_rule(self.plan, request, self.derived),
+            ]
             # Between arrays the chain is only a sentence, so the first derivative follows in the same step.
             first = None if len(chain) > 1 and scalar else self._step(fresh[0], False, origin)
             section = first or Section("")
@@ -210,17 +223,17 @@ class _Outliner:
             if later := self._step(step, step == path[-1], origin):
                 yield later
 
-    def _unnamed(self, request: Gradient) -> list[Block]:
-        """Define the inner values on the path that the solution has not had to compute."""
-        inner = [key for key in self.model.between(request.by, request.of) if self.model[key].role == "inner"]
-        fresh = [key for key in inner if key not in self.derived and key not in self.live]
-        self.derived.update(fresh)
-        definitions = [(Math(calculus.general_definition(self.plan, self.model[key])),) for key in fresh]
-        return [Paragraph(("Write ", *listed(definitions), "."))] if fresh else []
+    def _on_the_way(self, request: Gradient) -> list[Introduction]:
+        """Define the values on the path that the solution has not had to compute."""
+        return self.vocabulary.introduce(self.model.between(request.by, request.of))
 
     def _step(self, step: str, last: bool, origin: str) -> Section | None:
         gradient, first_time = self.backward.gradients[step], step not in self.derived
         slopes = calculus.entrywise_slopes(self.plan, gradient) if first_time else []
+        mentioned = [
+            key for link in gradient.links for key in (link.consumer, step, *names(link.slope or ZERO))
+        ]
+        introductions = self.vocabulary.introduce(mentioned) if slopes else []
         works = [work for key in (*self._locals(step), step) for work in self._work(key)]
         if not works:
             return None
@@ -237,7 +250,7 @@ class _Outliner:
         elif last and not words and not self.model[step].shape:
             symbol = self.plan.resolver.symbol(gradient.by).whole
             title = f"Reach {symbol}" if len(symbol) == 1 else "Multiply"
-        why = " ".join(filter(None, (self._why(work.quantity) for work in works)))
+        why = " ".join(filter(None, (self._why(work.quantity) for work in works if isinstance(work, Work))))
         reason = calculus.reason(self.plan, gradient) if first_time and not why else ()
         group = title if not why and not reason and title != "Cancel" else ""
-        return Section(self._titled(title, origin), [*slopes, *works], why, reason, group)
+        return Section(self._titled(title, origin), [*introductions, *slopes, *works], why, reason, group)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from exgen.document import Block, Text
+from exgen.narrate.introductions import Introduction
 from exgen.plan.model import Quantity
 
 
@@ -17,17 +18,20 @@ class Work(NamedTuple):
     tabular: bool = False  # its entries are the examples of a batch
 
 
+Item = Work | Introduction | Block
+
+
 @dataclass
 class Section:
     title: str
-    items: list[Work | Block] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
     why: str = ""  # the author's, with placeholders
     reason: Text = ()  # the engine's
     group: str = ""  # neighbours in the same group share a step
     origin: str = ""  # the author's formula that it works
 
 
-def _tabular(item: Work | Block) -> bool:
+def _tabular(item: Item) -> bool:
     return isinstance(item, Work) and item.tabular
 
 

@@ -7,6 +7,7 @@ from exgen.english import counted
 from exgen.memo import memoised
 from exgen.narrate import wording
 from exgen.narrate.definitions import called, given_values, listed, model_blocks
+from exgen.narrate.introductions import terms_in_force
 from exgen.narrate.numbers import asked_symbol, part_unit
 from exgen.narrate.pictures import statement_figures
 from exgen.narrate.rules import conventions_in_force, definitions_in_force
@@ -22,6 +23,7 @@ def problem(variant: Variant) -> Problem:
     if variant.figures and any(part.kind == "decimal" for part in plan.parts):
         closing.append(f"Keep at least {variant.figures} significant figures in your working.")
     sentences = [*((text,) for text in closing), *conventions_in_force(plan), *definitions_in_force(plan)]
+    sentences += terms_in_force(variant)
     return Problem(
         plan.scenario.question.title,  # a cell's title would give the game away
         (*_setting(variant), *statement_figures(variant)),

@@ -1,9 +1,9 @@
 """An outline's steps, with one variant's numbers in them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from exgen.document import Block, Equation, Math, Step, Table, Text
+from exgen.document import Block, Equation, Math, Paragraph, Step, Table, Text
 from exgen.formula.indexed import entrywise
 from exgen.formula.latex import Printer
 from exgen.formula.notation import upright
@@ -12,9 +12,10 @@ from exgen.formula.tree import COMPARISONS, ZERO, Node, contains, names, positio
 from exgen.memo import memoised
 from exgen.narrate import wording
 from exgen.narrate.arithmetic import Sum, substitute
+from exgen.narrate.introductions import Introduction, sentence
 from exgen.narrate.numbers import ABOUT, EQUAL, quoted, unit_of, worked_tex
 from exgen.narrate.outline import works
-from exgen.narrate.sections import Section, Work
+from exgen.narrate.sections import Item, Section, Work
 from exgen.plan.model import Quantity
 from exgen.variant.variant import Variant
 
@@ -52,7 +53,7 @@ class StepWriter:
         self._remark = ()
         blocks: list[Block] = []
         for item in section.items:
-            for block in self._blocks(item) if isinstance(item, Work) else [item]:
+            for block in self._written(item):
                 last = blocks[-1] if blocks else None
                 if (
                     isinstance(block, Table)
@@ -64,6 +65,11 @@ class StepWriter:
                     blocks.append(block)
         why = wording.sentence(self.variant, self.plan.prose(section.why)) if section.why else ()
         return Step(section.title, tuple(blocks), why or section.reason or self._remark)
+
+    def _written(self, item: Item) -> Iterable[Block]:
+        if isinstance(item, Introduction):
+            return [Paragraph(sentence(self.variant, item))]
+        return self._blocks(item) if isinstance(item, Work) else [item]
 
     def _blocks(self, work: Work) -> Iterator[Block]:
         quantity, keys = work.quantity, work.keys

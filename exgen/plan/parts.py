@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from exgen.errors import ExgenError, located
 from exgen.formula.tree import ZERO, Node, Shape, entry_keys, names, owner
+from exgen.plan.introduced import introduced
 from exgen.plan.limits import Limit, read_limit
 from exgen.plan.model import Model
 from exgen.plan.resolve import Resolver
@@ -100,7 +101,9 @@ def symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
             raise ExgenError(
                 "only names, gradients and earlier parts can be listed", "Name the formula in [model]."
             )
-        substituted = written_out(resolver.model, part.node, [term.value for term in listed])
+        stems = introduced(resolver)
+        known = {key for key in resolver.known if resolver.scenario.stem(key) in stems}
+        substituted = written_out(resolver.model, part.node, [term.value for term in listed], known)
     formula = tidied(substituted)
     value = resolver.model.named(formula, role="aside")
     terms = [term.value for term in listed] or list(dict.fromkeys(map(owner, names(formula))))

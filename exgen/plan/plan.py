@@ -84,9 +84,11 @@ class Plan:
         self.why = {annotated(self.scenario, key, "why"): text for key, text in self.content.why.items()}
         self._check_words()
         known = {line.key for line in self.gate.lines}
-        self.pins = Pins(self.resolver, self._numbers_on_the_paper(), self._formulas_on_the_paper(), known)
+        self.pins = Pins(self.resolver, self.numbers_on_the_paper, self._formulas_on_the_paper(), known)
 
-    def _numbers_on_the_paper(self) -> list[str]:
+    @cached_property
+    def numbers_on_the_paper(self) -> list[str]:
+        """The entries whose values a student is told."""
         keys = [key for given in self.stated for key in self.model[given].keys]
         for _, text in prose_on_the_paper(self.scenario):
             quoted = [p.formula for p in self.prose(text).placeholders if p.kind in ("value", "equation")]
@@ -244,11 +246,14 @@ class Plan:
 
     @cached_property
     def meaningful(self) -> list[str]:
-        """Every given, but for those that only feed a pinned formula, whose values would contradict the pin."""
+        """Every given, but for unstated ones behind a pinned formula, whose values would contradict the pin."""
         pinned = [
             key
             for key in self.scenario.order
             if key in self.model and self.model[key].pinned and "@" not in key
         ]
         behind = set(self.model.ancestors(pinned, lambda quantity: quantity.inputs)) - {*pinned, *self.stated}
+        behind -= set(
+            self.model.ancestors(map(owner, self.numbers_on_the_paper), lambda quantity: quantity.needs)
+        )
         return [key for key in self.scenario.order if key in self.model and key not in behind]

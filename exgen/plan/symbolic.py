@@ -5,13 +5,14 @@ from collections.abc import Collection
 from exgen.errors import ExgenError
 from exgen.formula.tree import Node, names, owner, replace, rewrite, size
 from exgen.plan import calculus
+from exgen.plan.jacobians import as_one_matrix
 from exgen.plan.model import Model, widened
 
 _MOST_NODES = 250
 
 
-def written_out(model: Model, node: Node, terms: Collection[str]) -> Node:
-    """The formula in these names alone or, with none listed, in the names that the author defined."""
+def written_out(model: Model, node: Node, terms: Collection[str], introduced: Collection[str]) -> Node:
+    """The formula in these `terms` alone or, with none listed, in the givens and the `introduced` names."""
     asked = set(map(owner, names(node)))
 
     def stays(key: str) -> bool:
@@ -24,6 +25,7 @@ def written_out(model: Model, node: Node, terms: Collection[str]) -> Node:
         return (
             quantity.role == "formula"
             and "*" not in key
+            and quantity.origin in introduced
             and not derived
             and (key not in asked or node.op not in ("name", "index"))
         )
@@ -46,7 +48,7 @@ def written_out(model: Model, node: Node, terms: Collection[str]) -> Node:
         raise ExgenError(
             f"the answer also depends on {', '.join(dict.fromkeys(missing))}", "Add to in_terms_of."
         )
-    return formula
+    return as_one_matrix(formula)
 
 
 def tidied(formula: Node) -> Node:

@@ -77,18 +77,22 @@ def _tables(table: Any, path: str) -> list[tuple[str, Table]]:
 
 
 def _used(file: Table) -> set[str]:
-    """A repeated `step` is used as `step_2` or `step_last`."""
-    words = {word for formula in _formulas(file) for word in re.findall(r"\w+", formula)}
+    """A repeated `step` is used as `step_2` or `step_last`. No key uses itself, as `title = "A title"` seems to."""
+    words = {word for key, formula in _formulas(file) for word in re.findall(r"\w+", formula) if word != key}
     return words | {re.sub(r"_(\d+|last)$", "", word) for word in words}
 
 
-def _formulas(file: Table) -> Iterator[str]:
-    stack: list[tuple[Any, bool]] = [(file, False)]
+def _formulas(file: Table) -> Iterator[tuple[str, str]]:
+    """Every formula and placeholder, with the name that it defines, if any."""
+    stack: list[tuple[str, Any, bool]] = [("", file, False)]
     while stack:
-        value, is_formula = stack.pop()
+        key, value, is_formula = stack.pop()
         if isinstance(value, dict):
-            stack += [(inner, is_formula or key in _HOLD_FORMULAS) for key, inner in value.items()]
+            stack += [
+                (name if is_formula else "", inner, is_formula or name in _HOLD_FORMULAS)
+                for name, inner in value.items()
+            ]
         elif isinstance(value, list):
-            stack += [(inner, is_formula) for inner in value]
+            stack += [(key, inner, is_formula) for inner in value]
         elif isinstance(value, str):
-            yield from [value] if is_formula else PLACEHOLDER.findall(value)
+            yield from ((key, formula) for formula in ([value] if is_formula else PLACEHOLDER.findall(value)))

@@ -19,6 +19,7 @@ from tests.properties.arithmetic import (
     same,
     to_figures,
 )
+from tests.properties.meaning import check_meaning
 from tests.properties.oracle import NOISE, Oracle
 from tests.properties.reader import check_result
 
@@ -97,10 +98,17 @@ def judge(case, folder):
     except exgen.ExgenError as error:
         if "too long" in error.cause:  # a stated limit on exact and formula answers
             return None
+        if "power of a square matrix" in error.cause and "^" in repr(case):
+            return None
+        if "is pinned to a value" in error.cause and case.pin:  # the update of w states w beside the pin
+            return None
         raise
     answers = result.variants[0]["answers"]
     for answer, ask, truth, oracle in zip(answers, case.asks, truths, oracles, strict=True):
         check_answer(answer, ask, truth, oracle)
+    plans = make_plans(load_question(path), Options())
     if any("answer" not in ask for ask in case.asks):
-        check_students(Stream(make_plans(load_question(path), Options()), 0)[0], case.asks, answers)
-    return check_result(result)
+        check_students(Stream(plans, 0)[0], case.asks, answers)
+    tally = check_result(result)
+    tally.meant = check_meaning(result, plans[0])
+    return tally

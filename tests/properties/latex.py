@@ -21,7 +21,7 @@ _NAMED = "ReLU|softplus|sign|argmax|argmin|softmax|onehot|maxpool|avgpool|flatte
 _TOKEN = re.compile(
     rf"""\s+|\\[ ,;!]
     |(?P<number>\d+(?:\.\d+)?)
-    |(?P<function>\\mathrm\{{(?:{_NAMED})\}}'?|\\(?:sigma(?=\(|\\left\()|(?:tanh|cosh|sinh|exp)(?![a-z])|(?:max|min)(?![a-z_])))
+    |(?P<function>\\mathrm\{{(?:{_NAMED})\}}'?|\\(?:sigma(?=\(|\\left\()|(?:tanh|cosh|sinh|exp|det|sin|cos)(?![a-z])|(?:max|min)(?![a-z_])))
     |(?P<log>\\ln(?![a-z])|\\log_(?:2|\{{2\}}|\{{10\}}))
     |(?P<big>\\(?:sum|prod|max|min|lim)_{_BRACED})
     |(?P<word>\\text\{{\s*(?:if|otherwise|and|or|not)\s*\}}|\\(?:begin|end)\{{\w+\}}|\\mathbf\{{[01]\}}|\^\\top|\^\{{\\top\}})
@@ -55,8 +55,8 @@ def _after_group(tex, start):
     raise Unreadable(f"a brace is not closed in {tex}")
 
 
-def _tokens(tex):
-    place = 0
+def tokens(tex):
+    place, tex = 0, re.sub(r"\\(hat|bar|tilde) (\w)", r"\\\1{\2}", tex)
     while place < len(tex):
         start = place
         if tex.startswith(r"\frac{\partial", place):
@@ -81,7 +81,7 @@ def parse(tex):
 
 class _Parser:
     def __init__(self, tex):
-        self.tex, self.tokens, self.place = tex, [*_tokens(tex), ("end", "")], 0
+        self.tex, self.tokens, self.place = tex, [*tokens(tex), ("end", "")], 0
         self.in_bars = False
 
     @property
@@ -142,9 +142,13 @@ class _Parser:
         return ("add", *terms) if len(terms) > 1 else terms[0]
 
     def product(self):
+        factors = self.several(self.factors, r"\odot")
+        return ("odot", *factors) if len(factors) > 1 else factors[0]
+
+    def factors(self):
         factors = [self.power()]
         while True:
-            if self.take(r"\cdot", r"\times", r"\odot"):
+            if self.take(r"\cdot", r"\times"):
                 factors.append(self.power())
             elif self.take("/"):
                 factors = [("div", ("mul", *factors), self.power())]
@@ -204,11 +208,9 @@ class _Parser:
             return ("big", head[1:], letters[1:-1], self.product())
         if text in ("(", "["):
             items = self.until(")" if text == "(" else "]", lambda: self.several(self.logic, ","))
-            if len(items) > 1 or (
-                (items[0][-1][0] == "number" or items[0][0] == "number") and self.text == r"^\top"
-            ):
-                return ("array", tuple((item,) for item in items))
-            return ("bracket", items[0])
+            if len(items) > 1 or (not re.search("symbol|array|list", repr(items)) and self.text == r"^\top"):
+                return ("list", tuple(items))
+            return ("general" if text == "[" and self.kind == "label" else "bracket", items[0])
         if text in _FENCES or text == "|":
             close, function = _FENCES.get(text, ("|", "abs"))
             return ("call", function, self.until(close, self.sum))

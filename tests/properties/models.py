@@ -235,3 +235,33 @@ def array_case(random, kind):
         _ask(random, find, kind) for find in dict.fromkeys(random.sample(finds, random.randint(1, 2)))
     ]
     return case
+
+
+def matrix_case(random, kind):
+    """Linear algebra, where a slip in a transpose or a power leaves the shapes right."""
+    n = random.choice([2, 2, 2, 3, 3, 4] if kind == "decimal" else [2, 2, 3])
+    case = Case({key: _numbers(random, (n, n) if key.isupper() else (n,)) for key in "ABxb"})
+    matrices = [
+        *["inv({})", "matpow({}, 2)", "matpow({}, 3)", "matpow({}, -2)", "inv(transpose({0}) @ {0} + B)"],
+        *["transpose({})", "{} @ B", "B*{}", "B/(1 + {}^2)", "exp({}/3)", "sqrt(1 + {}^2)", "abs({})"],
+        *["{} + b", "{}*b", "{} - outer(x, b)", "1 - tanh({})^2", "(x @ b)*{}", "matpow({}, 0) + A"],
+    ]
+    vectors = [
+        "M @ x",
+        "x @ M",
+        "x @ M + b",
+        "x @ M @ B",
+        "(x @ M)*b",
+        "(x @ M @ b)*x",
+        "inv(M) @ b",
+        "M[1] + b",
+    ]
+    losses = ["v @ v", "x @ M @ v/2 + b @ x", "sum(M^2) + v[1]", "(v @ b)/(norm(v)*norm(b))", "sum(tanh(v))"]
+    case.model = {
+        "M": random.choice(matrices).format("A"),
+        "v": random.choice(vectors),
+        "L": random.choice(losses),
+    }
+    finds = ["M", "v", "L", "grad(L, A)", "grad(L, A)", "grad(L, x)", "grad(v, x)", "grad(grad(L, x), x)"]
+    case.asks = [_ask(random, random.choice(finds[: 8 if n == 2 else 6]), kind)]
+    return case

@@ -103,6 +103,25 @@ def _softmax(z):
     return FUNCTIONS["exp"](z) / FUNCTIONS["exp"](z).sum(axis=-1, keepdims=True)
 
 
+def _inverse(matrix):
+    """By mpmath's LU decomposition."""
+    still, moved = (
+        mp.matrix(each(lambda v, side=side: getattr(v, side), matrix).tolist()) for side in ("still", "moved")
+    )
+    if np.linalg.matrix_rank(np.array(still.tolist(), dtype=float)) < len(matrix):
+        raise Undefined
+    return each(Number, *(np.array((side**-1).tolist(), dtype=object) for side in (still, moved)))
+
+
+def _matpow(matrix, power):
+    k = int(power.still)
+    return (
+        reduce(np.matmul, [matrix if k > 0 else _inverse(matrix)] * abs(k))
+        if k
+        else array(np.eye(len(matrix)))
+    )
+
+
 FUNCTIONS = {
     **{name: _smooth(getattr(mp, name)) for name in ("exp", "tanh", "cosh", "sinh", "sigmoid")},
     **{name: _smooth(getattr(mp, name), positive=True) for name in ("ln", "log10", "sqrt")},
@@ -121,6 +140,9 @@ FUNCTIONS = {
     "max": _along(_first_best(1)),
     "min": _along(_first_best(-1)),
     "softmax": _softmax,
+    "norm": lambda v: FUNCTIONS["sqrt"]((v * v).sum()),
+    "inv": _inverse,
+    "matpow": _matpow,
     "transpose": np.transpose,
     "outer": np.outer,
     "flatten": np.ravel,

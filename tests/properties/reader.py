@@ -4,8 +4,8 @@
     assert tally.numeric >= 4
 
 `=` must be exact, and `≈` the left side rounded once to the printed places. Symbols take the values that the
-page gave them. A display or table cell that cannot be read is a failure. Formulas over whole arrays are parsed
-but not evaluated; their entries are. Nothing here shares code with exgen.
+page gave them. A display or table cell that cannot be read is a failure. Formulas over whole arrays are left to
+`meaning.py`. Nothing here shares code with exgen.
 """
 
 import re
@@ -38,6 +38,7 @@ class Tally:
     symbolic: int = 0  # pairs with symbols, which took their printed values
     unknown: int = 0  # pairs with a side that has no printed value
     lines: int = 0  # lines of the JSON
+    meant: int = 0  # pairs that `meaning.py` compared
 
 
 class Side(NamedTuple):
@@ -67,7 +68,7 @@ def check_markdown(text, own_notation=False):
     return page.tally
 
 
-def _split(tex):
+def split_chain(tex):
     """The (relation, side) pairs of a chain, less the marks that break it over lines."""
     links, depth, grids = [["", ""]], 0, 0
     for token in _NESTING.findall(
@@ -108,6 +109,7 @@ def _cells(side):
         return [(side.tree, side.value)]
     tree = side.tree[2] if side.tree[0] == "labelled" else side.tree  # a column, written as a row transposed
     trees = [cell for row in tree[1] for cell in row] if tree[0] == "array" else None
+    trees = tree[1] if tree[0] == "list" else trees
     values = [value for row in side.value for value in row]
     return list(zip(trees or [side.tree] * len(values), values, strict=True))
 
@@ -149,7 +151,7 @@ class _Page:
         elif block.startswith("(since"):
             self.since(maths[0])
         elif block.startswith("> **Answer.**"):
-            self.chain(_split(maths[0]), bind=False) if maths else None
+            self.chain(split_chain(maths[0]), bind=False) if maths else None
         else:
             for tex in maths:
                 self.prose(tex)
@@ -167,7 +169,7 @@ class _Page:
             self.apart.add(part[1])
         for tex in maths if not block.startswith(("|", ">")) else ():
             self.prose(tex)
-            links = _split(tex)
+            links = split_chain(tex)
             last = self.side(links[-1][1], {}, lenient=True)
             if len(links) > 1 and last.value is not None and not last.symbolic:
                 into = self.assumed.setdefault(part[1], {}) if part else self.known
@@ -175,7 +177,7 @@ class _Page:
 
     def prose(self, tex):
         """An author's maths may be anything, but where it is all numbers it must be true."""
-        links = _split(tex)
+        links = split_chain(tex)
         sides = [
             self.side(side, {}, lenient=True) if not re.search(r"\be\b", side) else Side(None)
             for _, side in links
@@ -190,7 +192,7 @@ class _Page:
         if note := _NOTE.search(tex):
             tex = tex[: note.start()]
         for chain in re.split(r",\s*\\quad", tex):
-            self.chain(_split(chain))
+            self.chain(split_chain(chain))
         if note and (since := re.fullmatch(r"\\qquad\\text\{\(since \}\{(.*)\}\\text\{\)\}", note[0])):
             self.since(since[1])
 
@@ -207,10 +209,10 @@ class _Page:
             index = {"i": row[0][0]} if header[0] == ["i"] else {}
             for heading, cell in list(zip(header, row, strict=True))[bool(index) :]:
                 if not index:
-                    [self.chain(_split(tex), bind=False) for tex in cell]
+                    [self.chain(split_chain(tex), bind=False) for tex in cell]
                     continue
-                (_, start), *rest = _split(cell[0])
-                self.chain([*_split(heading[0]), ("", start), *rest], index)
+                (_, start), *rest = split_chain(cell[0])
+                self.chain([*split_chain(heading[0]), ("", start), *rest], index)
                 for reason in cell[1:]:
                     self.since(reason)
 

@@ -26,7 +26,8 @@ def entry_name(symbol, labels):
     subscript = "_{" + ("," if max(map(len, labels)) > 1 else "").join(labels) + "}"
     top, partial, bottom = symbol.rpartition(r"}{\partial")
     bottom = re.sub(r"\\(?:mathbf|boldsymbol)\{(\\?\w+)\}", _unbold, bottom)
-    return f"{top}{partial}{bottom[:-1]}{subscript}}}" if partial else bottom + subscript
+    closers = bottom.count("}") - bottom.count("{")  # one for each fraction that it stands in
+    return f"{top}{partial}{bottom[: len(bottom) - closers]}{subscript}{'}' * closers}"
 
 
 def _unbold(match):
@@ -82,7 +83,7 @@ class Evaluation:
     def _bracket(self, tree):
         return self(tree)
 
-    _struck = _bracket
+    _struck = _general = _bracket
 
     def _neg(self, tree):
         return -self.scalar(tree)
@@ -106,6 +107,8 @@ class Evaluation:
         if error and all(values):  # 0 · ln 0 is 0
             raise error
         return prod(values)
+
+    _odot = _mul
 
     def _div(self, top, bottom):
         above, below = self.scalar(top), self.scalar(bottom)
@@ -140,6 +143,9 @@ class Evaluation:
 
     def _cases(self, *cases):
         return self(next(value for value, test in cases if self.scalar(test)))
+
+    def _list(self, items):
+        return [[self.scalar(item)] for item in items]
 
     def _array(self, rows):
         return [[self.scalar(cell) for cell in row] for row in rows]

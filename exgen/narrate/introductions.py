@@ -1,0 +1,116 @@
+"""Defining a symbol before it is used, where neither the statement nor a line of working has."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from exgen.document import Math, Text
+from exgen.formula.tree import Node, names, owner
+from exgen.memo import memoised
+from exgen.narrate.calculus import general_definition, meaning
+from exgen.narrate.definitions import called, given_values, listed
+from exgen.plan.introduced import introduced
+from exgen.plan.model import Quantity
+from exgen.plan.plan import Plan
+from exgen.variant.variant import Variant
+
+
+class Introduction(NamedTuple):
+    """A sentence that defines these names. It waits for a variant, since a given may be known only by its value."""
+
+    keys: tuple[str, ...]
+
+
+class Vocabulary:
+    """The names that a reader has met so far."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.model = plan, plan.model
+        self._on_paper = introduced(plan.resolver) | _stated_by_name(plan)
+        self._met: set[str] = set()
+
+    def meet(self, key: str) -> None:
+        self._met.add(key)
+
+    def knows(self, formula: Node) -> bool:
+        return not any(self._strangers(names(formula), set()))
+
+    def introduce(self, keys: Iterable[str]) -> list[Introduction]:
+        """Nothing, if the reader knows them all."""
+        fresh = tuple(self._strangers(keys, set()))
+        self._met.update(fresh)
+        return [Introduction(fresh)] if fresh else []
+
+    def _strangers(self, keys: Iterable[str], seen: set[str]) -> Iterator[str]:
+        """Each after those that its own definition uses."""
+        for key in map(owner, keys):
+            if key in seen or key in self._met or key not in self.model:
+                continue
+            seen.add(key)
+            quantity = self.model[key]
+            if gradient := self.plan.resolver.backward.gradients.get(key):  # ∂L/∂z says what it is
+                yield from self._strangers((gradient.of, gradient.by), seen)
+            elif not self._is_on_paper(quantity):
+                if quantity.role != "given":
+                    yield from self._strangers(names(meaning(self.plan, quantity)), seen)
+                if quantity.symbol and not key.startswith("grad(") and _can_define(self.plan, quantity):
+                    yield key
+
+    def _is_on_paper(self, quantity: Quantity) -> bool:
+        """An inner value and a value under `at` have symbols that the working makes up."""
+        made_up = quantity.name.startswith("#") or "*" in quantity.name
+        return not made_up and self.plan.scenario.stem(quantity.origin) in self._on_paper
+
+
+@memoised
+def _stated_by_name(plan: Plan) -> set[str]:
+    """The givens that the statement prints as w = 1.5, where the author's text has not just quoted the number."""
+    texts = (plan.content.text, *(ask.text for ask in plan.scenario.asks))
+    placeholders = [p for text in texts for p in plan.prose(text).placeholders]
+    if any(placeholder.kind == "givens" for placeholder in placeholders):
+        return {plan.model[key].origin for key in plan.stated}
+    quoted = {p.formula for p in placeholders if p.kind == "value" and p.places is None}
+    return {plan.model[key].origin for key in plan.stated if key not in quoted}
+
+
+def _can_define(plan: Plan, quantity: Quantity) -> bool:
+    """A given that the paper neither describes nor states is just a variable."""
+    return quantity.role != "given" or bool(called(plan, quantity.name)) or _has_a_value(plan, quantity.name)
+
+
+def _has_a_value(plan: Plan, key: str) -> bool:
+    return set(plan.model[key].keys) <= set(plan.numbers_on_the_paper)
+
+
+def sentence(variant: Variant, introduction: Introduction) -> Text:
+    return ("Write ", *listed([_clause(variant, key) for key in introduction.keys]), ".")
+
+
+def _clause(variant: Variant, key: str) -> Text:
+    plan = variant.plan
+    quantity = plan.model[key]
+    if quantity.role != "given":
+        return (Math(_definition(plan, key)),)
+    if _has_a_value(plan, key):
+        return given_values(variant, [key], with_names=False)
+    return (Math(plan.printer(quantity.node)), f" for the {called(plan, key)}")
+
+
+@memoised
+def _definition(plan: Plan, key: str) -> str:
+    return general_definition(plan, plan.model[key])
+
+
+@memoised
+def _unknown_terms(plan: Plan) -> list[Introduction]:
+    return Vocabulary(plan).introduce(term for answer in plan.symbolic.values() for term in answer.terms)
+
+
+def vocabulary_after_the_statement(plan: Plan) -> Vocabulary:
+    vocabulary = Vocabulary(plan)
+    vocabulary.introduce(key for introduction in _unknown_terms(plan) for key in introduction.keys)
+    return vocabulary
+
+
+def terms_in_force(variant: Variant) -> list[Text]:
+    """For the statement: the names that a formula is asked in terms of, if the author's text lacks any."""
+    return [sentence(variant, introduction) for introduction in _unknown_terms(variant.plan)]

@@ -1,0 +1,81 @@
+"""Which of the author's names the paper introduces. Any other must be defined before an answer or a step uses it."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from exgen.document import Block, Bullets, Equation, Heading, Math, Paragraph, Styled, Table, Text
+from exgen.errors import located
+from exgen.formula import notation
+from exgen.formula.tree import names
+from exgen.plan.resolve import Resolver
+from exgen.question.prose import Placeholder, read_prose
+from exgen.question.words import prose_on_the_paper
+
+_FONTS = {r"\mathbf", r"\boldsymbol", r"\bm", r"\vec", r"\mathrm", r"\text"}
+# A word, as in \text{new}, then a command, then any other character.
+_TOKEN = re.compile(r"\\(?:text|mathrm|mathbf|operatorname|begin|end)\{([^{}\\]*)\}|(\\[a-zA-Z]+|[^{}\s])")
+
+
+def introduced(resolver: Resolver) -> set[str]:
+    """The names whose symbols stand in the author's text or at an answer box. A repeated name counts by its stem."""
+    scenario = resolver.scenario
+    if not scenario.content.text:  # the model is displayed
+        return set(map(scenario.stem, resolver.known))
+    found, maths = set[str](), list[str]()
+    for field, text in prose_on_the_paper(scenario):
+        with located(scenario.question.file, field):
+            prose = read_prose(text)
+            maths += _maths(prose.blocks)
+            found.update(key for placeholder in prose.placeholders for key in _shown(resolver, placeholder))
+    for ask in scenario.asks:
+        asked = scenario.read(ask.find) if ask.find else None
+        if asked and (not ask.text or asked.op in ("name", "call", "index", "array")):
+            found.update(names(asked))
+    typed = " ".join(map(_letters, maths))
+    found |= {key for key in resolver.known if _letters(_symbol(resolver, key)) in typed}
+    return set(map(scenario.stem, found))
+
+
+def _shown(resolver: Resolver, placeholder: Placeholder) -> list[str]:
+    scenario = resolver.scenario
+    if placeholder.kind == "model":
+        return resolver.known
+    if placeholder.kind not in ("def", "symbol", "equation"):
+        return []
+    mentioned = names(scenario.read(placeholder.formula))
+    defined = [
+        scenario.formulas[key] for key in mentioned if placeholder.kind == "def" and key in scenario.formulas
+    ]
+    return [*mentioned, *(key for formula in defined for key in names(formula))]
+
+
+def _symbol(resolver: Resolver, key: str) -> str:
+    """Without the number of a step, which a text gives as t."""
+    scenario = resolver.scenario
+    stem = scenario.stem(key)
+    return notation.for_name(stem, resolver.model[key].shape, scenario.content.notation.get(stem)).whole
+
+
+def _letters(tex: str) -> str:
+    r"""Letters and commands, each between bars, so that \eta is not found in \beta, and x is found in \mathbf{x}_i."""
+    return "".join(f"|{word or token}|" for word, token in _TOKEN.findall(tex) if token not in _FONTS)
+
+
+def _maths(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Equation):
+            yield block.tex
+        elif isinstance(block, Paragraph | Heading):
+            yield from _inline(block.text)
+        elif isinstance(block, Bullets):
+            yield from (tex for item in block.items for tex in _inline(item))
+        elif isinstance(block, Table):
+            yield from (tex for row in (block.header, *block.rows) for cell in row for tex in _inline(cell))
+
+
+def _inline(text: Text) -> Iterator[str]:
+    for span in text:
+        if isinstance(span, Math):
+            yield span.tex
+        elif isinstance(span, Styled):
+            yield from _inline(span.text)
