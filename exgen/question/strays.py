@@ -88,10 +88,8 @@ def _formulas(file: Table) -> Iterator[tuple[str, str]]:
     while stack:
         key, value, is_formula = stack.pop()
         if isinstance(value, dict):
-            stack += [
-                (name if is_formula else "", inner, is_formula or name in _HOLD_FORMULAS)
-                for name, inner in value.items()
-            ]
+            for name, inner in value.items():
+                stack.append((name, inner, True) if is_formula else ("", inner, name in _HOLD_FORMULAS))
         elif isinstance(value, list):
             stack += [(key, inner, is_formula) for inner in value]
         elif isinstance(value, str):
