@@ -5,10 +5,10 @@ from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
 from exgen.errors import ExgenError, located
-from exgen.formula.tree import ZERO, Node, Shape, entry_keys, names, owner
+from exgen.formula.tree import ZERO, Node, Shape, entry_keys, names, owner, rewrite
 from exgen.plan.introduced import introduced
 from exgen.plan.limits import Limit, read_limit
-from exgen.plan.model import Model
+from exgen.plan.model import INVERSE_LETTERS, Model
 from exgen.plan.resolve import Resolver
 from exgen.plan.symbolic import tidied, written_out
 from exgen.question.schema import AnswerKind, Ask
@@ -105,6 +105,17 @@ def symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
         known = {key for key in resolver.known if resolver.scenario.stem(key) in stems}
         substituted = written_out(resolver.model, part.node, [term.value for term in listed], known)
     formula = tidied(substituted)
-    value = resolver.model.named(formula, role="aside")
+    value = resolver.model.named(_in_steps(resolver.model, formula), role="aside")
     terms = [term.value for term in listed] or list(dict.fromkeys(map(owner, names(formula))))
     return Symbolic(formula, entry_keys(value.value, value.shape), terms, substituted)
+
+
+def _in_steps(model: Model, formula: Node) -> Node:
+    """With its inverses and matrix powers named, since written out they run to thousands of terms."""
+
+    def named(node: Node) -> Node:
+        if node.op not in ("inv", "matpow"):
+            return node
+        return model.named(node._replace(args=(model.named(node.args[0], role="aside"),)), INVERSE_LETTERS)
+
+    return rewrite(formula, named)

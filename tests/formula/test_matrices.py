@@ -144,3 +144,9 @@ def test_a_mistake_may_square_each_entry():
     extra = '[mistakes.each]\nsays = "Each entry is squared."\nchange = { Q = "P^2" }'
     (mistakes,) = answers(question(P, "Q = matpow(P, 2)", "Q", extra=extra), "mistakes")
     assert mistakes["each"] == [["0.8100", "0.0100"], ["0.2500", "0.2500"]]
+
+
+def test_a_formula_answer_may_hold_a_high_power_of_a_large_matrix():
+    given = "A = {from=-1, to=1, shape=[4, 4]}; b = [1, 2, 3, 4]"
+    source = question(given, "L = sum(matpow(A, 40) @ b)", "grad(L, b)")
+    assert answers(source, "formula", answer="formula") == ["transpose(matpow(A, 40)) @ [1, 1, 1, 1]"]
