@@ -16,7 +16,7 @@ from exgen.files import parse_toml
 from exgen.question.schema import QuestionFile
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The files that examples take for granted.
 EXAM = 'title = "Midterm"\nseed = 1\n[[question]]\nuse = "logistic-step"\n'
 ROSTER = "Name,Student ID\nAda Okafor,00731204\n"
