@@ -151,7 +151,7 @@ class _Chooser:
             helps = self._excess([*options[:at], self.right.entries, *options[at + 1 :]]) < excess
             if not helps or larger is None or not any(options[at]):
                 continue
-            for entries in self._substitutes(larger):
+            for entries in self._substitutes(options[at], larger):
                 if self._excess([*options[:at], entries, *options[at + 1 :]]) < excess:
                     self.chosen[at], self._printed[at + 1] = Value(entries), self.answer.round(entries)
                     break
@@ -164,9 +164,9 @@ class _Chooser:
             excess += max(ruled_out(key, others) - 1, 0)
         return excess
 
-    def _substitutes(self, larger: bool) -> Iterator[list[Number]]:
+    def _substitutes(self, old: list[Number], larger: bool) -> Iterator[list[Number]]:
         near = (value.entries for value in self._near(larger))
-        for entries in as_round(self.answer, chain(near, close_values(self.answer, larger, self.dice))):
+        for entries in as_round(self.answer, chain(near, close_values(self.answer, larger, self.dice)), old):
             printed = self.answer.round(entries)
             on_side = any(printed) and self._side(printed) == larger and not self._strays(printed, larger)
             is_new = self._is_new(printed) and not self._repeats(Value(entries), is_near=True)

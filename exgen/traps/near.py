@@ -80,17 +80,22 @@ def close_values(answer: Answer, outwards: bool, dice: Dice) -> Iterator[list[Nu
             yield [new if digits([new]) == digits([old]) else old for old, new in pairs]
 
 
-def as_round(answer: Answer, values: Iterable[list[Number]]) -> Iterator[list[Number]]:
+def as_round(answer: Answer, values: Iterable[list[Number]], old: list[Number]) -> Iterator[list[Number]]:
     """Each as it is, and then cut to the key's digits, which may be few even if it is rounded.
 
-    Where the key's rows have a sum of 0 or 1, that comes first: nothing is cut, and values that lack it are left out.
+    Where they are to replace an `old` one that has the key's sum of 0 or 1, they must have it too, and none is cut.
     """
     totals, slack = row_totals(answer), len(answer.key) * ten(-min(answer.places))
+
+    def has_totals(entries: list[Number]) -> bool:
+        return all(abs(sum(entries[at] for at in row) - total) <= slack for row, total in totals)
+
+    keeps_totals = bool(totals) and has_totals(old)
     figures = [max(digits([entry]), 1) for entry in answer.key]
     for entries in values:
-        if all(abs(sum(entries[at] for at in row) - total) <= slack for row, total in totals):
+        if not keeps_totals or has_totals(entries):
             yield entries
-        if answer.part.kind == "decimal" and not totals:
+        if answer.part.kind == "decimal" and not keeps_totals:
             yield [v and rounded(v, places_for(v, count)) for v, count in zip(entries, figures, strict=True)]
 
 
