@@ -78,8 +78,8 @@ def _links(variant: Variant, answer: Answer, earlier: list[Answer]) -> Iterator[
 
 
 def _is_luck(variant: Variant, answer: Answer, link: _Link) -> bool:
-    """Arrays of small numbers have some in common by chance, and so do their wrong options."""
-    if len(answer.key) == 1 or is_telling(answer.key[link.entry]):
+    """Arrays of small whole numbers have some in common by chance, and so do their wrong options."""
+    if len(answer.key) == 1 or any(answer.places) or is_telling(answer.key[link.entry]):
         return False
     return not often_share(variant.plan, answer.part.place, link.leader)
 
