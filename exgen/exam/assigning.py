@@ -11,20 +11,14 @@ from exgen.exam.entries import Source
 from exgen.exam.history import Earlier, Past
 from exgen.exam.holders import Holder
 from exgen.exam.issued import Givens, IssuedQuestion
-from exgen.exam.keeping import (
-    NumberSets,
-    admitted,
-    computed_as_before,
-    givens_of,
-    solve_issued,
-    with_admitted,
-)
+from exgen.exam.keeping import admitted, computed_as_before, givens_of, solve_issued, with_admitted
+from exgen.exam.number_sets import NumberSets
 from exgen.exam.samples import UNSEEDED, samples, stream_of
 from exgen.formula.tree import nest
 from exgen.variant.late import may_have_reached_late
 from exgen.variant.variant import Precision, Variant
 
-_MOST_ALTERNATIVES = 50  # to look through for a part-kept draw that nobody else has
+_MOST_ALTERNATIVES = 50  # draws to look through for a better one
 
 
 class Seed(NamedTuple):
@@ -47,7 +41,7 @@ class Assigner:
         self.stream = stream_of(source, seed.value)
         self._draws = {draws.plan.scenario.setting: draws for draws in self.stream.sources}
         self._practice = NumberSets(past.practice)
-        issued = [*(earlier.question for mine in past.by_slot.values() for earlier in mine), *past.others]
+        issued = [earlier.question for mine in past.by_slot.values() for earlier in mine]
         self._taken = {
             setting: NumberSets(question.givens for question in issued if question.setting == setting)
             for setting in self._draws
@@ -60,7 +54,7 @@ class Assigner:
         slots = sorted({holder.slot for holder in holders} - found.keys())
         new = {slot: self._take(variant) for slot in slots if (variant := self._partly_kept(slot))}
         own = {slot: self.stream[slot] for slot in slots if slot not in new}
-        if clashing := [slot for slot, variant in own.items() if not self._is_free(variant)]:
+        if clashing := [slot for slot, variant in own.items() if not self._is_best(variant)]:
             for slot in own.keys() - set(clashing):
                 self._take(own[slot])
             own |= {slot: self._take(self._replacement(own[slot])) for slot in clashing}
@@ -113,6 +107,9 @@ class Assigner:
         is_used = variant in self._taken[variant.plan.scenario.setting] or variant in self._practice
         return not is_used and not self._is_previewed(variant)
 
+    def _is_best(self, variant: Variant) -> bool:
+        return self._is_free(variant) and not self._practice.shares_a_part(variant)
+
     def _take(self, variant: Variant) -> Variant:
         self._taken[variant.plan.scenario.setting].add(givens_of(variant))
         return variant
@@ -139,8 +136,12 @@ class Assigner:
         repeats: Iterator[Variant] = (
             other for other in chain([variant], draws) if other not in self._practice
         )
-        if other := next(chain(filter(self._is_free, self._unused[setting]), repeats), None):
-            return other
+        free = filter(self._is_free, self._unused[setting])
+        for passed, other in enumerate(free):
+            if passed >= _MOST_ALTERNATIVES or self._is_best(other):
+                return other
+        if repeat := next(repeats, None):
+            return repeat
         raise ExgenError(
             f"every set of numbers that {self.source.name} allows has been on a practice page, with its answers",
             "Widen its ranges.",

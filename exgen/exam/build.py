@@ -84,6 +84,7 @@ def build(exam: Exam, order: Order, progress: Progress | None) -> Report:
             *notes.about_numbers(questions.papers),
             *notes.about_seed(seated.seed.value, [hand.seed for hand in seated.hands]),
             *notes.about_practice(questions.practice, order.practice_sets),
+            *notes.about_migration(seated.not_found),
             *notes.about_papers(output.printed),
             *notes.about_exports(exam, order.formats),
             *folder_notes,
@@ -104,13 +105,13 @@ def _commit(
 ) -> None:
     if seated.hands:
         slots.keep_default_cells(state, exam.sources)
-    for old, new in seated.history.renamed.items():
-        if old.id != new.id and (moved := state.practice.pop(old.id, None)):
-            state.practice.setdefault(new.id, []).extend(moved)
-    for source, practice in questions.practice.items():
-        known = state.practice.setdefault(source.question.id, [])
-        known += [givens for givens in practice.givens if givens not in known]
-    used = [*(now.question for now in seated.current.values()), *(source.question for source in exam.sources)]
+    practised = [(source, seated.history.practice(source.question)) for source in exam.sources]
+    practised += ((source, mine.givens) for source, mine in questions.practice.items())
+    slots.keep_practice(state, practised)
+    used = [
+        *(now.question for now in seated.history.current.values()),
+        *(one.question for one in exam.sources),
+    ]
     record.commit(state, {question.digest: question.source for question in used})
 
 

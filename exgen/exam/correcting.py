@@ -1,91 +1,54 @@
 """Bringing the key of a paper that was printed earlier up to date with its questions."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import structs
 
 from exgen.errors import ExgenError
 from exgen.exam.assigning import stated_precision
-from exgen.exam.entries import Source
-from exgen.exam.issued import Asked, Identity, IssuedPaper, IssuedQuestion, Marking
+from exgen.exam.history import Current
+from exgen.exam.issued import Asked, IssuedPaper, IssuedQuestion, Marking
 from exgen.exam.issuing import marking_of
 from exgen.exam.keeping import plan_for, solve_issued
+from exgen.exam.matching import Revision, revision_of
 from exgen.exam.paper import Key
 from exgen.formula.plain import plain_name
 from exgen.narrate.solution import Posed
 from exgen.plan.plan import Plan
-from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options
 from exgen.question.schema import Ask
 from exgen.traps.posing import pose
 from exgen.traps.reissue import Corrected, corrected
 
 
-@dataclass(frozen=True)
-class Current:
-    """A printed question as it is now. `source` is None once the exam no longer has it in that cell."""
-
-    recipe: str
-    question: Question = field(compare=False)
-    source: Source | None = field(compare=False, default=None)
-
-
-def current_questions(
-    issued: Sequence[IssuedQuestion],
-    sources: Sequence[Source],
-    renamed: Mapping[Identity, Identity],
-    folder: Path,
-) -> dict[Identity, Current]:
-    """By the identity that papers know them by. One that has left the exam follows its file while that is there."""
-    by_identity = {source.identity: source for source in sources}
-    by_id = {source.question.id: source.question for source in sources}
-    by_id |= {old.id: by_id[new.id] for old, new in renamed.items() if old.id not in by_id}
-    found = {}
-    for identity, use in {question.identity: question.use for question in issued}.items():
-        if source := by_identity.get(renamed.get(identity, identity)):
-            found[identity] = Current(source.recipe, source.question, source)
-            continue
-        with suppress(ExgenError):
-            question = by_id.get(identity.id) or load_question(use, folder)
-            found[identity] = Current(question.digest, question)
-    return found
-
-
-def has_changed(issued: IssuedQuestion, current: Mapping[Identity, Current]) -> bool:
-    return issued.identity in current and current[issued.identity].recipe != issued.recipe
-
-
-def correct_paper(paper: IssuedPaper, current: Mapping[Identity, Current]) -> IssuedPaper:
+def correct_paper(paper: IssuedPaper, current: Mapping[Revision, Current]) -> IssuedPaper:
     """The paper itself if none of its questions has changed."""
-    for at, issued in enumerate(paper.questions):
-        printed, marking = paper.posed(at), paper.markings[at]
-        if not (issued and printed and marking and has_changed(issued, current)):
+    for at, old in enumerate(paper.questions):
+        if not (old and (now := current.get(revision_of(old))) and now.differs_from(old)):
             continue
-        now = current[issued.identity]
-        try:
-            posed, stand_ins = _correct(issued, printed, now)
-            marking = structs.replace(marking_of(posed), stand_ins=stand_ins)
-            issued = structs.replace(issued, source=now.question.digest)
-        except ExgenError as error:
-            # An old paper, perhaps a draft that nobody sat, must not stop every later build.
-            posed, marking = printed, structs.replace(marking, outdated=error.cause)
-        identity = now.source.identity if now.source else issued.identity
-        use = now.source.use if now.source else issued.use
-        issued = structs.replace(issued, identity=identity, use=use, recipe=now.recipe)
+        issued = structs.replace(now.updated(old), recipe=now.recipe)
+        posed, marking = paper.posed(at), paper.markings[at]
+        if posed and marking:
+            try:
+                posed, stand_ins = _correct(issued, posed, now)
+                marking = structs.replace(marking_of(posed), stand_ins=stand_ins)
+            except ExgenError as error:
+                # An old paper, perhaps a draft that nobody sat, must not stop every later build.
+                marking = structs.replace(marking, outdated=error.cause)
         paper = _with_question(paper, at, posed, issued, marking)
     return paper
 
 
 def _with_question(
-    paper: IssuedPaper, at: int, posed: Posed, issued: IssuedQuestion, marking: Marking
+    paper: IssuedPaper, at: int, posed: Posed | None, issued: IssuedQuestion, marking: Marking | None
 ) -> IssuedPaper:
     items, solutions = list(paper.key.paper.items), list(paper.key.solutions)
     questions, markings = list(paper.questions), list(paper.markings)
-    items[at], solutions[at] = structs.replace(items[at], problem=posed.problem), posed.solution
+    if posed:
+        items[at], solutions[at] = structs.replace(items[at], problem=posed.problem), posed.solution
     questions[at], markings[at] = issued, marking
     key = Key(structs.replace(paper.key.paper, items=tuple(items)), tuple(solutions))
     return structs.replace(paper, key=key, questions=tuple(questions), markings=tuple(markings))
@@ -93,7 +56,9 @@ def _with_question(
 
 def _correct(issued: IssuedQuestion, printed: Posed, now: Current) -> Corrected:
     conventions = tuple(issued.conventions.items())
-    plan, same_parts = _printed_plan(now, issued.identity.cell, issued.setting, conventions, issued.asked)
+    plan, same_parts, in_doubt = _printed_plan(
+        now, issued.identity.cell, issued.setting, conventions, issued.asked
+    )
     _refuse_unprinted(plan, issued)
     held = {name: given for name, given in issued.givens.items() if not given.unseen}
     variant = solve_issued(plan, issued.givens, held, stated_precision(issued))
@@ -103,7 +68,13 @@ def _correct(issued: IssuedQuestion, printed: Posed, now: Current) -> Corrected:
         fresh = structs.replace(
             fresh, scheme=tuple(structs.replace(new, points=old.points) for new, old in schemes)
         )
-    return corrected(variant, fresh, printed)
+    return corrected(variant, fresh, printed, in_doubt)
+
+
+class _AsPrinted(NamedTuple):
+    plan: Plan  # the present model, with the parts and conventions that were printed
+    same_parts: bool  # whether the exam still has just those parts
+    in_doubt: set[int]  # the places of the parts that may have been mended, or may have been replaced
 
 
 @lru_cache(maxsize=256)
@@ -113,8 +84,7 @@ def _printed_plan(
     setting: str | None,
     conventions: tuple[tuple[str, str | int], ...],
     printed: tuple[Asked, ...],
-) -> tuple[Plan, bool]:
-    """The present model, with the parts and conventions that were printed. Then whether the exam has those parts."""
+) -> _AsPrinted:
     question = now.question
     if setting not in (question.content.settings or [None]):
         raise ExgenError("the question's settings have changed")
@@ -123,9 +93,16 @@ def _printed_plan(
     asked_now = plan_for(question, chosen, setting).scenario.asks
     others = plan_for(question, replace(chosen, asks=None), setting).scenario.asks
     matched = _matched(printed, asked_now)
+    in_doubt = {
+        at
+        for at, (asked, ask) in enumerate(zip(printed, asked_now, strict=False))
+        if not matched[at] and ask not in matched and all((asked.find, asked.text, ask.find, ask.text))
+    }
+    matched = [asked_now[at] if at in in_doubt else ask for at, ask in enumerate(matched)]
     same_parts = bool(now.source) and len(asked_now) == len(printed) and None not in matched
     asks = map(_as_printed, printed, matched, _matched(printed, others))
-    return plan_for(question, replace(chosen, asks=tuple(asks), answer=None), setting), same_parts
+    plan = plan_for(question, replace(chosen, asks=tuple(asks), answer=None), setting)
+    return _AsPrinted(plan, same_parts, in_doubt)
 
 
 def _matched(printed: Sequence[Asked], asks: Sequence[Ask]) -> list[Ask | None]:

@@ -11,8 +11,9 @@ from exgen.exam.history import Past
 from exgen.exam.holders import Holder
 from exgen.exam.issued import Givens, IssuedGiven
 from exgen.exam.issuing import issuable, pilot, pose_source
-from exgen.exam.keeping import NumberSets, givens_of, shown_numbers
+from exgen.exam.keeping import givens_of
 from exgen.exam.needs import Need, needs
+from exgen.exam.number_sets import NumberSets, narrow_parts, shown_numbers
 from exgen.exam.record import Record
 from exgen.exam.samples import practice_sets, stream_of
 from exgen.exam.spool import Place, write
@@ -35,6 +36,7 @@ class Drawn(NamedTuple):
 class Practice(NamedTuple):
     places: list[Place]
     givens: list[dict[str, IssuedGiven]]
+    exposed: list[str]  # the labels of the parts that have too few sets of numbers to keep from the papers
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,9 @@ class Drawing:
             _computed_parts(pose_source(source, variant, f"{stream.key}:practice {at}", self.exam))
             for at, variant in enumerate(variants)
         )
-        return Practice(write(file, posed), list(map(givens_of, variants)))
+        narrow = (part for variant in variants for part in narrow_parts(variant.plan))
+        exposed = sorted({part.label for part in narrow if not part.has_plenty})
+        return Practice(write(file, posed), list(map(givens_of, variants)), exposed)
 
 
 def _computes(variant: Variant) -> bool:

@@ -1,16 +1,22 @@
-"""What earlier builds issued, matched with the exam's questions as they are now."""
+"""What earlier builds issued, under the exam's questions as they are now."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import structs
 
 from exgen.errors import ExgenError
 from exgen.exam.entries import Source
 from exgen.exam.issued import Givens, Identity, IssuedQuestion
+from exgen.exam.matching import Printed, Revision, are_alike, match, renamed, revision_of
 from exgen.exam.record import Record
 from exgen.exam.slots import State
-from exgen.question.load import Question, parse_question
+from exgen.question.load import Question, load_question, parse_question
 
 
 class Earlier(NamedTuple):
@@ -18,24 +24,15 @@ class Earlier(NamedTuple):
 
     code: str
     position: int  # on that paper, from 0
+    slot: int | None
+    is_latest: bool  # whether that is its holder's latest paper
     question: IssuedQuestion
-
-
-class Past(NamedTuple):
-    """All that bears on the numbers of one of the exam's questions."""
-
-    by_slot: dict[int, list[Earlier]]  # the latest first
-    others: list[IssuedQuestion]  # on papers whose slot is not known
-    # These three cover the question in every cell.
-    siblings: list[Source]  # the source itself among them
-    on_papers: list[Givens]
-    practice: list[Givens]
 
 
 class Stored(NamedTuple):
     """A record's papers, as far as drawing needs them."""
 
-    questions: list[tuple[int | None, Earlier]]  # each with its slot; a holder's latest paper comes first
+    questions: list[Earlier]  # each holder's latest first
     seeds: dict[int, str]  # by slot
 
 
@@ -43,91 +40,162 @@ def read_stored(record: Record, state: State) -> Stored:
     stored = Stored([], {})
     for issue in state.holders.values():
         # A build that was killed may have listed a code and not stored its paper.
-        for code in filter(record.has, reversed(issue.codes)):
+        for age, code in enumerate(filter(record.has, reversed(issue.codes))):
             head = record.head(code)
             if head.slot is not None:
                 stored.seeds.setdefault(head.slot, head.seed)
             stored.questions.extend(
-                (head.slot, Earlier(code, at, question))
+                Earlier(code, at, head.slot, not age, question)
                 for at, question in enumerate(head.questions)
                 if question
             )
     return stored
 
 
+@dataclass(frozen=True)
+class Current:
+    """A printed question as it is now. `source` is None once the exam no longer has it in that cell."""
+
+    recipe: str
+    before: Question = field(compare=False)
+    question: Question = field(compare=False)
+    source: Source | None = field(compare=False, default=None)
+
+    def updated(self, issued: IssuedQuestion) -> IssuedQuestion:
+        """The printed question under its present names."""
+        before, now = self.before.content, self.question.content
+        setting = renamed(issued.setting, before.settings, now.settings)
+        cell = renamed(issued.identity.cell, before.cells, now.cells)
+        identity = (
+            self.source.identity
+            if self.source
+            else Identity(self.question.id, cell, issued.identity.occurrence)
+        )
+        use = self.source.use if self.source else issued.use
+        return structs.replace(
+            issued, identity=identity, setting=setting, use=use, source=self.question.digest
+        )
+
+    def differs_from(self, issued: IssuedQuestion) -> bool:
+        return (
+            self.recipe != issued.recipe
+            or self.question.id != issued.identity.id
+            or (self.source is not None and self.source.identity != issued.identity)
+        )
+
+
+class Past(NamedTuple):
+    """All that bears on the numbers of one of the exam's questions."""
+
+    by_slot: dict[
+        int | None, list[Earlier]
+    ]  # the latest first; a record of format 1 may leave a slot unknown
+    # These three cover the question in every cell, and its copies.
+    siblings: list[Source]  # the source itself among them
+    on_papers: list[Givens]
+    practice: Sequence[Givens]
+
+
 class History:
-    def __init__(self, record: Record, state: State, stored: Stored, sources: Sequence[Source]) -> None:
-        self.seeds, self._state, self._sources = stored.seeds, state, sources
-        self.renamed = _renamed(record, [earlier.question for _, earlier in stored.questions], sources)
-        self._issued: defaultdict[Identity, list[tuple[int | None, Earlier]]] = defaultdict(list)
+    def __init__(self, exam: Path, state: State, stored: Stored, sources: Sequence[Source]) -> None:
+        self._record, self._folder, self._state, self._sources = Record(exam), exam.parent, state, sources
+        self._by_revision: defaultdict[Revision, list[Earlier]] = defaultdict(list)
+        for earlier in stored.questions:
+            self._by_revision[revision_of(earlier.question)].append(earlier)
+        self._printed = {
+            revision: Printed(
+                mine[0].question, self._file(revision.source), any(one.is_latest for one in mine)
+            )
+            for revision, mine in self._by_revision.items()
+        }
+        self._matched = match(self._printed, sources)
+        self.current = {revision: now for revision in self._printed if (now := self._current(revision))}
         self._hands: defaultdict[int | None, list[Identity]] = defaultdict(list)
-        for slot, earlier in stored.questions:
-            identity = self.renamed.get(earlier.question.identity, earlier.question.identity)
-            self._issued[identity].append((slot, earlier))
-            self._hands[slot].append(identity)
+        for earlier in stored.questions:
+            if source := self._matched.get(revision_of(earlier.question)):
+                self._hands[earlier.slot].append(source.identity)
+
+    def _file(self, digest: str) -> Question:
+        """A question file as the record has it. One that a later exgen refuses is like no other."""
+        unchanged = (source.question for source in self._sources if source.question.digest == digest)
+        return next(unchanged, None) or _parsed(self._record.source(digest) or "")
+
+    def _current(self, revision: Revision) -> Current | None:
+        before = self._printed[revision].question
+        if source := self._matched.get(revision):
+            return Current(source.recipe, before, source.question, source)
+        question = self._followed(revision)
+        return Current(question.digest, before, question) if question else None
+
+    def _followed(self, revision: Revision) -> Question | None:
+        """The present file of a question that has left the exam, or that the exam now sets in another cell."""
+        issued, before, _ = self._printed[revision]
+        for other, source in self._matched.items():
+            if (other.identity.id, other.source) == (revision.identity.id, revision.source):
+                return source.question
+        for source in self._sources:
+            if source.question.id == revision.identity.id:
+                is_anothers = any(one.question.id == source.question.id for one in self._matched.values())
+                is_alike = are_alike(before.content, source.question.content)
+                return source.question if is_alike or not is_anothers else None
+        with suppress(ExgenError):
+            if are_alike(before.content, (question := load_question(issued.use, self._folder)).content):
+                return question
+        return None
+
+    def outdated(self) -> set[str]:
+        """The codes of the papers whose questions have changed since their keys were made."""
+        return {
+            earlier.code
+            for revision, now in self.current.items()
+            for earlier in self._by_revision[revision]
+            if now.differs_from(earlier.question)
+        }
 
     def hand(self, slot: int) -> list[Identity]:
         """The questions that a slot has had, the latest paper's first."""
         return self._hands.get(slot, [])
 
     def past(self, source: Source) -> Past:
-        known_as = source.question.id
-        siblings = [other for other in self._sources if other.question.id == known_as]
-        past = Past({}, [], siblings, self.on_papers(known_as), self._practice(known_as))
-        for slot, earlier in self._issued.get(source.identity, ()):
-            if slot is None:
-                past.others.append(earlier.question)
-            else:
-                past.by_slot.setdefault(slot, []).append(earlier)
+        past = Past(
+            {}, self.siblings(source), self.on_papers(source.question), self.practice(source.question)
+        )
+        for revision in (revision for revision, matched in self._matched.items() if matched is source):
+            for earlier in self._by_revision[revision]:
+                updated = earlier._replace(question=self.current[revision].updated(earlier.question))
+                past.by_slot.setdefault(earlier.slot, []).append(updated)
         return past
 
-    def on_papers(self, question_id: str) -> list[Givens]:
-        """The numbers that a question has had in any cell."""
-        mine = (issued for identity, issued in self._issued.items() if identity.id == question_id)
-        return [earlier.question.givens for issued in mine for _, earlier in issued]
+    def siblings(self, source: Source) -> list[Source]:
+        return [
+            other
+            for other in self._sources
+            if _is_related(other.question.id, other.question, source.question)
+        ]
 
-    def _practice(self, question_id: str) -> list[Givens]:
-        ids = dict.fromkeys(
-            [question_id, *(old.id for old, new in self.renamed.items() if new.id == question_id)]
+    def on_papers(self, question: Question) -> list[Givens]:
+        return [
+            earlier.question.givens
+            for revision, old in self._printed.items()
+            if _is_related(revision.identity.id, old.question, question)
+            for earlier in self._by_revision[revision]
+        ]
+
+    def practice(self, question: Question) -> list[Givens]:
+        related = (
+            one for one in self._state.practice if _is_related(one.id, self._file(one.source), question)
         )
-        return [givens for known in ids for givens in self._state.practice.get(known, ())]
+        return [givens for one in related for givens in one.sets]
 
 
-def _renamed(
-    record: Record, issued: Iterable[IssuedQuestion], sources: Sequence[Source]
-) -> dict[Identity, Identity]:
-    """The new identity of each question whose file or cell was renamed, or that was copied out of the bank."""
-    latest: dict[Identity, IssuedQuestion] = {}
-    for question in issued:
-        latest.setdefault(question.identity, question)
-    present = {source.identity for source in sources}
-    gone = [question for identity, question in latest.items() if identity not in present]
-    renamed = {}
-    for source in (source for source in sources if source.identity not in latest):
-        if old := next((question for question in gone if _is_renamed(record, question, source)), None):
-            gone.remove(old)
-            renamed[old.identity] = source.identity
-    return renamed
+def _is_related(old_id: str, old: Question, question: Question) -> bool:
+    """Whether the answers to one may give away those to the other."""
+    return old_id == question.id or are_alike(old.content, question.content)
 
 
-def _is_renamed(record: Record, old: IssuedQuestion, source: Source) -> bool:
-    before, now, new = _stored_question(record, old), source.question, source.identity
-    if not before:
-        return False
-    if old.identity.id == new.id:
-        # The exam may just have chosen another cell, which calls for other numbers.
-        lost, gained = (
-            before.content.cells.keys() - now.content.cells,
-            now.content.cells.keys() - before.content.cells,
-        )
-        return old.identity.cell in lost and new.cell in gained
-    same_title = before.content.title == now.content.title != ""
-    alike = same_title and before.content.given.keys() == now.content.given.keys()
-    return old.identity.cell == new.cell and (alike or before.content == now.content)
-
-
-def _stored_question(record: Record, issued: IssuedQuestion) -> Question | None:
-    with suppress(ExgenError):
-        if (text := record.source(issued.source)) is not None:
-            return parse_question(text)
-    return None
+@lru_cache(maxsize=256)  # a preview reads them after every edit
+def _parsed(text: str) -> Question:
+    try:
+        return parse_question(text)
+    except ExgenError:
+        return parse_question("")

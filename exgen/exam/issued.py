@@ -63,13 +63,14 @@ class IssuedQuestion(Struct, frozen=True, kw_only=True):
 
     identity: Identity
     use: str  # as an exam file would refer to it
+    field: str  # its place in the exam file, such as question[2]
     setting: str | None
     conventions: dict[str, str | int]
     givens: dict[str, IssuedGiven]
     asked: tuple[Asked, ...]
     keep_figures: int
     dice: str  # the key of its options, claims and gaps
-    source: str  # the name in the record of the question file that its key was made from
+    source: str  # the name in the record of the question file that it was last matched with
     recipe: str  # a digest of that file and of what the exam chooses about it
     wording: str  # a digest of as much of those as can show on the paper
 

@@ -71,6 +71,7 @@ def issued_question(source: Source, variant: Variant, dice: str) -> IssuedQuesti
     return IssuedQuestion(
         identity=source.identity,
         use=source.use,
+        field=source.field,
         setting=scenario.setting,
         conventions=dict(scenario.options.conventions),
         givens=givens_of(variant),

@@ -12,9 +12,11 @@ import msgspec
 from exgen.document import Block, Problem
 from exgen.exam.answers import Answers, answers_of, write_workbook
 from exgen.exam.changes import KeyChange, key_changes
-from exgen.exam.correcting import Current, correct_paper
+from exgen.exam.correcting import correct_paper
+from exgen.exam.history import Current
 from exgen.exam.holders import Holder
-from exgen.exam.issued import FORMAT, Identity, IssuedPaper
+from exgen.exam.issued import FORMAT, IssuedPaper
+from exgen.exam.matching import Revision
 from exgen.exam.merging import Cut, merge
 from exgen.exam.needs import Need
 from exgen.exam.paper import Front, Item, Key, Paper, with_code
@@ -83,17 +85,17 @@ class Job:
     root: Path
     scratch: Path
 
-    def papers(self, current: Mapping[Identity, Current], seats: Sequence[Seat]) -> list[Printed]:
+    def papers(self, current: Mapping[Revision, Current], seats: Sequence[Seat]) -> list[Printed]:
         return [self._paper(seat, current) for seat in seats]
 
     def correct(
-        self, current: Mapping[Identity, Current], codes: Sequence[Sequence[str]]
+        self, current: Mapping[Revision, Current], codes: Sequence[Sequence[str]]
     ) -> list[set[KeyChange]]:
         """For each of some holders who get no new paper, what changed in their keys."""
         return [self._corrected(mine, current, None)[1] for mine in codes]
 
     def _corrected(
-        self, codes: Sequence[str], current: Mapping[Identity, Current], new: IssuedPaper | None
+        self, codes: Sequence[str], current: Mapping[Revision, Current], new: IssuedPaper | None
     ) -> tuple[dict[str, IssuedPaper], set[KeyChange]]:
         """One holder's earlier papers by code, with their keys brought up to date. One of them may be the `new`."""
         papers, changes = {}, set[KeyChange]()
@@ -106,7 +108,7 @@ class Job:
                     self.record.draft(papers[code])
         return papers, changes
 
-    def _paper(self, seat: Seat, current: Mapping[Identity, Current]) -> Printed:
+    def _paper(self, seat: Seat, current: Mapping[Revision, Current]) -> Printed:
         holder, stem = seat.holder, seat.stem
         mine = list(read(seat.places, Spooled))
         paper = make_paper(self.front, holder, [one.problem for one in mine], seat.openings, self.look)

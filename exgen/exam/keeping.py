@@ -70,40 +70,6 @@ def _entries(values: Values, keys: list[str]) -> tuple[str, ...]:
     return tuple([literal(value).text for value in exact])
 
 
-class NumberSets:
-    """Sets of givens, which tell whether a variant's page would show the same numbers as one of them."""
-
-    def __init__(self, sets: Iterable[Givens] = ()) -> None:
-        self._sets = list(sets)
-        self._by_names: dict[tuple[str, ...], set[object]] = {}
-
-    def add(self, givens: Givens) -> None:
-        self._sets.append(givens)
-        for names, known in self._by_names.items():
-            known.add(_shown(givens, names))
-
-    def __contains__(self, variant: Variant) -> bool:
-        if not self._sets:
-            return False
-        names = _shown_names(variant.plan)
-        if names not in self._by_names:
-            self._by_names[names] = {_shown(givens, names) for givens in self._sets}
-        return shown_numbers(variant) in self._by_names[names]
-
-
-def shown_numbers(variant: Variant) -> object:
-    """Equal for two variants of one plan whose pages show the same numbers."""
-    return _shown(givens_of(variant), _shown_names(variant.plan))
-
-
-def _shown_names(plan: Plan) -> tuple[str, ...]:
-    return tuple(map(plain_name, shown_givens(plan)))
-
-
-def _shown(givens: Givens, names: tuple[str, ...]) -> object:
-    return tuple([givens[name].entries if name in givens else None for name in names])
-
-
 def admitted(plan: Plan, issued: Givens) -> dict[str, Given]:
     """Those of the plan's givens whose ranges admit the issued value, each fixed at it."""
     kept = {}

@@ -84,7 +84,7 @@ def _looks_like(record: Record, exam: Exam) -> bool:
     ids = {source.question.id for source in exam.sources}
     with suppress(ExgenError):  # a damaged record of another exam is no reason to stop
         state = record.read()
-        if ids & state.practice.keys():
+        if ids & {practised.id for practised in state.practice}:
             return True
         latest = [issue.codes[-1] for issue in state.holders.values() if issue.codes][-1:]
         for paper in map(record.paper, latest):

@@ -20,7 +20,14 @@ from exgen.exam.issued import FORMAT, IssuedPaper, IssuedQuestion, Marking
 from exgen.exam.issuing import issued_question
 from exgen.exam.keeping import givens_of, solve_issued
 from exgen.exam.load import Exam
-from exgen.exam.printed_text import has_same_answers, numbers_in, printed_marking, printed_precision, shows
+from exgen.exam.printed_text import (
+    has_same_answers,
+    names_givens,
+    numbers_in,
+    printed_marking,
+    printed_precision,
+    shows,
+)
 from exgen.exam.record import Record
 from exgen.exam.samples import stream_of
 from exgen.exam.slots import State, keep_default_cells
@@ -37,8 +44,12 @@ class _Found(NamedTuple):
     variant: Variant
 
 
-def migrate(record: Record, state: State, exam: Exam, seed: object, keeping: Collection[str]) -> None:
-    """Store the papers again in this format. `keeping` are the keys of the holders whose numbers must be found."""
+def migrate(record: Record, state: State, exam: Exam, seed: object, keeping: Collection[str]) -> list[str]:
+    """Store the papers again in this format. Returns the codes of those that corrections cannot wholly reach.
+
+    `keeping` are the keys of the holders whose numbers must be found.
+    """
+    not_found = []
     finders = {source: _Finder(source, seed, state.slots) for source in exam.sources}
     for key, issue in state.holders.items():
         hand = [dealt.source for dealt in deal(exam, seed, issue.slot)]
@@ -51,10 +62,14 @@ def migrate(record: Record, state: State, exam: Exam, seed: object, keeping: Col
             own = is_latest or all(
                 one and finders[one.source].is_usual(one.variant, issue.slot) for one in found
             )
-            record.draft(_migrated(paper, found, issue.slot if own else None, seed, finders))
+            migrated = _migrated(paper, found, issue.slot if own else None, seed, finders)
+            record.draft(migrated)
+            if None in migrated.markings:
+                not_found.append(paper.key.paper.code)
     state.format = FORMAT
     keep_default_cells(state, exam.sources)
     record.commit(state, {source.question.digest: source.question.source for source in exam.sources})
+    return not_found
 
 
 def _questions(
@@ -134,7 +149,11 @@ class _Finder:
     def find(self, printed: Problem, solution: Solution, slot: int) -> Variant | None:
         """The slot's own draw, or else any that the stream might have given it before an edit."""
         usual = self._usual(slot)
-        if usual and (shows(printed, usual) or has_same_answers(printed, solution, usual)):
+        if usual and (
+            shows(printed, usual)
+            or names_givens(printed, usual)
+            or has_same_answers(printed, solution, usual)
+        ):
             return usual
         wanted = numbers_in(printed.statement)
         for variant in self._by_statement[wanted]:

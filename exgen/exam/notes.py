@@ -46,6 +46,19 @@ def about_practice(practice: Mapping[Source, Practice], wanted: int) -> Iterator
                 f"{source.field}, {source.name}, has too few sets of numbers to share with the practice page, "
                 f"so it has {has}. Widen its ranges with set."
             )
+        if mine.exposed:
+            yield (
+                f"{source.field}, {source.name}, has too few sets of numbers for part {', '.join(mine.exposed)} alone, "
+                "so a paper may share that answer with the practice page. Widen those ranges with set."
+            )
+
+
+def about_migration(not_found: Sequence[str]) -> Iterator[str]:
+    if not_found:
+        yield (
+            f"An earlier exgen built {counted(len(not_found), 'paper')} whose numbers could not all be found again, "
+            f"so corrections do not reach those keys, and they say so: {', '.join(not_found)}."
+        )
 
 
 def about_exports(exam: Exam, formats: Sequence[str]) -> Iterator[str]:
@@ -71,6 +84,6 @@ def about_papers(printed: Sequence[Printed]) -> Iterator[str]:
         )
     if count := sum(one.earlier_keys for one in printed):
         yield (
-            f"{counted(count, 'paper')} built earlier had the same numbers but other options, working or rounding. "
-            f"If students sat those, mark them with {EARLIER_KEYS}, which has their corrected keys by code."
+            f"{counted(count, 'paper')} built earlier had the same numbers but other parts, options, working or "
+            f"rounding. If students sat those, mark them with {EARLIER_KEYS}, which has their corrected keys by code."
         )

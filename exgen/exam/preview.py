@@ -11,9 +11,9 @@ from exgen.exam.history import History, Stored, read_stored
 from exgen.exam.holders import Holder
 from exgen.exam.issuing import pilot, pose_source
 from exgen.exam.jobs import make_paper
-from exgen.exam.keeping import NumberSets
 from exgen.exam.load import Exam
 from exgen.exam.needs import Need, largest, needs
+from exgen.exam.number_sets import NumberSets
 from exgen.exam.order import look
 from exgen.exam.paper import Key
 from exgen.exam.printing import Printer
@@ -39,7 +39,7 @@ class Preview(_Files):
 def preview(exam: Exam, state: State, version: int, format: str, layouts: Path | None) -> Preview:
     record, file, slot = Record(exam.path), str(exam.path), version - 1
     seed = (state.seed or UNSEEDED) if exam.content.seed is None else exam.content.seed
-    history = History(record, state, _stored(exam.path, _stamp(record)), exam.sources)
+    history = History(exam.path, state, _stored(exam.path, _stamp(record)), exam.sources)
     streams = {source: stream_of(source, seed) for source in exam.sources}
 
     def room(source: Source) -> list[Need]:
@@ -48,7 +48,7 @@ def preview(exam: Exam, state: State, version: int, format: str, layouts: Path |
 
     hand, posed, too_few = deal(exam, seed, slot), [], []
     for number, dealt in enumerate(hand, 1):
-        stream, on_papers = streams[dealt.source], NumberSets(history.on_papers(dealt.source.question.id))
+        stream, on_papers = streams[dealt.source], NumberSets(history.on_papers(dealt.source.question))
         found, set_aside = samples(stream.source_of(slot), on_papers)
         variant = found[slot // len(stream.sources) % len(found)] if found else stream[slot]
         posed.append(pose_source(dealt.source, variant, f"{stream.key}:sample {slot}", file))

@@ -87,6 +87,12 @@ def shows(printed: Problem, variant: Variant) -> bool:
     return in_order and numbers_in(mine.statement) == numbers_in(printed.statement)
 
 
+def names_givens(printed: Problem, variant: Variant) -> bool:
+    """For a statement whose formulas have changed: it states each of the variant's givens, as in w = 1.5."""
+    stated = list(_maths([Paragraph(given_values(variant, variant.plan.stated, False))]))
+    return bool(stated) and set(stated) <= set(_maths([*printed.statement, *_prompts(printed.parts)]))
+
+
 def has_same_answers(printed: Problem, solution: Solution, variant: Variant) -> bool:
     """For a statement that is now worded differently: it has the variant's givens somewhere, and its answers."""
     stated = numbers_in([Paragraph(given_values(variant, variant.plan.stated, False))])

@@ -68,7 +68,7 @@ class Report:
             return ["No key changed."] * (self.rebuilt and not self.renumbered)
         counts = Counter(change for changes in self.corrections.values() for change in sorted(changes))
         return [
-            f"Keys changed for {self._who(self.corrected)}. Every code printed so far leads to the corrected key.",
+            f"Keys changed for {self._who(self.corrected)}. exgen key has the corrected key for their old codes too.",
             *(f"In {one.question}, {one.what} for {counted(n, 'paper')}." for one, n in counts.items()),
         ]
 

@@ -1,10 +1,11 @@
 """Numbers that no paper has or will get, for previews and practice pages."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 
 from exgen.exam.entries import Source
-from exgen.exam.keeping import NumberSets, plan_for
+from exgen.exam.keeping import plan_for
+from exgen.exam.number_sets import NumberSets
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.variant.late import Late
@@ -38,5 +39,8 @@ def samples(draws: Draws, on_papers: NumberSets) -> tuple[list[Variant], bool]:
 
 def practice_sets(stream: Stream, on_papers: NumberSets, count: int) -> list[Variant]:
     """Up to `count` variants, from the settings in turn."""
-    by_setting = [list(islice(unissued(draws, on_papers), count)) for draws in stream.sources]
+    by_setting = [
+        list(islice(filterfalse(on_papers.shares_a_part, unissued(draws, on_papers)), count))
+        for draws in stream.sources
+    ]
     return [mine[turn] for turn in range(count) for mine in by_setting if turn < len(mine)][:count]

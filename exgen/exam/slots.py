@@ -11,7 +11,7 @@ from msgspec import Struct
 from exgen.errors import ExgenError
 from exgen.exam.entries import Source
 from exgen.exam.holders import Holder, holder_of
-from exgen.exam.issued import IssuedGiven
+from exgen.exam.issued import Givens, IssuedGiven
 from exgen.question.load import Question
 
 
@@ -33,13 +33,21 @@ class DefaultCell(Struct, frozen=True):
     cell: str | None
 
 
+class Practised(Struct):
+    """The numbers that a question has had on any practice page."""
+
+    id: str
+    source: str  # the name in the record of its file
+    sets: list[dict[str, IssuedGiven]]
+
+
 class State(Struct):
     format: int
     seed: str = ""  # the secret one; a seed in the exam file comes first
     slots: int = 0  # how many were ever given out
     holders: dict[str, Issue] = {}
     default_cells: list[DefaultCell] = []
-    practice: dict[str, list[dict[str, IssuedGiven]]] = {}  # by question id, the numbers on any practice page
+    practice: list[Practised] = []
 
 
 class Turnover(NamedTuple):
@@ -73,19 +81,32 @@ def keep_default_cells(state: State, sources: Sequence[Source]) -> None:
     state.default_cells = list(({kept.id: kept for kept in state.default_cells} | now).values())
 
 
-def follow_renamed_students(state: State, among: Sequence[Holder]) -> None:
-    """A student who leaves the roster and one who joins it are the same if nobody else could be meant.
+def keep_practice(state: State, practised: Sequence[tuple[Source, Sequence[Givens]]]) -> None:
+    """File every set under its question as that is now, so that it follows the question through any edits."""
+    questions = {source.question.id: source.question for source, _ in practised}
+    state.practice = [one for one in state.practice if one.id not in questions]
+    for known_as, question in questions.items():
+        mine = (givens for source, sets in practised if source.question.id == known_as for givens in sets)
+        if distinct := {repr(givens): dict(givens) for givens in mine}:
+            state.practice.append(Practised(known_as, question.digest, list(distinct.values())))
 
-    So a mended ID, or a fuller name in a roster with no IDs, keeps the student's paper.
+
+def follow_renamed_students(state: State, among: Sequence[Holder]) -> None:
+    """A student whose ID has changed is known by their name, if nobody else could be meant.
+
+    So students keep their papers when an ID is mended, two are swapped, or a name with no ID grows longer.
     """
-    keys = {holder.key for holder in among}
-    left = [holder for holder in current_holders(state) if holder.key not in keys and not holder.version]
-    joined = [holder for holder in among if holder.key not in state.holders and not holder.version]
+    listed = {(holder.key, holder.name) for holder in among}
+    before = {(holder.key, holder.name): holder for holder in current_holders(state)}
+    left = [holder for pair, holder in before.items() if pair not in listed and not holder.version]
+    joined = [holder for holder in among if (holder.key, holder.name) not in before and not holder.version]
     pairs = [(old, new) for new in joined for old in left if _is_same_student(old, new)]
-    counts = Counter(holder for pair in pairs for holder in pair)
-    for old, new in pairs:
-        if counts[old] == counts[new] == 1:
-            state.holders[new.key] = state.holders.pop(old.key)
+    olds, news = Counter(old for old, _ in pairs), Counter(new for _, new in pairs)
+    moves = [(old.key, new.key) for old, new in pairs if olds[old] == news[new] == 1]
+    moved = {new: state.holders.pop(old) for old, new in moves}
+    for key in moved.keys() & state.holders.keys():  # its former holder's papers must not be lost
+        state.holders[f"{key}, formerly, in slot {state.holders[key].slot}"] = state.holders[key]
+    state.holders |= moved
 
 
 def _is_same_student(old: Holder, new: Holder) -> bool:

@@ -69,19 +69,17 @@ def draw(
     papers = dict(zip(holders, pool.run("Drawing numbers", tasks), strict=True))
     if "practice" not in order.formats:
         return Questions(papers, {})
-    on_papers = {source.question.id: seating.history.on_papers(source.question.id) for source in papers}
-    for source, drawn in papers.items():
-        on_papers[source.question.id] += (one.question.givens for one in read(drawn.places.values(), Spooled))
-    sets = [
-        partial(
-            drawing.practice,
-            source,
-            order.practice_sets,
-            on_papers[source.question.id],
-            scratch / f"{at}.sets",
+    just_drawn = {
+        source: [one.question.givens for one in read(drawn.places.values(), Spooled)]
+        for source, drawn in papers.items()
+    }
+    sets = []
+    for at, source in enumerate(papers):
+        on_papers = seating.history.on_papers(source.question)
+        on_papers += (
+            givens for sibling in seating.history.siblings(source) for givens in just_drawn[sibling]
         )
-        for at, source in enumerate(papers)
-    ]
+        sets.append(partial(drawing.practice, source, order.practice_sets, on_papers, scratch / f"{at}.sets"))
     practice = dict(zip(papers, pool.run("Drawing practice numbers", sets), strict=True))
     if not any(mine.places for mine in practice.values()):
         raise ExgenError(
@@ -107,7 +105,7 @@ def write(
         pool.start(partial(job.export, f, _pools(exam, questions, f))) for f in formats if f in EXPORTS
     ]
     seats = _seats(exam, seating, state, questions.papers)
-    printed = _in_batches(pool, "Writing papers", partial(job.papers, seating.current), seats)
+    printed = _in_batches(pool, "Writing papers", partial(job.papers, seating.history.current), seats)
     corrections = {str(one.answers.holder): one.changes for one in printed}
     corrections |= _correct_others(seating, state, job, pool)
     tasks = _gathering(exam, job, seats, printed)
@@ -120,15 +118,15 @@ def write(
 
 def _correct_others(seating: Seating, state: State, job: Job, pool: Workers) -> dict[str, set[KeyChange]]:
     """The keys of those who are not in this build, such as a student who sat the exam and then left."""
-    seated = {hand.holder.key for hand in seating.hands}
+    seated, outdated = {hand.holder.key for hand in seating.hands}, seating.history.outdated()
     others = {
         str(holder_of(key, issue.name)): issue.codes
         for key, issue in state.holders.items()
-        if key not in seated and not seating.outdated.isdisjoint(issue.codes)
+        if key not in seated and not outdated.isdisjoint(issue.codes)
     }
     if not others:
         return {}
-    task = partial(job.correct, seating.current)
+    task = partial(job.correct, seating.history.current)
     return dict(
         zip(others, _in_batches(pool, "Correcting earlier keys", task, [*others.values()]), strict=True)
     )

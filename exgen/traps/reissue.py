@@ -3,7 +3,7 @@
 Options, claims and printed working depend on the mistakes and the model, so a fresh pose may choose others.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from exgen.variant.variant import Variant
 # What a form adds to a part's JSON, which a record keeps so that the part can be printed again.
 FORM_DATA = ("options", "exact_options", "option_mistakes", "correct", "gaps", "error")
 _NO_OPTION = "the printed options do not fit the corrected question"
+_REWORDED = "this part now has other words and another answer, so check that it asks the same"
 _OLD_WORKING = "the printed working does not fit the corrected question"
 
 
@@ -42,13 +43,18 @@ def reprinted(variant: Variant, fresh: Posed, printed: Posed, same_wording: bool
     return with_pieces(fresh, [again.reprinted(new, old, same_wording) for new, old in again.pairs])
 
 
-def corrected(variant: Variant, fresh: Posed, printed: Posed) -> Corrected:
-    """The printed question with the key that it has now. `fresh` has the same parts, in the same forms."""
+def corrected(variant: Variant, fresh: Posed, printed: Posed, in_doubt: Collection[int]) -> Corrected:
+    """The printed question with the key that it has now. `fresh` has the same parts, in the same forms.
+
+    The asks at the places `in_doubt` may no longer be the ones that were printed.
+    """
     again = _Again(variant, fresh, printed)
     pieces, stand_ins = [], {}
     for at, (new, old) in enumerate(again.pairs):
-        if not (piece := again.keyed(new, old)):
-            why = _NO_OPTION if old.part.options else _OLD_WORKING
+        is_doubtful = any(answer.place in in_doubt for answer in new.scheme.answers)
+        is_reworded = is_doubtful and _values([new.scheme]) != _values([old.scheme])
+        if is_reworded or not (piece := again.keyed(new, old)):
+            why = _REWORDED if is_reworded else _NO_OPTION if old.part.options else _OLD_WORKING
             piece = old._replace(scheme=structs.replace(old.scheme, by_hand=why))
             stand_ins[at] = again.stand_in(new, old)
         pieces.append(_worth(piece._replace(part=old.part), new.scheme.points))

@@ -426,3 +426,91 @@ def test_a_reworded_claim_is_not_judged_by_its_new_meaning(course):
     course.edit("step.toml", "is above", "is below")
     course.build()
     assert "Mark by hand" in marking_rows(course.key(paper.code))["1b"]
+
+
+def other_question(title, loss):
+    return STEP.replace('"Step"', f'"{title}"').replace("The weight", f"{title}: the weight").replace(*loss)
+
+
+def keyed_factors(course, code):
+    """Each question's key as a multiple of (wx − y)x."""
+    key = course.key(code)
+    pairs = zip(marking_rows(key).values(), printed_givens(key), strict=True)
+    return [keyed_value(row) / gradient(*numbers, halved=True) for row, numbers in pairs]
+
+
+@pytest.mark.parametrize("title", ["Other", "Step"])
+def test_files_that_swap_names_keep_their_own_numbers_and_keys(course, title):
+    other = other_question(title, HALVED)
+    course.write("other.toml", other)
+    (paper,) = course.build(f'seed = 1\n{USE}[[question]]\nuse = "other.toml"').papers
+    (before,) = course.givens().values()
+    course.write("step.toml", other)
+    course.write("other.toml", STEP)
+    assert not course.build().corrected and course.givens() == {1: before[::-1]}
+    course.edit("other.toml", '"(z - y)^2"', '"3*(z - y)^2"')
+    course.build()
+    assert keyed_factors(course, paper.code) == [6, 1]
+
+
+def test_a_question_that_is_displaced_by_a_renamed_one_keeps_its_key(course):
+    other = other_question("Other", HALVED)
+    course.write("other.toml", other)
+    (paper,) = course.build(f'seed = 1\n{USE}[[question]]\nuse = "other.toml"').papers
+    (course.folder / "other.toml").replace(course.folder / "step.toml")
+    for _ in range(2):
+        course.build(f"seed = 1\n{USE}")
+        assert keyed_factors(course, paper.code) == [2, 1]
+
+
+def test_a_correction_to_one_of_two_copies_lands_on_that_one(course):
+    (paper,) = course.build(f"seed = 1\n{USE}{USE}").papers
+    before = course.givens()
+    course.write("mended.toml", STEP.replace(*HALVED))
+    course.build(f'seed = 1\n[[question]]\nuse = "mended.toml"\n{USE}')
+    assert course.givens() == before and keyed_factors(course, paper.code) == [1, 2]
+
+
+def test_a_question_may_be_renamed_retitled_and_mended_at_once(course):
+    papers, before = handed_out(course, course.build(versions=3)), course.givens()
+    course.write("mended.toml", STEP.replace(*HALVED).replace('"Step"', '"Descent"'))
+    course.build('seed = 1\n[[question]]\nuse = "mended.toml"', versions=3)
+    assert course.givens() == before
+    assert_keyed(course, papers, halved=True)
+
+
+def test_a_renamed_setting_keeps_its_numbers(course):
+    course.write("step.toml", STEP + '[settings.cars]\nremark = "Cars."\n[settings.fish]\nremark = "Fish."\n')
+    papers, before = handed_out(course, course.build(versions=4)), course.givens()
+    course.edit("step.toml", "settings.cars", "settings.vans")
+    course.edit("step.toml", *HALVED)
+    course.build(f'title = "Other"\nseed = 1\n{USE}', versions=4)
+    assert course.givens() == before and not any("Mark by hand" in course.key(code) for code in papers)
+    assert_keyed(course, papers, halved=True)
+
+
+def test_a_part_with_other_words_and_another_find_is_left_to_the_marker(course):
+    course.edit("step.toml", 'find = "grad(L, w)"', 'text = "Find the slope."\nfind = "grad(L, w)"')
+    papers = handed_out(course, course.build(versions=3))
+    course.edit("step.toml", 'slope."\nfind = "grad(L, w)"', 'slope of the loss."\nfind = "grad(L, w)/2"')
+    assert len(course.build(versions=3).corrected) == 3
+    assert all("check that it asks the same" in course.key(code) for code in papers)
+    assert_keyed(course, papers, halved=True)
+
+
+@pytest.mark.parametrize("ids", [("008", "007", "009"), ("008", "009", "010")])
+def test_students_keep_their_numbers_when_their_ids_were_mixed_up(course, ids):
+    papers = course.build(roster=course.roster(*CLASS)).papers
+    before = list(course.givens().values())
+    course.build(
+        roster=course.roster(*(f"{row.split(',')[0]},{id}" for row, id in zip(CLASS, ids, strict=True)))
+    )
+    assert list(course.givens().values()) == before
+    assert all(printed_givens(course.key(one.name)) == printed_givens(course.key(one.code)) for one in papers)
+
+
+def test_a_student_who_takes_a_leavers_id_does_not_lose_the_leavers_key(course):
+    papers = handed_out(course, course.build(roster=course.roster(*CLASS)))
+    course.edit("step.toml", *HALVED)
+    course.build(roster=course.roster("Ann Lee,008", CLASS[2]))
+    assert_keyed(course, papers, halved=True)

@@ -108,3 +108,11 @@ def test_a_practice_page_does_not_migrate_past_numbers_that_are_lost(course):
     course.edit("step.toml", "from = -2, to = 2", "from = 3, to = 7")
     with pytest.raises(ExgenError, match="no longer draws"):
         course.build(formats=["practice"])
+
+
+def test_a_paper_whose_statement_showed_another_formula_is_found_by_its_givens(course):
+    codes = opened(course, "sat")
+    course.edit("step.toml", "of $wx$.", "of $wx$: $L = (wx - y)^2/2$.")
+    course.edit("step.toml", *HALVED)
+    build_class(course)
+    assert_keyed(course, {"007": codes["007"]}, halved=True)

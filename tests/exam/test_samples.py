@@ -128,3 +128,47 @@ def test_a_conceptual_part_stays_off_the_practice_page(course):
     ((html, *_),) = practice_questions(course)
     assert "A line has" in html and "Why a bias" not in html and "It shifts" not in html
     assert "It shifts" in course.key("version 1")
+
+
+@pytest.mark.parametrize("practice_first", [True, False])
+def test_renaming_a_question_does_not_mix_practice_and_papers(course, practice_first):
+    small(course, 40)
+    course.build(versions=20, formats=["practice" if practice_first else "md"])
+    seen = on_practice_page(course) if practice_first else set(on_papers(course))
+    (course.folder / "small.toml").rename(course.folder / "other.toml")
+    course.edit("quiz.toml", "small.toml", "other.toml")
+    course.build(versions=20, formats=["md" if practice_first else "practice"])
+    assert seen.isdisjoint(on_papers(course) if practice_first else on_practice_page(course))
+
+
+def test_practice_sets_follow_questions_that_swap_their_names(course):
+    small(course, 40, more='title = "Small"')
+    course.write("quiz.toml", 'seed = 1\n[[question]]\nuse = "small.toml"\n[[question]]\nuse = "line.toml"')
+    course.build(formats=["practice"])
+    practice = on_practice_page(course)
+    texts = [(course.folder / name).read_text("utf-8") for name in ("small.toml", "line.toml")]
+    course.write("line.toml", texts[0])
+    course.write("small.toml", texts[1])
+    course.build(versions=1)
+    course.build(versions=20)
+    assert practice.isdisjoint(int(mine[1]["a"]) for mine in course.givens().values())
+
+
+def two_parts(course, count):
+    small(course, count)
+    course.edit("small.toml", "} }", "}, b = { from = 1, to = 9 } }")
+    course.edit("small.toml", '"a/8" }', '"a/8" }, { find = "a*b" }')
+
+
+def test_no_paper_shares_the_numbers_of_one_part_with_the_practice_page(course):
+    two_parts(course, 1000)
+    assert not course.build(versions=100, formats=["practice"]).notes
+    practice = on_practice_page(course)
+    course.build(versions=100, formats=[])
+    assert practice.isdisjoint(on_papers(course))
+
+
+def test_a_build_names_a_part_with_too_few_numbers_of_its_own(course):
+    two_parts(course, 12)
+    (note,) = course.build(formats=["practice"]).notes
+    assert "too few sets of numbers for part a alone" in note
