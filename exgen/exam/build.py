@@ -9,8 +9,9 @@ from tempfile import TemporaryDirectory
 
 from exgen.errors import ExgenError
 from exgen.exam import notes, slots, stages
+from exgen.exam.entries import Source
 from exgen.exam.folder import Contents, Folder
-from exgen.exam.issued import digest
+from exgen.exam.issued import Givens, digest
 from exgen.exam.jobs import Job, edition
 from exgen.exam.load import Exam
 from exgen.exam.locks import file_errors
@@ -105,7 +106,9 @@ def _commit(
 ) -> None:
     if seated.hands:
         slots.keep_default_cells(state, exam.sources)
-    practised = [(source, seated.history.practice(source.question)) for source in exam.sources]
+    practised: list[tuple[Source, Sequence[Givens]]] = [
+        (source, seated.history.practice(source.question)) for source in exam.sources
+    ]
     practised += ((source, mine.givens) for source, mine in questions.practice.items())
     slots.keep_practice(state, practised)
     used = [
