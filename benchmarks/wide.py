@@ -3,6 +3,7 @@
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from timing import EXGEN, once
@@ -25,9 +26,10 @@ COMMANDS = [
         for f in ("pdf", "md", "tex", "html", "moodle", "canvas", "practice")
     ),
 ]
+CORRECTION = "build final.toml --roster 300.csv --format md"
 
 
-def run(command: str) -> None:
+def run(command: str, before: Callable[[Path], None] | None = None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(
             shutil.copytree(EXAMPLES, Path(scratch, "course"), ignore=shutil.ignore_patterns("*.record"))
@@ -35,8 +37,18 @@ def run(command: str) -> None:
         for size in (300, 3000):
             rows = (f"Student {number},{number:08}\n" for number in range(1, size + 1))
             (folder / f"{size}.csv").write_text("Name,Student ID\n" + "".join(rows))
+        if before:
+            before(folder)
         timing = once([EXGEN, *command.split()], folder)
-    print(f"| `{command}` | {timing.wall:.1f} | {timing.cpu:.1f} | {timing.megabytes:.0f} |", flush=True)
+    name = f"`{command}`{' again, corrected' if before else ''}"
+    print(f"| {name} | {timing.wall:.1f} | {timing.cpu:.1f} | {timing.megabytes:.0f} |", flush=True)
+
+
+def build_and_correct(folder: Path) -> None:
+    """Every paper then gets a new code, and the key of every old one has to be made again."""
+    once([EXGEN, *CORRECTION.split()], folder)
+    exam = folder / "final.toml"
+    exam.write_text(exam.read_text().replace("points = 10", "points = 11"))
 
 
 if __name__ == "__main__":
@@ -47,3 +59,6 @@ if __name__ == "__main__":
     ]
     for line in classes or COMMANDS:
         run(line)
+    if not classes:
+        run(CORRECTION)
+        run(CORRECTION, before=build_and_correct)

@@ -36,6 +36,14 @@ def introduced(resolver: Resolver) -> set[str]:
     return set(map(scenario.stem, found))
 
 
+def has_typed_definition(resolver: Resolver, key: str) -> bool:
+    """Whether the author's own maths sets the name's symbol, or an entry of it, equal to something, as in p_i = …."""
+    symbol = re.escape(_letters(_symbol(resolver, key)))
+    equation = re.compile(rf"(?<!\|_\|){symbol}(\|_\|(\|\w+\|)+)?\|=\|")
+    prose = (read_prose(text) for _, text in prose_on_the_paper(resolver.scenario))
+    return any(equation.search(_letters(tex)) for one in prose for tex in _maths(one.blocks))
+
+
 def _shown(resolver: Resolver, placeholder: Placeholder) -> list[str]:
     scenario = resolver.scenario
     if placeholder.kind == "model":

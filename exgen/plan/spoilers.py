@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from exgen.errors import ExgenError, located
 from exgen.formula.tree import Node, names, owner
+from exgen.plan.introduced import has_typed_definition
 from exgen.plan.limits import read_limit
 from exgen.plan.model import Model, Quantity
 from exgen.plan.parts import Part, Symbolic, symbolic_answer
@@ -40,7 +41,8 @@ def settle_formulas(resolver: Resolver, parts: Sequence[Part]) -> Formulas:
         if part.kind == "formula":
             answer = symbolic_answer(resolver, part)
             spoilers = list(_spoilers(resolver, part, answer))
-            if spoilers and not (part.ask.answer or part.ask.in_terms_of):
+            is_authors_choice = part.ask.answer or part.ask.in_terms_of
+            if not is_authors_choice and (spoilers or _is_typed_out(resolver, part)):
                 settled.parts.append(part._replace(kind="decimal"))
                 continue
             for field, what, remedy, name in spoilers:
@@ -51,6 +53,12 @@ def settle_formulas(resolver: Resolver, parts: Sequence[Part]) -> Formulas:
             settled.symbolic[part.place] = answer
         settled.parts.append(part)
     return settled
+
+
+def _is_typed_out(resolver: Resolver, part: Part) -> bool:
+    """What an author typed may be another formula than the key, so it never overrules a part that asks for one."""
+    name = part.node.value if part.node.op == "name" else ""
+    return name in resolver.known and has_typed_definition(resolver, name)
 
 
 def _spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[_Spoiler]:

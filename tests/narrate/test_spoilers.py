@@ -102,3 +102,14 @@ def test_asking_every_part_for_a_formula_leaves_a_printed_one_a_number():
     result = solved(f'{LOGISTIC}\n[[ask]]\nfind = "L"', answer="formula")
     assert [part.response for part in result.page.body[0].problem.parts] == ["formula", "number"]
     assert "\nL = " in statement(result)
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_formula"), [("$S = e^a + e^b$", False), ("$S$, the sum of exponentials", True)]
+)
+def test_a_formula_that_the_author_typed_is_not_asked_for_by_a_general_choice(typed, is_formula):
+    source = question(
+        "a = 1; b = 2", "S = exp(a) + exp(b)", "S", top=f"text = 'With <<a=>> and <<b=>>, take {typed}.'"
+    )
+    (answer,) = solved(source, answer="formula").variants[0]["answers"]
+    assert ("formula" in answer) == is_formula
