@@ -30,10 +30,10 @@ FORMS = [
     ),
     *(
         f"{name}({{}})"
-        for name in ["softmax", "mean", "prod", "norm", "transpose", "argmax", "floor", "sign"]
+        for name in ["softmax", "mean", "prod", "norm", "transpose", "inv", "argmax", "floor", "sign"]
     ),
     *["{}[{}]", "M[:, {}]", "[{}, {}]", "-{}", "({})^2", "({} if {} else 1)", "at({}, x={})", "grad({}, x)"],
-    *["grad(sum({}), v)", "limit({}, x, 0)", "sum({}, axis=1)"],
+    *["grad(sum({}), v)", "limit({}, x, 0)", "sum({}, axis=1)", "matpow({}, 3)", "matpow({}, {})"],
 ]
 SYMBOLS = [*"xv019.e+-*/^@()[],:=<> _λ²'\"\\", "if ", " else ", "not ", "lambda", "**"]
 PROSE = [

@@ -35,7 +35,8 @@ def written_out(model: Model, node: Node, terms: Collection[str], introduced: Co
         quantity = model[key]
         if key in map(owner, names(formula)) and not stays(key):
             assert quantity.formula
-            rule = quantity.call or quantity.formula
+            # The language has no name for a determinant or cofactors, so those are spelt out.
+            rule = quantity.call if quantity.call and quantity.role != "inverting" else quantity.formula
             entries = {
                 Node("name", value=k): line.formula
                 for k in quantity.keys

@@ -150,3 +150,19 @@ def test_a_formula_answer_may_hold_a_high_power_of_a_large_matrix():
     given = "A = {from=-1, to=1, shape=[4, 4]}; b = [1, 2, 3, 4]"
     source = question(given, "L = sum(matpow(A, 40) @ b)", "grad(L, b)")
     assert answers(source, "formula", answer="formula") == ["transpose(matpow(A, 40)) @ [1, 1, 1, 1]"]
+
+
+@pytest.mark.parametrize("matrix", [[[1, 2], [3, 5]], [[2, 0, 1], [1, 3, 0], [0, 1, 4]]])
+def test_one_entry_of_an_inverse_has_a_formula_in_the_entries(matrix):
+    source = question(
+        f"M = {matrix}", "g = 2*inv(M)[1, 2]", 'find = "grad(g^2, M)[1, 1]"\nanswer = "formula"'
+    )
+    inverse = np.linalg.inv(matrix)
+    (answer,) = solved(source).variants[0]["answers"]
+    assert float(answer["value"]) == pytest.approx(-8 * inverse[0, 1] ** 2 * inverse[0, 0], abs=1e-4)
+
+
+def test_a_formula_that_the_determinant_makes_too_long_is_refused():
+    source = question("M = [[1, 2], [3, 5]]", "g = prod(inv(M))", "grad(g^2, M)")
+    with pytest.raises(exgen.ExgenError, match="too long as one formula"):
+        solved(source, answer="formula")
