@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 import exgen
 from exgen.cli import app
-from exgen.exam.schema import ExamFile
+from exgen.exam.file.schema import ExamFile
 from exgen.files import parse_toml
 from exgen.question.schema import QuestionFile
 

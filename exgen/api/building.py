@@ -6,20 +6,20 @@ from functools import partial
 from pathlib import Path
 
 from exgen.errors import ExgenError, suggest
-from exgen.exam import build as building
-from exgen.exam import preview as previewing
-from exgen.exam.folder import EXPORTS
-from exgen.exam.holders import find_holder, holders
-from exgen.exam.load import load_exam
-from exgen.exam.lookup import find_key
-from exgen.exam.order import Order
-from exgen.exam.preview import Preview
-from exgen.exam.printing import Printer
-from exgen.exam.record import Record
-from exgen.exam.report import Report
+from exgen.exam.build import preview as previewing
+from exgen.exam.build import run as building
+from exgen.exam.build.output_folder import EXPORTS
+from exgen.exam.build.preview import Preview
+from exgen.exam.build.report import Report
+from exgen.exam.build.request import Order
+from exgen.exam.file.load import load_exam
+from exgen.exam.file.schema import MAX_PAPERS
+from exgen.exam.paper.printing import Printer
+from exgen.exam.record.lookup import find_key
+from exgen.exam.record.recipients import find_holder, holders
+from exgen.exam.record.slots import current_holders, kept_cells
+from exgen.exam.record.store import Record
 from exgen.exam.roster import Roster, read_roster
-from exgen.exam.schema import MAX_PAPERS
-from exgen.exam.slots import current_holders, kept_cells
 from exgen.render import WRITERS
 from exgen.render.layouts import words
 from exgen.workers import Progress, cores, start_method

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from exgen.api.solving import MAX_COUNT
+from exgen.checker.report import Report
+from exgen.checker.run import Finished, Progress, jobs_for, run
 from exgen.errors import ExgenError
 from exgen.question.load import Question, load_question, shipped
 from exgen.question.scenario import Options
 from exgen.question.schema import AnswerKind
-from exgen.stress.report import Report
-from exgen.stress.run import Finished, Progress, jobs_for, run
 
 
 def check(

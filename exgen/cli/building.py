@@ -16,7 +16,7 @@ from exgen.cli.options import file_format, formats, report
 from exgen.saving import save_as, save_files
 
 if TYPE_CHECKING:
-    from exgen.exam.report import Report
+    from exgen.exam.build.report import Report
 
 _WIDTH = 110  # characters
 _HOLDS = {

@@ -41,7 +41,7 @@ def check(
     from rich.console import Console
     from rich.progress import Progress
 
-    from exgen.stress.report import QuestionReport
+    from exgen.checker.report import QuestionReport
     from exgen.workers import cores
 
     bar = Progress(

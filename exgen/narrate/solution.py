@@ -18,8 +18,9 @@ from exgen.document import (
 )
 from exgen.formula.latex import PRODUCT
 from exgen.formula.printed import as_fraction, literal
-from exgen.narrate import wording
+from exgen.narrate import placeholders
 from exgen.narrate.data import Data, variant_data
+from exgen.narrate.figures import solution_figures
 from exgen.narrate.numbers import (
     ABOUT,
     EQUAL,
@@ -32,12 +33,11 @@ from exgen.narrate.numbers import (
     worked_tex,
 )
 from exgen.narrate.outline import outline
-from exgen.narrate.pictures import solution_figures
 from exgen.narrate.statement import problem
 from exgen.narrate.steps import StepWriter
 from exgen.narrate.verify import verifications
 from exgen.plan import calculus
-from exgen.plan.routes import Mistake
+from exgen.plan.mistakes import Mistake
 from exgen.scheme import PartScheme
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
@@ -67,7 +67,7 @@ def narrate(variant: Variant) -> Posed:
                 _slips(variant, answer),
             )
         )
-    remark = wording.sentence(variant, plan.prose(plan.content.remark))
+    remark = placeholders.sentence(variant, plan.prose(plan.content.remark))
     closing: list[Block] = [*solution_figures(variant), *([Paragraph(remark)] if remark else [])]
     solution = Solution(tuple(parts), verifications(variant), tuple(closing))
     return Posed(problem(variant), solution, variant_data(variant, writer))
@@ -98,7 +98,9 @@ def _limit_steps(variant: Variant, answer: Answer) -> list[Step]:
 def answer_text(variant: Variant, answer: Answer) -> Text:
     plan, part = variant.plan, answer.part
     if part.kind == "concept":
-        return wording.sentence(variant, plan.prose(part.ask.key)) if isinstance(part.ask.key, str) else ()
+        return (
+            placeholders.sentence(variant, plan.prose(part.ask.key)) if isinstance(part.ask.key, str) else ()
+        )
     relation = EQUAL if answer.key == answer.exact else ABOUT
     if answer.limit:
         value = f"= {limit_value(answer.limit)}"
@@ -151,7 +153,7 @@ def _slips(variant: Variant, answer: Answer) -> tuple[Slip, ...]:
         Slip(
             mistake.name,
             (Math(_mistaken(variant, answer, mistake)),),
-            wording.sentence(variant, mistake.says[answer.part.place]),
+            placeholders.sentence(variant, mistake.says[answer.part.place]),
             # Credit rewards the work that led to a mistake, and a 0 needs none.
             mistake.credit if any(answer.mistakes[mistake.name]) else 0.0,
         )

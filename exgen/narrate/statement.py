@@ -5,11 +5,11 @@ from typing import Literal
 from exgen.document import Block, Math, Paragraph, Part, Problem, Text, joined
 from exgen.english import counted
 from exgen.memo import memoised
-from exgen.narrate import wording
+from exgen.narrate import placeholders
 from exgen.narrate.definitions import called, given_values, listed, model_blocks
+from exgen.narrate.figures import statement_figures
 from exgen.narrate.introductions import terms_in_force
 from exgen.narrate.numbers import asked_symbol, part_unit
-from exgen.narrate.pictures import statement_figures
 from exgen.narrate.rules import conventions_in_force, definitions_in_force
 from exgen.plan.plan import Plan
 from exgen.question.scenario import assumed
@@ -49,7 +49,7 @@ def _setting(variant: Variant) -> list[Block]:
     plan = variant.plan
     values = given_values(variant, _unmentioned(plan))
     if plan.content.text:
-        blocks = list(wording.blocks(variant, plan.prose(plan.content.text)))
+        blocks = list(placeholders.blocks(variant, plan.prose(plan.content.text)))
         return [*blocks, Paragraph(("Take ", *values, "."))] if values else blocks
     if not (formulas := model_blocks(plan)):
         return [Paragraph(("Let ", *values, "."))] if values else []
@@ -91,7 +91,7 @@ def _precision(answer: Answer) -> str:
 
 def _part(variant: Variant, answer: Answer, says_precision: bool) -> Part:
     plan, part = variant.plan, answer.part
-    written = list(wording.blocks(variant, plan.prose(part.ask.text)))
+    written = list(placeholders.blocks(variant, plan.prose(part.ask.text)))
     if part.kind == "concept":  # exgen.traps adds any options
         return Part(part.label, tuple(written), float(part.ask.points), "words")
     symbol, unit = asked_symbol(plan, part, variant), part_unit(plan, part)

@@ -10,7 +10,7 @@ from exgen.formula.notation import upright
 from exgen.formula.plain import plain
 from exgen.formula.tree import COMPARISONS, ZERO, Node, contains, names, position
 from exgen.memo import memoised
-from exgen.narrate import wording
+from exgen.narrate import placeholders
 from exgen.narrate.arithmetic import Sum, substitute
 from exgen.narrate.introductions import Introduction, sentence
 from exgen.narrate.numbers import ABOUT, EQUAL, quoted, unit_of, worked_tex
@@ -63,7 +63,7 @@ class StepWriter:
                     blocks[-1] = joined
                 else:
                     blocks.append(block)
-        why = wording.sentence(self.variant, self.plan.prose(section.why)) if section.why else ()
+        why = placeholders.sentence(self.variant, self.plan.prose(section.why)) if section.why else ()
         return Step(section.title, tuple(blocks), why or section.reason or self._remark)
 
     def _written(self, item: Item) -> Iterable[Block]:

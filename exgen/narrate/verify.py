@@ -5,7 +5,7 @@ from exgen.formula.numbers import DomainError, Number, precisely, rounded, ten
 from exgen.formula.printed import literal
 from exgen.formula.tree import owner
 from exgen.memo import memoised
-from exgen.narrate import wording
+from exgen.narrate import placeholders
 from exgen.narrate.numbers import quoted
 from exgen.plan.crosscheck import Probe
 from exgen.plan.plan import Plan
@@ -19,7 +19,7 @@ _MOST = 2
 def verifications(variant: Variant) -> tuple[Text, ...]:
     plan = variant.plan
     lines = [
-        wording.sentence(variant, plan.prose(check.says))
+        placeholders.sentence(variant, plan.prose(check.says))
         if check.says
         else (Math(plan.printer(plan.resolver.as_written(plan.aside(check.holds).node))), " holds.")
         for check, held in variant.checks

@@ -6,7 +6,7 @@ from functools import lru_cache
 import sympy
 
 from exgen.formula.tree import Node, contains, names, size, walk
-from exgen.plan.bridge import Argument, Bracket, Bridge, Expr, loosen
+from exgen.plan.sympy_convert import Argument, Bracket, Bridge, Expr, loosen
 
 # Factoring expands first, so its cost explodes past these.
 _MOST_NODES, _MOST_TERMS = 120, 150

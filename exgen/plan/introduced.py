@@ -9,7 +9,7 @@ from exgen.formula import notation
 from exgen.formula.tree import names
 from exgen.plan.resolve import Resolver
 from exgen.question.prose import Placeholder, read_prose
-from exgen.question.words import prose_on_the_paper
+from exgen.question.prose_fields import prose_on_the_paper
 
 _FONTS = {r"\mathbf", r"\boldsymbol", r"\bm", r"\vec", r"\mathrm", r"\text"}
 # A word, as in \text{new}, then a command, then any other character.

@@ -12,8 +12,8 @@ from exgen.formula.evaluate import Values, calculator
 from exgen.formula.numbers import MOST_BITS, Number
 from exgen.formula.tree import Node, constant, name, names, number, replace, size
 from exgen.plan.calls import require_scalar
-from exgen.plan.patience import patience
 from exgen.plan.resolve import Resolver
+from exgen.plan.work_limit import patience
 
 _MOST_NODES = 80
 _SMALLER = "Take the limit of a smaller part."
@@ -63,7 +63,7 @@ def read_limit(resolver: Resolver, call: Node) -> Limit | None:
 def _limit(formula: Node, variable: str, point: Number, side: int) -> Node:
     import sympy
 
-    from exgen.plan.bridge import Bridge
+    from exgen.plan.sympy_convert import Bridge
 
     endless = isinstance(point, float)
     far, near = (

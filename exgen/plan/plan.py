@@ -13,16 +13,16 @@ from exgen.plan import powers
 from exgen.plan.classes import check_set_classes
 from exgen.plan.leaks import holds_an_answer
 from exgen.plan.limits import Limit, read_limit
+from exgen.plan.mistakes import Mistake, Route, authored_mistakes, common_mistakes
 from exgen.plan.parts import read_parts, symbolic_answer
 from exgen.plan.pins import Pins
 from exgen.plan.program import Program
 from exgen.plan.resolve import Resolver
-from exgen.plan.routes import Mistake, Route, authored_mistakes, common_mistakes
 from exgen.plan.spoilers import settle_formulas
 from exgen.question.prose import Prose, read_prose
+from exgen.question.prose_fields import annotated, other_prose, prose_on_the_paper
 from exgen.question.scenario import Scenario
 from exgen.question.schema import Check, Claim
-from exgen.question.words import annotated, other_prose, prose_on_the_paper
 
 
 class Aside(NamedTuple):

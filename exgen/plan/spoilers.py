@@ -11,7 +11,7 @@ from exgen.plan.model import Model, Quantity
 from exgen.plan.parts import Part, Symbolic, symbolic_answer
 from exgen.plan.resolve import Resolver
 from exgen.question.prose import read_prose
-from exgen.question.words import prose_on_the_paper
+from exgen.question.prose_fields import prose_on_the_paper
 
 
 class Formulas(NamedTuple):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from exgen.errors import ExgenError, located, suggest
 from exgen.files import TEMPLATES, parse_toml, read_text, title_from
+from exgen.question.misplaced_keys import refuse_strays
 from exgen.question.schema import QuestionFile
-from exgen.question.strays import refuse_strays
 
 _DIGEST_LENGTH = 16
 

@@ -14,14 +14,14 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 import exgen
-from exgen.api import composing, drafting
-from exgen.api.course import Conflict, Course, within_limit
-from exgen.api.drafting import Trouble
-from exgen.api.editing import Add, Edit, edit_exam
 from exgen.errors import ExgenError
-from exgen.exam.folder import SIDES
-from exgen.exam.table import MAX_MEGABYTES
+from exgen.exam.build.output_folder import SIDES
+from exgen.exam.roster.table import MAX_MEGABYTES
 from exgen.question.schema import AnswerKind, Form
+from exgen.serve import composing, drafting
+from exgen.serve.course import Conflict, Course, within_limit
+from exgen.serve.drafting import Trouble
+from exgen.serve.editing import Add, Edit, edit_exam
 from exgen.serve.guard import Guard
 from exgen.serve.jobs import Job
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from waitress.server import create_server
 
-from exgen.api.course import Course
 from exgen.errors import ExgenError
 from exgen.serve.app import MAX_REQUEST, make_app, warm_up
+from exgen.serve.course import Course
 from exgen.serve.guard import Guard
 
 LOOPBACK = "127.0.0.1"

@@ -9,11 +9,11 @@ from typing import Any
 from msgspec import structs
 
 import exgen
-from exgen.api.composing import exam_path, output
-from exgen.api.course import Course
-from exgen.api.drafting import Trouble
 from exgen.errors import ExgenError
 from exgen.question.load import parse_question
+from exgen.serve.composing import exam_path, output
+from exgen.serve.course import Course
+from exgen.serve.drafting import Trouble
 
 
 class Cancelled(Exception):

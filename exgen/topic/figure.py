@@ -9,7 +9,7 @@ from exgen.errors import ExgenError, suggest
 from exgen.figures.plot import Curve, Mark, Panel, plot
 from exgen.formula.numbers import DomainError
 from exgen.markup.prose import parse_text
-from exgen.narrate import pictures
+from exgen.narrate import figures
 from exgen.topic import schema
 from exgen.topic.cases import Case
 
@@ -23,17 +23,17 @@ def topic_figure(figure: schema.TopicFigure, cases: list[Case]) -> Figure:
                 f"no example uses '{spec.use}'", suggest(spec.use, {case.use: 0 for case in cases})
             )
         variant, plan = mine[0].variant, mine[0].variant.plan
-        settings = [pictures.fixed_values(plan, fixed) for fixed in spec.curves or [{}]]
-        traces = [pictures.trace(variant, spec.x, spec.y, spec.start, spec.end, fixed) for fixed in settings]
+        settings = [figures.fixed_values(plan, fixed) for fixed in spec.curves or [{}]]
+        traces = [figures.trace(variant, spec.x, spec.y, spec.start, spec.end, fixed) for fixed in settings]
         curves = [
-            Curve(pictures.describe_fixed(plan, fixed), points)
+            Curve(figures.describe_fixed(plan, fixed), points)
             for fixed, points in zip(settings, traces, strict=True)
         ]
         marks = [mark for case in mine for mark in _mark(case, spec, traces)]
         panels.append(
-            Panel(pictures.axis_label(plan, spec.x), pictures.axis_label(plan, spec.y), curves, marks)
+            Panel(figures.axis_label(plan, spec.x), figures.axis_label(plan, spec.y), curves, marks)
         )
-        described.append(f"{pictures.in_words(plan, spec.y)} against {pictures.in_words(plan, spec.x)}")
+        described.append(f"{figures.in_words(plan, spec.y)} against {figures.in_words(plan, spec.x)}")
     alt = f"Plots of {', and of '.join(described)}, with the examples marked by their letters."
     return Figure(plot(panels), alt, parse_text(figure.caption))
 
@@ -44,7 +44,7 @@ def _mark(case: Case, spec: schema.Panel, traces: list[list[tuple[float, float]]
     if any(plan.aside(formula).node.shape for formula in (spec.x, spec.y)):
         return
     try:
-        x, y = (pictures.value_at(case.variant, formula) for formula in (spec.x, spec.y))
+        x, y = (figures.value_at(case.variant, formula) for formula in (spec.x, spec.y))
     except DomainError:
         return
     if any(_lies_on(points, x, y) for points in traces):

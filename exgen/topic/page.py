@@ -7,7 +7,7 @@ from msgspec import structs
 from exgen.document import Block, Bullets, Exercise, Figure, Heading, Math, Note, Page, Text, joined
 from exgen.errors import located
 from exgen.markup.prose import parse_prose, parse_text
-from exgen.narrate import wording
+from exgen.narrate import placeholders
 from exgen.narrate.numbers import part_symbol
 from exgen.narrate.rules import conventions_in_force, definitions_in_force
 from exgen.narrate.solution import Posed
@@ -70,7 +70,7 @@ def _conventions(rules: tuple[Text, ...], blocks: tuple[Block, ...]) -> tuple[Bl
 
 def _example(case: Case, posed: Posed, rules: tuple[Text, ...]) -> Exercise:
     plan = case.variant.plan
-    forecast = wording.sentence(case.variant, plan.prose(plan.content.forecast))
+    forecast = placeholders.sentence(case.variant, plan.prose(plan.content.forecast))
     if not forecast and plan.parts[-1].kind != "concept":
         symbol = Math(part_symbol(plan, plan.parts[-1], case.variant))
         forecast = ("Before you work it out, guess the sign and rough size of ", symbol, ".")

@@ -10,15 +10,15 @@ from exgen.formula.plain import plain
 from exgen.formula.printed import as_fraction, literal
 from exgen.formula.shapes import minus
 from exgen.formula.tree import ONE, ZERO, Node, nest, number
-from exgen.narrate import wording
+from exgen.narrate import placeholders
 from exgen.narrate.data import Data
 from exgen.narrate.numbers import decimal_tex, limit_value, part_unit, with_unit
 from exgen.plan.limits import INFINITY
-from exgen.plan.routes import Mistake
+from exgen.plan.mistakes import Mistake
 from exgen.scheme import IsAnswer
 from exgen.traps.distractors import Value, right_value, wrong_values
 from exgen.traps.formulas import Formula, candidates, wrong_formulas
-from exgen.traps.piece import OPTIONS, Dice, Option, Piece, run_on, unfit, with_options
+from exgen.traps.posed_part import OPTIONS, Dice, Option, Piece, run_on, unfit, with_options
 from exgen.traps.schemes import entries
 from exgen.variant.answer import Answer
 from exgen.variant.exact import closed_form
@@ -76,7 +76,7 @@ def offers(variant: Variant, answer: Answer, dice: Dice, wrong: list[Value] | No
 def explained(variant: Variant, place: int, mistakes: Sequence[Mistake]) -> Text:
     """The feedback on an option that these mistakes, made together, lead to."""
     lead = ("Two mistakes. ",) if len(mistakes) > 1 else ()
-    return (*lead, *joined(wording.sentence(variant, mistake.says[place]) for mistake in mistakes))
+    return (*lead, *joined(placeholders.sentence(variant, mistake.says[place]) for mistake in mistakes))
 
 
 def _offer(

@@ -8,13 +8,13 @@ from msgspec import structs
 from exgen.document import Block, Math, Paragraph, Text
 from exgen.errors import ExgenError
 from exgen.formula.tree import owner
-from exgen.narrate import wording
+from exgen.narrate import placeholders
 from exgen.narrate.definitions import defined, definition, given_values, listed
 from exgen.question.scenario import assumed
 from exgen.question.schema import Claim
 from exgen.scheme import Assertion, Otherwise, Written
-from exgen.traps.facts import Fact, Maker, automatic
-from exgen.traps.piece import OPTIONS, Dice, Option, Piece, run_on, with_options
+from exgen.traps.generic_claims import Fact, Maker, automatic
+from exgen.traps.posed_part import OPTIONS, Dice, Option, Piece, run_on, with_options
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant, holds
 
@@ -70,7 +70,7 @@ class Claims:
 
     def _worded(self, claim: Claim, held: bool, about: tuple[str, ...], truth: bool) -> Fact | None:
         says = claim.says if held == truth else claim.opposite
-        if not (text := wording.sentence(self.variant, self.plan.prose(says))):
+        if not (text := placeholders.sentence(self.variant, self.plan.prose(says))):
             return None
         self._used.append(claim)
         return Fact(text, claim_reason(self.variant, claim, held), Written(says), about)
@@ -84,7 +84,7 @@ class Claims:
             blocks = (Paragraph(("For this part only, take ", *values, ".")),)
         if missing := self._missing([name for fact in facts for name in fact.about]):
             blocks = run_on(blocks, ("Take ", *missing, "."))
-        blocks += wording.blocks(variant, self.plan.prose(part.ask.text))
+        blocks += placeholders.blocks(variant, self.plan.prose(part.ask.text))
         then = part.ask.text and part.ask.find
         return run_on(blocks, (f"Only your choice is marked: {question}" if then else question.capitalize(),))
 
@@ -118,7 +118,7 @@ def decided_claims(variant: Variant) -> Iterator[tuple[Claim, bool, tuple[str, .
 
 
 def claim_reason(variant: Variant, claim: Claim, held: bool) -> Text:
-    return wording.sentence(variant, variant.plan.prose((not held and claim.why_not) or claim.why))
+    return placeholders.sentence(variant, variant.plan.prose((not held and claim.why_not) or claim.why))
 
 
 def reason(truth: bool, why: Text) -> Text:

@@ -3,11 +3,11 @@
 from msgspec import structs
 
 from exgen.document import Paragraph, Text
-from exgen.narrate import wording
+from exgen.narrate import placeholders
 from exgen.question.schema import Ask, Form
 from exgen.scheme import Written
 from exgen.traps.claims import SELECT_ALL, in_words, verdict
-from exgen.traps.piece import Dice, Option, Piece, run_on, unfit, with_options
+from exgen.traps.posed_part import Dice, Option, Piece, run_on, unfit, with_options
 from exgen.variant.variant import Variant
 
 
@@ -15,7 +15,7 @@ def concept(variant: Variant, place: int, form: Form, piece: Piece, dice: Dice) 
     ask: Ask = variant.plan.parts[place].ask
 
     def said(text: str) -> Text:
-        return wording.sentence(variant, variant.plan.prose(text))
+        return placeholders.sentence(variant, variant.plan.prose(text))
 
     def prompted(words: Text) -> Piece:
         return piece._replace(part=structs.replace(piece.part, prompt=run_on(piece.part.prompt, words)))
@@ -42,5 +42,5 @@ def with_reason(variant: Variant, piece: Piece) -> Piece:
     ask = variant.plan.parts[piece.scheme.answers[0].place].ask
     if not ask.why or isinstance(ask.key, bool):
         return piece
-    why = Paragraph(wording.sentence(variant, variant.plan.prose(ask.why)))
+    why = Paragraph(placeholders.sentence(variant, variant.plan.prose(ask.why)))
     return piece._replace(solution=structs.replace(piece.solution, blocks=(why,) if why.text else ()))

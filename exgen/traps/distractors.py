@@ -16,10 +16,11 @@ from exgen.errors import ExgenError
 from exgen.formula.numbers import NOUGHT, Number, exact_places
 from exgen.formula.tree import Node, number
 from exgen.memo import memoised
+from exgen.plan.mistakes import Mistake, Route
 from exgen.plan.plan import Plan
-from exgen.plan.routes import Mistake, Route
+from exgen.traps.answer_statistics import is_cramped, usual_answers
 from exgen.traps.digits import is_telling, ruled_out
-from exgen.traps.near import (
+from exgen.traps.nearby_values import (
     as_round,
     close_values,
     mover,
@@ -29,8 +30,7 @@ from exgen.traps.near import (
     squared_length,
     stepped_values,
 )
-from exgen.traps.piece import OPTIONS, Dice
-from exgen.traps.survey import is_cramped, usual_answers
+from exgen.traps.posed_part import OPTIONS, Dice
 from exgen.variant.answer import Answer
 from exgen.variant.draws import permutation
 from exgen.variant.variant import Variant

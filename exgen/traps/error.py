@@ -8,9 +8,9 @@ from exgen.document import Block, Paragraph, Step, Styled, Text, Working, joined
 from exgen.narrate.definitions import listed
 from exgen.scheme import PartScheme
 from exgen.traps.blanks import Blanks, Sheet, answer_formula, with_copies
-from exgen.traps.flaws import Flaw, flaws
 from exgen.traps.hiding import consequences
-from exgen.traps.piece import Dice, Piece, unfit
+from exgen.traps.posed_part import Dice, Piece, unfit
+from exgen.traps.wrong_steps import Flaw, flaws
 from exgen.variant.variant import Variant
 
 

@@ -16,12 +16,12 @@ from exgen.formula.shapes import minus
 from exgen.formula.tree import Node, indices, names, owner, size
 from exgen.memo import memoised
 from exgen.plan import calculus
+from exgen.plan.mistakes import Mistake
 from exgen.plan.model import widened
 from exgen.plan.parts import symbolic_answer
 from exgen.plan.plan import Plan
-from exgen.plan.routes import Mistake
-from exgen.traps.near import names_its_mistake
-from exgen.traps.piece import OPTIONS, Dice
+from exgen.traps.nearby_values import names_its_mistake
+from exgen.traps.posed_part import OPTIONS, Dice
 from exgen.traps.variations import rescalings, variations
 from exgen.variant.draws import below, draws
 

@@ -12,7 +12,7 @@ from exgen.narrate.numbers import ABOUT, EQUAL, worked_tex
 from exgen.narrate.sections import Work
 from exgen.scheme import Gap
 from exgen.traps.blanks import Blanks, Sheet, answer_formula, box, with_copies
-from exgen.traps.piece import Dice, Piece, run_on
+from exgen.traps.posed_part import Dice, Piece, run_on
 from exgen.variant.answer import Answer
 from exgen.variant.line_range import line_range
 from exgen.variant.variant import Variant

@@ -9,8 +9,8 @@ from exgen.formula.numbers import Number
 from exgen.traps.digits import digits
 from exgen.traps.distractors import right_value
 from exgen.traps.linked import wrong_values_together
-from exgen.traps.near import squared_length
-from exgen.traps.piece import Dice
+from exgen.traps.nearby_values import squared_length
+from exgen.traps.posed_part import Dice
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 

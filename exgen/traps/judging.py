@@ -6,12 +6,12 @@ from gmpy2 import mpq
 
 from exgen.document import Text
 from exgen.formula.numbers import difference
-from exgen.narrate import wording
+from exgen.narrate import placeholders
 from exgen.scheme import Compares, Descends, IsAnswer, OptionScheme, Otherwise, Responds, Subject, Written
 from exgen.traps.choice import explained
 from exgen.traps.claims import claim_reason, decided_claims, reason, verdict
-from exgen.traps.facts import AS_WORKED, Facts, in_fact
-from exgen.traps.piece import Dice, Option, Piece, with_options
+from exgen.traps.generic_claims import AS_WORKED, Facts, in_fact
+from exgen.traps.posed_part import Dice, Option, Piece, with_options
 from exgen.variant.variant import Variant
 
 Truth = tuple[bool, Text]  # with the reason
@@ -137,7 +137,7 @@ class _Judge:
         variant, ask = self.variant, self.answer.part.ask
 
         def said(text: str) -> Text:
-            return wording.sentence(variant, variant.plan.prose(text))
+            return placeholders.sentence(variant, variant.plan.prose(text))
 
         if isinstance(ask.key, bool):
             return (ask.key, said(ask.why)) if ask.text == says else None

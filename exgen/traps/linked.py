@@ -15,11 +15,11 @@ from exgen.formula.evaluate import calculator
 from exgen.formula.numbers import Number, precisely, ten
 from exgen.formula.shapes import minus, total
 from exgen.formula.tree import Node, number, replace
+from exgen.traps.answer_statistics import often_share
 from exgen.traps.digits import is_telling
 from exgen.traps.distractors import Company, Value, right_value, wrong_values
-from exgen.traps.near import around, row_totals, squared_length
-from exgen.traps.piece import Dice
-from exgen.traps.survey import often_share
+from exgen.traps.nearby_values import around, row_totals, squared_length
+from exgen.traps.posed_part import Dice
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 

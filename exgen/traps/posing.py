@@ -22,7 +22,7 @@ from exgen.traps.error import find_the_error
 from exgen.traps.gaps import Gaps
 from exgen.traps.hiding import consequences, hidden_parts
 from exgen.traps.linked import wrong_values_together
-from exgen.traps.piece import Dice, Piece, run_on
+from exgen.traps.posed_part import Dice, Piece, run_on
 from exgen.traps.schemes import part_scheme
 from exgen.variant.variant import Variant
 

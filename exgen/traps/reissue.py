@@ -15,7 +15,7 @@ from exgen.narrate.solution import Posed, narrate
 from exgen.scheme import Gap, PartScheme
 from exgen.traps.concepts import with_reason
 from exgen.traps.judging import feedback, judged
-from exgen.traps.piece import Piece
+from exgen.traps.posed_part import Piece
 from exgen.traps.posing import open_pieces, pieces_of, with_pieces
 from exgen.variant.variant import Variant
 

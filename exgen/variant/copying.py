@@ -17,7 +17,7 @@ from exgen.formula.numbers import (
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer, make_answer
-from exgen.variant.straying import Errors
+from exgen.variant.rounding_error import Errors
 from exgen.variant.tolerance import CALCULATOR_FIGURES, enough_figures
 
 _CLOSE = mpq(1, 100)  # of the answer. A given that is further off is accepted only by coarse rounding

@@ -7,7 +7,7 @@ from exgen.formula.numbers import DomainError, Number
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer, make_answer
 from exgen.variant.copying import places_against_copying
-from exgen.variant.straying import Errors, rounding_errors
+from exgen.variant.rounding_error import Errors, rounding_errors
 from exgen.variant.tolerance import Figures, set_tolerances
 
 

@@ -8,7 +8,7 @@ from gmpy2 import mpq
 
 from exgen.formula.numbers import NOUGHT, Number, rounded, ten
 from exgen.variant.answer import Answer
-from exgen.variant.straying import HALF_DIGIT, Errors, in_figures
+from exgen.variant.rounding_error import HALF_DIGIT, Errors, in_figures
 
 FEWEST_FIGURES = 4
 CALCULATOR_FIGURES = 10  # what a school calculator shows

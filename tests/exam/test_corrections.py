@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import exgen
 from exgen import ExgenError
-from exgen.exam.record import Record
+from exgen.exam.record.store import Record
 from tests.exam.conftest import Course
 from tests.exam.step import (
     HALVED,

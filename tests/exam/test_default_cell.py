@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import exgen
-from exgen.exam import default_cell
-from exgen.exam.load import load_exam
+from exgen.exam.file import default_cell
+from exgen.exam.file.load import load_exam
 from tests.support import question
 
 CELLS = {

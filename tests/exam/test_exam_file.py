@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import exgen
 from exgen import ExgenError
-from exgen.exam.entries import shares
-from exgen.exam.holders import Holder, stems
-from exgen.exam.marking import step_marks
+from exgen.exam.file.entries import shares
+from exgen.exam.paper.marking_sheet import step_marks
+from exgen.exam.record.recipients import Holder, stems
 
 LINE = '[[question]]\nuse = "line.toml"\n'
 CASES = '[[question]]\nuse = "cases.toml"\n'

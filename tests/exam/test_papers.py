@@ -13,7 +13,7 @@ import zxingcpp
 from PIL import Image
 
 import exgen
-from exgen.exam import merging
+from exgen.exam.paper import merging
 from exgen.render import WRITERS
 
 LINE = '[[question]]\nuse = "line.toml"\n'
@@ -227,7 +227,7 @@ def test_the_example_builds_from_the_command_line(tmp_path):
 
 
 def test_a_large_class_is_merged_in_volumes(course, monkeypatch):
-    monkeypatch.setattr("exgen.exam.stages.VOLUME", 2)
+    monkeypatch.setattr("exgen.exam.build.stages.VOLUME", 2)
     report = exgen.build(course.exam, versions=3, out=course.out, workers=1)
     pages = {}
     for path in report.files:

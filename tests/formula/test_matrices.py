@@ -6,9 +6,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import exgen
+from exgen.checker.recompute import recompute
 from exgen.question.load import parse_question
 from exgen.question.scenario import Options
-from exgen.stress.opinions import recompute
 from exgen.variant.stream import Stream, make_plans
 from tests.properties.reader import check_result
 from tests.support import answers, equations, question, solved, statement

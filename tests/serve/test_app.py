@@ -7,10 +7,10 @@ import zipfile
 
 import pytest
 
-from exgen.api.course import Course
 from exgen.errors import ExgenError
 from exgen.serve import Server
 from exgen.serve.app import make_app
+from exgen.serve.course import Course
 from exgen.serve.guard import Guard
 from tests.serve.samples import EXAM, ROSTER, SQUARE
 

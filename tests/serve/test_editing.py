@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exgen.api.editing import Add, AddSection, Move, Remove, Set, edit_exam
 from exgen.errors import ExgenError
+from exgen.serve.editing import Add, AddSection, Move, Remove, Set, edit_exam
 from tests.serve.samples import EXAM
 
 SECTIONS = '''\

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exgen.api.course import Course
-from exgen.api.drafting import show
-from exgen.api.positions import statements
+from exgen.serve.course import Course
+from exgen.serve.drafting import show
+from exgen.serve.positions import statements
 
 QUESTION = """\
 text = '''

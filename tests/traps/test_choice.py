@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from exgen.traps import pose
 from exgen.traps.guessing import guessability, offered
-from exgen.traps.piece import Dice
+from exgen.traps.posed_part import Dice
 from tests.support import LOGISTIC, flat, question
 from tests.traps import samples as s
 

@@ -3,7 +3,7 @@ import pytest
 from gmpy2 import mpq
 
 from exgen.traps.guessing import Offered, guessability, offered
-from exgen.traps.piece import Dice
+from exgen.traps.posed_part import Dice
 from tests.traps import samples as s
 
 

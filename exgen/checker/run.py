@@ -1,0 +1,60 @@
+"""Sharing the cells among processes. A cell's report rests on its own job alone, so their number changes nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from itertools import groupby
+
+from exgen.checker.cell import Job, check_cell
+from exgen.checker.report import CellReport, Fault, QuestionReport, Report
+from exgen.question.load import Question
+from exgen.question.scenario import Options
+from exgen.workers import workers
+
+USUAL, FEWEST = 300, 20  # variants of a cell. In fewer, a sound mistake might never show.
+Progress = Callable[[int, int], object]  # called with the cells done, and how many there are
+Finished = Callable[[QuestionReport], object]
+
+
+def jobs_for(question: Question, reference: str, options: Options, seed: int, count: int | None) -> list[Job]:
+    """An exam may name no cell, so the question is also tried as it stands."""
+    cells = (None, *question.content.cells)
+    share = USUAL if count is None else max(-(-count // len(cells)), FEWEST)
+    return [
+        Job(question, reference, replace(options, cell=cell), setting, seed, share)
+        for cell in cells
+        for setting in question.content.settings or [None]
+    ]
+
+
+def run(jobs: Sequence[Job], processes: int, progress: Progress, finished: Finished) -> Report:
+    questions, done = [], 0
+    progress(done, len(jobs))
+    with workers(min(processes, len(jobs)), None, partial(import_module, "exgen.plan.algebra")) as pool:
+        started = [(job, pool.start(partial(check_cell, job))) for job in jobs]
+        for _, group in groupby(started, lambda pair: pair[0].question):
+            mine, cells = list(group), []
+            for _, result in mine:
+                cells.append(result())
+                progress(done := done + 1, len(jobs))
+            questions.append(_question(mine[0][0], cells))
+            finished(questions[-1])
+    return Report(questions)
+
+
+def _question(job: Job, cells: list[CellReport]) -> QuestionReport:
+    """A cell may hide a mistake, but one that the author named must show somewhere."""
+    content = job.question.content
+    overlays = [content, *content.cells.values(), *content.settings.values()]
+    named = dict.fromkeys(name for overlay in overlays for name in overlay.mistakes)
+    never = {name for cell in cells for name in cell.never_shown} - {n for cell in cells for n in cell.shown}
+    faults = [
+        Fault(
+            f"the mistake {name} never gives a wrong answer. Change it or the ranges, or remove it.",
+            job.command(*["--cell", "all"] * bool(content.cells), "--format", "json"),
+        )
+        for name in named
+        if name in never
+    ]
+    return QuestionReport(job.question.id, cells, faults)

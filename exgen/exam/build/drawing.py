@@ -1,0 +1,92 @@
+"""The work on one question for a whole class. A stream is sequential, so a build's drawing is split this way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from exgen.exam.issuing.assigning import Assigner, Seed
+from exgen.exam.file.entries import Source
+from exgen.exam.issuing.history import Past
+from exgen.exam.record.recipients import Holder
+from exgen.exam.record.issued import Givens, IssuedGiven
+from exgen.exam.issuing.issued_question import issuable, pilot, pose_source
+from exgen.exam.issuing.kept_numbers import givens_of
+from exgen.exam.paper.space import Need, needs
+from exgen.exam.issuing.number_sets import NumberSets, narrow_parts, shown_numbers
+from exgen.exam.record.store import Record
+from exgen.exam.issuing.samples import practice_sets, stream_of
+from exgen.exam.issuing.variant_store import Place, write
+from exgen.narrate.solution import Posed
+from exgen.traps.posing import pieces_of, with_pieces
+from exgen.variant.variant import Variant
+from exgen.variant.variety import answers_by_part, commonest_share
+
+_FEWEST_TO_COMPARE = 10  # papers; among fewer, equal answers may be chance
+
+
+class Drawn(NamedTuple):
+    places: dict[int, Place]  # by slot
+    needs: list[Need]
+    distinct: int
+    outside: list[Holder]  # whose kept numbers no longer meet the question's conditions
+    shared: list[str]  # the labels of the parts whose answer is the same on every paper
+
+
+class Practice(NamedTuple):
+    places: list[Place]
+    givens: list[dict[str, IssuedGiven]]
+    exposed: list[str]  # the labels of the parts that have too few sets of numbers to keep from the papers
+
+
+@dataclass(frozen=True)
+class Drawing:
+    exam: str
+    seed: Seed
+    record: Record
+    paged: bool
+
+    def papers(self, source: Source, holders: Sequence[Holder], past: Past, file: Path) -> Drawn:
+        assigner = Assigner(source, self.seed, past, self.exam)
+        key, numbers = assigner.stream.key, assigner.assign(holders)
+        slots = [holder.slot for holder in holders]
+        places = write(
+            file, (issuable(source, numbers[k], f"{key}:{k}", self.record, self.exam) for k in slots)
+        )
+        variants = {holder: numbers[holder.slot].variant for holder in holders}
+        return Drawn(
+            places=dict(zip(slots, places, strict=True)),
+            needs=needs(pilot(source, assigner.usual, key, self.exam), source.space) if self.paged else [],
+            distinct=len({(one.plan.scenario.setting, shown_numbers(one)) for one in variants.values()}),
+            outside=[holder for holder, one in variants.items() if not one.plan.scenario.options.conditions],
+            shared=_shared_parts(list(variants.values())),
+        )
+
+    def practice(self, source: Source, count: int, on_papers: Sequence[Givens], file: Path) -> Practice:
+        stream = stream_of(source, self.seed.value)
+        variants = [one for one in practice_sets(stream, NumberSets(on_papers), count) if _computes(one)]
+        posed = (
+            _computed_parts(pose_source(source, variant, f"{stream.key}:practice {at}", self.exam))
+            for at, variant in enumerate(variants)
+        )
+        narrow = (part for variant in variants for part in narrow_parts(variant.plan))
+        exposed = sorted({part.label for part in narrow if not part.has_plenty})
+        return Practice(write(file, posed), list(map(givens_of, variants)), exposed)
+
+
+def _computes(variant: Variant) -> bool:
+    return any(part.kind != "concept" for part in variant.plan.parts)
+
+
+def _computed_parts(posed: Posed) -> Posed:
+    """Other numbers do not change the answer to a conceptual part, so practising it would give the paper's away."""
+    return with_pieces(
+        posed, [piece for piece in pieces_of(posed) if piece.scheme.answers[0].kind != "concept"]
+    )
+
+
+def _shared_parts(variants: Sequence[Variant]) -> list[str]:
+    parts = answers_by_part(variants).values()
+    return [
+        same[0].part.label for same in parts if len(same) >= _FEWEST_TO_COMPARE and commonest_share(same) == 1
+    ]

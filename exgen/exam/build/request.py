@@ -1,0 +1,36 @@
+"""What a build is asked for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from exgen.exam.build.output_folder import EXPORTS
+from exgen.exam.record.recipients import Holder
+from exgen.exam.file.load import Exam
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order:
+    holders: Sequence[Holder]  # none for a practice page alone
+    redrawn: Sequence[Holder]
+    formats: Sequence[str]
+    practice_sets: int
+    out: Path
+    layouts: Path | None
+    processes: int
+
+    @property
+    def only_exports(self) -> bool:
+        """If so, it adds its files to the folder and leaves any papers there as they are."""
+        return bool(self.formats) and set(self.formats) <= set(EXPORTS)
+
+
+def look(exam: Exam, layouts: Path | None) -> str:
+    """A digest of the logo, the working space and the user's layouts, which all show on the paper."""
+    found = sha256(repr([source.space for source in exam.sources if source.space]).encode())
+    found.update(exam.logo.digest.encode() if exam.logo else b"")
+    for path in sorted([*layouts.rglob("*.j2"), *layouts.glob("words.toml")]) if layouts else ():
+        if not path.name.startswith(("key.", "answers.", "page.")):
+            found.update(path.name.encode() + path.read_bytes())
+    return found.hexdigest()

@@ -1,0 +1,153 @@
+"""An exam file, checked and with its questions opened."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from exgen.document import Block, joined
+from exgen.errors import ExgenError, located, suggest
+from exgen.exam.file.entries import Choices, EntryReader, KeptCells, Source, millimetres
+from exgen.exam.file.logo import Logo, read_logo
+from exgen.exam.file.schema import Entry, ExamFile, Section
+from exgen.exam.paper.documents import Front
+from exgen.files import parse_toml, read_text, title_from
+from exgen.markup.prose import parse_prose, parse_text
+from exgen.question import conventions
+
+MAX_QUESTIONS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Each student gets `pick` of the choices."""
+
+    choices: Choices
+    pick: int = 1
+
+    @property
+    def sources(self) -> list[Source]:
+        return [source for cells in self.choices for source in cells]
+
+
+@dataclass(frozen=True)
+class Run:
+    """A section, or with no heading the questions outside any."""
+
+    heading: str
+    intro: tuple[Block, ...]
+    shuffle: bool
+    groups: tuple[Group, ...]
+
+
+@dataclass(frozen=True)
+class Exam:
+    path: Path
+    content: ExamFile
+    front: Front
+    logo: Logo | None
+    runs: tuple[Run, ...]
+
+    @property
+    def groups(self) -> list[Group]:
+        return [group for run in self.runs for group in run.groups]
+
+    @property
+    def sources(self) -> list[Source]:
+        return [source for group in self.groups for source in group.sources]
+
+    @property
+    def roster(self) -> Path | None:
+        with located(self.path, "roster"):
+            return _beside(self.path, self.content.roster) if self.content.roster else None
+
+
+def load_exam(
+    path: Path, words: Mapping[str, str], text: str | None = None, kept_cells: KeptCells | None = None
+) -> Exam:
+    """`text` stands in for the file's content."""
+    with located(path):
+        content = parse_toml(read_text(path) if text is None else text, ExamFile)
+        if content.space is not None:
+            millimetres(content.space)
+        with located(path, "logo"):
+            logo = read_logo(_beside(path, content.logo)) if content.logo else None
+        return Exam(path, content, _front(content, path, words), logo, _runs(content, path, kept_cells))
+
+
+def _beside(exam: Path, name: str) -> Path:
+    path = exam.parent / name
+    try:
+        inside, found = path.resolve().is_relative_to(exam.parent.resolve()), path.is_file()
+    except (OSError, ValueError):
+        inside, found = True, False
+    if not inside:
+        raise ExgenError(f"'{name}' lies outside this file's folder", "Copy it into the folder.")
+    if not found:
+        raise ExgenError(
+            f"there is no file '{name}'", suggest(name, sorted(p.name for p in exam.parent.iterdir()))
+        )
+    return path
+
+
+def _front(content: ExamFile, path: Path, words: Mapping[str, str]) -> Front:
+    with located(path, "conventions"):
+        comma = conventions.choose(content.conventions)["decimal"] == "comma"
+    with located(path, "instructions"):
+        instructions = parse_prose(content.instructions)
+    with located(path, "aids"):
+        listed = [content.aids] if isinstance(content.aids, str) else content.aids
+        aids = joined((parse_text(aid) for aid in listed if aid.strip()), "; ")
+    duration = content.duration
+    return Front(
+        content.title.strip() or title_from(path.stem) or "Exam",
+        content.course.strip(),
+        str(content.date).strip(),
+        f"{duration} {words['minutes']}" if isinstance(duration, int) else duration.strip(),
+        instructions,
+        aids,
+        content.paper,
+        content.layout,
+        comma,
+    )
+
+
+def _runs(content: ExamFile, path: Path, kept_cells: KeptCells | None) -> tuple[Run, ...]:
+    reader = EntryReader(content, path.parent, kept_cells)
+    sections = [("", Section(title="", question=content.question))] if content.question else []
+    sections += [(f"section[{place}].", section) for place, section in enumerate(content.section, 1)]
+    if not sections:
+        raise ExgenError("the exam has no questions", 'Add [[question]] and under it use = "logistic-step".')
+    runs, count = [], 0
+    for prefix, section in sections:
+        if not section.question:
+            raise ExgenError(
+                "the section has no questions", "Head each of them [[section.question]].", field=prefix[:-1]
+            )
+        groups = []
+        for place, entry in enumerate(section.question, 1):
+            field = f"{prefix}question[{place}]"
+            groups += (mine := _groups(reader, entry, field))
+            if (count := count + sum(len(group.sources) for group in mine)) > MAX_QUESTIONS:
+                raise ExgenError(
+                    f"the exam draws on over {MAX_QUESTIONS} questions", "Split it.", field=field
+                )
+        with located(path, f"{prefix}text"):
+            intro = parse_prose(section.text)
+        shuffle = content.shuffle if section.shuffle is None else section.shuffle
+        runs.append(Run(section.title.strip(), intro, shuffle, tuple(groups)))
+    return tuple(runs)
+
+
+def _groups(reader: EntryReader, entry: Entry, field: str) -> list[Group]:
+    try:
+        if "decimal" in entry.conventions:
+            raise ExgenError(
+                "a paper has one decimal sign",
+                "Move decimal to the exam's [conventions].",
+                field="conventions",
+            )
+        return [Group(choices, entry.pick or 1) for choices in reader.read(entry, field)]
+    except ExgenError as error:
+        if not error.file:
+            error.field = f"{field}.{error.field}".rstrip(".")
+        raise

@@ -1,0 +1,1 @@
+"""Giving each paper its numbers, and keeping them when a question is corrected."""

@@ -1,0 +1,89 @@
+"""A variant as an exam's question: posed in its form, with what the record keeps of it."""
+
+from collections.abc import Callable, Iterator
+
+import msgspec
+from msgspec import structs
+
+from exgen.errors import CheckFailed, ExgenError
+from exgen.exam.file.entries import Source
+from exgen.exam.issuing.assigning import Numbers
+from exgen.exam.issuing.kept_numbers import givens_of
+from exgen.exam.issuing.variant_store import Spooled
+from exgen.exam.record.issued import Asked, IssuedQuestion, Marking
+from exgen.exam.record.store import Record
+from exgen.narrate.solution import Posed
+from exgen.traps.posing import forms_of, pose
+from exgen.traps.reissue import FORM_DATA, reprinted
+from exgen.variant.variant import Variant
+
+_PILOT = 3  # variants, or one for each setting
+
+
+def pose_source(source: Source, variant: Variant, dice: str, exam: str) -> Posed:
+    try:
+        posed = pose(variant, source.form, dice)
+    except ExgenError as error:
+        if source.form and not isinstance(error, CheckFailed):
+            error.cause = ", ".join(filter(None, (source.name, error.field))) + f": {error.cause}"
+            error.file, error.field = exam, f"{source.field}.form"
+        raise
+    if source.title is None:
+        return posed
+    return structs.replace(posed, problem=structs.replace(posed.problem, title=source.title))
+
+
+def pilot(source: Source, variant_of: Callable[[int], Variant], key: str, exam: str) -> Iterator[Posed]:
+    """The variants by which pages are laid out. They are the same whoever sits the exam."""
+    for slot in range(max(_PILOT, len(source.options))):
+        yield pose_source(source, variant_of(slot), f"{key}:{slot}", exam)
+
+
+def issuable(source: Source, numbers: Numbers, new_dice: str, record: Record, exam: str) -> Spooled:
+    """Numbers that were issued before keep their options, claims and gaps too, as far as those still fit."""
+    variant, earlier = numbers
+    dice = earlier.question.dice if earlier else new_dice
+    posed = pose_source(source, variant, dice, exam)
+    has_forms = any(part.form != "open" for part in posed.scheme)
+    if earlier and has_forms and (printed := record.paper(earlier.code).posed(earlier.position)):
+        posed = reprinted(variant, posed, printed, earlier.question.wording == source.wording)
+    data = msgspec.Raw(msgspec.json.encode(posed.data))
+    return Spooled(
+        posed.problem, posed.solution, data, issued_question(source, variant, dice), marking_of(posed)
+    )
+
+
+def issued_question(source: Source, variant: Variant, dice: str) -> IssuedQuestion:
+    scenario, forms = variant.plan.scenario, forms_of(variant.plan, source.form)
+    asked = (
+        Asked(
+            form,
+            ask.id,
+            ask.find,
+            ask.text,
+            answer.part.kind,
+            ask.in_terms_of,
+            answer.asked_places,
+            ask.figures,
+        )
+        for form, ask, answer in zip(forms, scenario.asks, variant.answers, strict=True)
+    )
+    return IssuedQuestion(
+        identity=source.identity,
+        use=source.use,
+        field=source.field,
+        setting=scenario.setting,
+        conventions=dict(scenario.options.conventions),
+        givens=givens_of(variant),
+        asked=tuple(asked),
+        keep_figures=variant.figures,
+        dice=dice,
+        source=source.question.digest,
+        recipe=source.recipe,
+        wording=source.wording,
+    )
+
+
+def marking_of(posed: Posed) -> Marking:
+    form_data = ({key: data[key] for key in FORM_DATA if key in data} for data in posed.data["answers"])
+    return Marking(posed.scheme, tuple(form_data))

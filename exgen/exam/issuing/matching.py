@@ -1,0 +1,101 @@
+"""Which of an exam's questions each printed question has become.
+
+An id is not enough to tell, since files are renamed, swapped, and copied out of the bank to be mended.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from exgen.exam.file.entries import Source
+from exgen.exam.record.issued import Identity, IssuedQuestion
+from exgen.question.load import Question
+from exgen.question.schema import Overlay, QuestionFile
+
+
+class Revision(NamedTuple):
+    """A printed question, as the papers that have it know it."""
+
+    identity: Identity
+    source: str  # the digest of its file
+
+
+def revision_of(issued: IssuedQuestion) -> Revision:
+    return Revision(issued.identity, issued.source)
+
+
+class Printed(NamedTuple):
+    issued: IssuedQuestion  # on one of its papers
+    question: Question  # as its file was
+    is_recent: bool  # whether it is on anyone's latest paper
+
+
+def match(printed: Mapping[Revision, Printed], sources: Sequence[Source]) -> dict[Revision, Source]:
+    """One to one, with the surest pairs first."""
+    copies_before = Counter(_case(old.issued.identity) for old in printed.values() if old.is_recent)
+    copies_now = Counter(_case(source.identity) for source in sources)
+
+    def sureness(pair: tuple[Revision, Source]) -> tuple[int, ...]:
+        old, source = printed[pair[0]], pair[1]
+        before, now = old.issued.identity, source.identity
+        return (
+            old.is_recent,
+            old.question.content == source.question.content,
+            _likeness(old.question.content, source.question.content),
+            before == now and copies_before[_case(before)] == copies_now[_case(now)],
+            old.issued.recipe == source.recipe and old.issued.field == source.field,
+            old.issued.recipe == source.recipe,
+            old.issued.field == source.field,
+            before == now,
+        )
+
+    pairs = [(key, source) for key, old in printed.items() for source in sources if _may_be(old, source)]
+    found: dict[Revision, Source] = {}
+    for revision, source in sorted(pairs, key=sureness, reverse=True):
+        if revision not in found and source not in found.values():
+            found[revision] = source
+    return found
+
+
+def _case(identity: Identity) -> tuple[str, str | None]:
+    return identity.id, identity.cell
+
+
+def _may_be(old: Printed, source: Source) -> bool:
+    """An exam that chooses another cell means to have other numbers, so only a cell's name may change."""
+    before, now = old.question.content, source.question.content
+    same_cell = renamed(old.issued.identity.cell, before.cells, now.cells) == source.identity.cell
+    return same_cell and (old.issued.identity.id == source.question.id or are_alike(before, now))
+
+
+def are_alike(before: QuestionFile, now: QuestionFile) -> bool:
+    """Whether two files are plainly one question, before and after an edit."""
+    if before.given.keys() != now.given.keys():
+        return False
+    shares_words = before.title == now.title != "" or before.text == now.text != ""
+    same_words = (before.title, before.text) == (now.title, now.text)  # even if there are none
+    same_outline = same_words and before.given == now.given and _finds(before) == _finds(now)
+    return shares_words or (bool(before.given) and same_outline) or before == now
+
+
+def _likeness(before: QuestionFile, now: QuestionFile) -> int:
+    return sum(
+        getattr(before, key) == getattr(now, key) for key in ("title", "text", "given", "model", "ask")
+    )
+
+
+def _finds(overlay: Overlay) -> list[str]:
+    return [ask.find for ask in overlay.ask]
+
+
+def renamed(name: str | None, before: Mapping[str, Overlay], now: Mapping[str, Overlay]) -> str | None:
+    """The present name of a cell or setting. One that has gone may be a new one with the same formulas."""
+    if name is None or name in now or name not in before:
+        return name
+
+    def formulas(overlay: Overlay) -> object:
+        return overlay.model, overlay.given.keys(), overlay.pin.keys(), _finds(overlay)
+
+    lost = [old for old in before if old not in now and formulas(before[old]) == formulas(before[name])]
+    gained = [new for new in now if new not in before and formulas(now[new]) == formulas(before[name])]
+    return dict(zip(lost, gained, strict=False)).get(name, name)

@@ -1,0 +1,171 @@
+"""From record format 1, which holds each paper's text but not its givens or which file a question came from.
+
+The givens are found by drawing again, and are taken only if the stored paper shows them.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from msgspec import structs
+
+from exgen.document import Problem, Solution
+from exgen.errors import ExgenError
+from exgen.exam.file.dealing import deal
+from exgen.exam.file.entries import Source
+from exgen.exam.file.load import Exam
+from exgen.exam.issuing.issued_question import issued_question
+from exgen.exam.issuing.kept_numbers import givens_of, solve_issued
+from exgen.exam.issuing.printed_text import (
+    has_same_answers,
+    names_givens,
+    numbers_in,
+    printed_marking,
+    printed_precision,
+    shows,
+)
+from exgen.exam.issuing.samples import stream_of
+from exgen.exam.record.issued import FORMAT, IssuedPaper, IssuedQuestion, Marking
+from exgen.exam.record.recipients import Holder, holder_of
+from exgen.exam.record.slots import State, keep_default_cells
+from exgen.exam.record.store import Record
+from exgen.narrate.statement import problem
+from exgen.variant.stream import Source as Draws
+from exgen.variant.variant import Variant
+
+# A stream may put off ten draws for each that it issues, and a few dozen at its start.
+_DRAWS_A_SLOT, _DRAWS_BESIDE = 12, 200
+
+
+class _Found(NamedTuple):
+    source: Source
+    variant: Variant
+
+
+def migrate(record: Record, state: State, exam: Exam, seed: object, keeping: Collection[str]) -> list[str]:
+    """Store the papers again in this format. Returns the codes of those that corrections cannot wholly reach.
+
+    `keeping` are the keys of the holders whose numbers must be found.
+    """
+    not_found = []
+    finders = {source: _Finder(source, seed, state.slots) for source in exam.sources}
+    for key, issue in state.holders.items():
+        hand = [dealt.source for dealt in deal(exam, seed, issue.slot)]
+        papers = [paper for paper in map(record.paper, issue.codes) if paper.format != FORMAT]
+        for paper in papers:
+            found = _questions(paper, issue.slot, hand, finders)
+            is_latest = paper.key.paper.code == issue.latest
+            if is_latest and key in keeping:
+                _refuse_lost(exam, holder_of(key, issue.name), paper, found, hand)
+            own = is_latest or all(
+                one and finders[one.source].is_usual(one.variant, issue.slot) for one in found
+            )
+            migrated = _migrated(paper, found, issue.slot if own else None, seed, finders)
+            record.draft(migrated)
+            if None in migrated.markings:
+                not_found.append(paper.key.paper.code)
+    state.format = FORMAT
+    keep_default_cells(state, exam.sources)
+    record.commit(state, {source.question.digest: source.question.source for source in exam.sources})
+    return not_found
+
+
+def _questions(
+    paper: IssuedPaper, slot: int, hand: Sequence[Source], finders: dict[Source, "_Finder"]
+) -> list[_Found | None]:
+    """Each question is looked for where it would be dealt now, and then under its title."""
+    found: list[_Found | None] = []
+    for at, (item, solution) in enumerate(zip(paper.key.paper.items, paper.key.solutions, strict=True)):
+        titled = [source for source in (*hand, *finders) if source.printed_title == item.problem.title]
+        dealt = [source for source in hand[at : at + 1] if source in titled or not titled]
+        taken = {one.source for one in found if one}
+        sources = [source for source in dict.fromkeys([*dealt, *titled]) if source not in taken]
+        variants = ((source, finders[source].find(item.problem, solution, slot)) for source in sources)
+        found.append(next((_Found(source, variant) for source, variant in variants if variant), None))
+    return found
+
+
+def _refuse_lost(
+    exam: Exam, holder: Holder, paper: IssuedPaper, found: Sequence[_Found | None], hand: Sequence[Source]
+) -> None:
+    """A question that is only added, or only removed, loses nobody's numbers."""
+    known = {one.source for one in found if one}
+    lost = [item for item, one in zip(paper.key.paper.items, found, strict=True) if not one]
+    if lost and (unknown := [source for source in hand if source not in known]):
+        source = next((one for one in unknown if one.printed_title == lost[0].problem.title), unknown[0])
+        raise ExgenError(
+            f"an earlier exgen built these papers, and {source.name} no longer draws the numbers of question "
+            f"{lost[0].number} on the paper of {holder}, code {paper.key.paper.code}",
+            "If the exam or the question was edited since, undo that, build once, and edit it again. If the exam is "
+            "still to come, --redraw all makes new papers. exgen key still prints the keys as they were.",
+            str(exam.path),
+            source.field,
+        )
+
+
+def _migrated(
+    paper: IssuedPaper,
+    found: Sequence[_Found | None],
+    slot: int | None,
+    seed: object,
+    finders: dict[Source, "_Finder"],
+) -> IssuedPaper:
+    questions: list[IssuedQuestion | None] = []
+    markings: list[Marking | None] = []
+    for item, solution, one in zip(paper.key.paper.items, paper.key.solutions, found, strict=True):
+        question, marking = None, None
+        if one:
+            source, variant = one
+            dice = f"{finders[source].stream.key}:{slot}"
+            with suppress(ExgenError):
+                variant = solve_issued(
+                    variant.plan, givens_of(variant), {}, printed_precision(variant, item.problem)
+                )
+                marking = printed_marking(variant, source.form, dice, item.problem, solution)
+            # With no recipe, the next correction is sure to look at it.
+            question = structs.replace(issued_question(source, variant, dice), recipe="", wording="")
+        questions.append(question)
+        markings.append(marking)
+    return IssuedPaper(FORMAT, paper.key, slot, str(seed), tuple(questions), tuple(markings))
+
+
+class _Finder:
+    def __init__(self, source: Source, seed: object, slots: int) -> None:
+        self.stream = stream_of(source, seed)
+        most = _DRAWS_A_SLOT * slots + _DRAWS_BESIDE
+        self._unread = (variant for draws in self.stream.sources for variant in _valid(draws, most))
+        self._by_statement: defaultdict[tuple[str, ...], list[Variant]] = defaultdict(list)
+
+    def is_usual(self, variant: Variant, slot: int) -> bool:
+        return variant is self._usual(slot)
+
+    def _usual(self, slot: int) -> Variant | None:
+        with suppress(ExgenError):
+            return self.stream[slot]
+        return None
+
+    def find(self, printed: Problem, solution: Solution, slot: int) -> Variant | None:
+        """The slot's own draw, or else any that the stream might have given it before an edit."""
+        usual = self._usual(slot)
+        if usual and (
+            shows(printed, usual)
+            or names_givens(printed, usual)
+            or has_same_answers(printed, solution, usual)
+        ):
+            return usual
+        wanted = numbers_in(printed.statement)
+        for variant in self._by_statement[wanted]:
+            if shows(printed, variant):
+                return variant
+        for variant in self._unread:
+            self._by_statement[statement := numbers_in(problem(variant).statement)].append(variant)
+            if statement == wanted and shows(printed, variant):
+                return variant
+        return None
+
+
+def _valid(draws: Draws, most: int) -> Iterator[Variant]:
+    with suppress(ExgenError):
+        yield from islice(Draws(draws.plan, draws.key).valid(draws.key), most)

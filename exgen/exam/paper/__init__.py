@@ -1,0 +1,1 @@
+"""A paper and its key: how they are laid out and printed."""

@@ -1,0 +1,114 @@
+"""One table of every paper's answers."""
+
+import datetime
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from exgen.document import PartSolution, Table
+from exgen.exam.paper.documents import Key
+from exgen.exam.record.recipients import Holder
+from exgen.markup.widths import text_width
+from exgen.render.writer import letter
+
+_WIDTH = 86  # em across a landscape page
+_WIDEST_CELL = 16
+_NUMBER = re.compile(r"-?[0-9]+(?:\.([0-9]+))?")
+
+
+class Answers(NamedTuple):
+    holder: Holder
+    code: str
+    by_part: dict[tuple[int, str], str]  # by the number and letter on this paper
+
+
+class _Data(msgspec.Struct):
+    answers: list[dict[str, Any]]
+
+
+def answers_of(key: Key, data: Sequence[msgspec.Raw], words: Mapping[str, str]) -> dict[tuple[int, str], str]:
+    found = {}
+    for item, solution, raw in zip(key.paper.items, key.solutions, data, strict=True):
+        for solved, answer in zip(solution.parts, msgspec.json.decode(raw, type=_Data).answers, strict=True):
+            found[item.number, solved.label] = _answer(solved, answer, words["step"])
+    return found
+
+
+def _answer(solved: PartSolution, data: dict[str, Any], step: str) -> str:
+    if solved.correct:
+        return " ".join(map(letter, solved.correct))
+    if "gaps" in data:
+        return "; ".join(map(_plain, data["gaps"]))
+    value = _plain(data.get("formula") or data.get("exact") or data["value"])
+    return f"{step} {data['error']['step']}: {value}" if "error" in data else value
+
+
+def _plain(value: Any) -> str:
+    return f"[{', '.join(map(_plain, value))}]" if isinstance(value, list) else str(value)
+
+
+def _columns(rows: Sequence[Answers]) -> list[tuple[int, str]]:
+    return sorted({part for row in rows for part in row.by_part})
+
+
+def tables(rows: Sequence[Answers], who: Sequence[str], words: Mapping[str, str], comma: bool) -> list[Table]:
+    """As many tables as it takes to fit the page, each led by whose paper it is."""
+    lead = [[words["paper"], *who], [words["code"], *(row.code for row in rows)]]
+    groups: list[list[list[str]]] = []
+    used = float(_WIDTH)
+    for part in _columns(rows):
+        column = [f"{part[0]}{part[1]}", *(_typeset(row.by_part.get(part, ""), comma) for row in rows)]
+        if (used := used + _width(column)) > _WIDTH:
+            groups.append([*lead])
+            used = sum(map(_width, (*lead, column)))
+        groups[-1].append(column)
+    found = []
+    for group in groups:
+        header, *body = (tuple((cell,) for cell in row) for row in zip(*group, strict=True))
+        found.append(
+            Table(header, tuple(body), "ll" + "".join("lr"[_width(c) < _WIDEST_CELL] for c in group[2:]))
+        )
+    return found
+
+
+def _typeset(cell: str, comma: bool) -> str:
+    cell = re.sub(r"(?<!\w)-", "−", cell)
+    return re.sub(r"(?<=\d)\.(?=\d)", ",", re.sub(r"(?<=[\d\]]), ", "; ", cell)) if comma else cell
+
+
+def _width(column: Sequence[str]) -> float:
+    return min(text_width((max(column, key=len),)), _WIDEST_CELL) + 1.1
+
+
+def write_workbook(rows: Sequence[Answers], words: Mapping[str, str], path: Path) -> None:
+    """Names and IDs are text cells, so that none is taken for a formula, a date or a number."""
+    from xlsxwriter import Workbook
+
+    columns = _columns(rows)
+    with path.open("wb") as file, Workbook(file, {"in_memory": True}) as book:
+        book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # in place of the clock
+        sheet, text, bold = (
+            book.add_worksheet(),
+            book.add_format({"num_format": "@"}),
+            book.add_format({"bold": True}),
+        )
+        places = [book.add_format({"num_format": f"0.{'0' * count}".rstrip(".")}) for count in range(15)]
+        headings = [words[word] for word in ("code", "name", "student_id", "version")]
+        for at, heading in enumerate([*headings, *(f"{number}{label}" for number, label in columns)]):
+            sheet.write_string(0, at, heading, bold)
+        for line, (holder, code, by_part) in enumerate(rows, 1):
+            for at, cell in enumerate((code, holder.name, holder.printed_id)):
+                sheet.write_string(line, at, cell, text)
+            if holder.version:
+                sheet.write_number(line, 3, holder.version)
+            for at, cell in enumerate((by_part.get(part, "") for part in columns), len(headings)):
+                if len(cell) < 16 and (number := _NUMBER.fullmatch(cell)):
+                    sheet.write_number(line, at, float(cell), places[len(number[1] or "")])
+                else:
+                    sheet.write_string(line, at, cell, text)
+        sheet.freeze_panes(1, 3)
+        sheet.set_column(0, len(headings) + len(columns), 12)
+        sheet.set_column(1, 1, 28)

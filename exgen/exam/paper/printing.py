@@ -1,0 +1,107 @@
+"""Papers, keys and answer tables as files, in any format that has their layouts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from math import ceil
+from pathlib import Path
+
+from msgspec import structs
+
+from exgen.exam.file.logo import Logo
+from exgen.exam.paper.answer_table import Answers, tables
+from exgen.exam.paper.blank import blank_paper
+from exgen.exam.paper.documents import Front, Item, Key, Paper
+from exgen.exam.paper.marking_sheet import marking_sheet, with_marks
+from exgen.exam.paper.pagination import paginate
+from exgen.exam.paper.space import Need
+from exgen.render import WRITERS, render_layout
+from exgen.render.layouts import words
+
+PAGED = ("pdf", "tex")
+Files = dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class Printer:
+    format: str
+    layouts: Path | None = None
+    logo: Logo | None = None
+    alone: bool = False  # with no figures beside the file
+
+    def paper(self, paper: Paper, room: Sequence[Sequence[Need]], stem: str, blank: bool = False) -> Files:
+        """A `blank` paper has the headings and boxes, for marking out regions on a scan, and no more."""
+        paged = self.format in PAGED
+        if blank:
+            paper = blank_paper(paper, room)
+        context = {
+            "paper": self.printable(paper),
+            "pages": paginate(paper, room, blank) if paged and paper.front.layout != "problems" else [],
+            "qr": qr_runs(paper.code) if paged and not blank else [],
+            "points_rows": _points_rows(paper),
+            "logo": self.logo,
+            "blank": blank,
+            "custom": self.layouts
+            is not None,  # and so perhaps with other fonts or margins than were estimated
+        }
+        return self._render("paper", context, paper.front, stem)
+
+    def key(self, key: Key, stem: str, hand_back: bool = False) -> Files:
+        """The copy to hand back to the student has no marks and no marking sheet."""
+        front, solutions = key.paper.front, key.solutions
+        w = WRITERS[self.format](words(self.layouts), stem, front.decimal_comma)
+        if not hand_back:
+            solutions = tuple(
+                with_marks(solution, item.problem.parts, w.points)
+                for item, solution in zip(key.paper.items, solutions, strict=True)
+            )
+        context = {
+            "key": Key(self.printable(key.paper), solutions),
+            "sheet": None if hand_back else marking_sheet(key, self.format in PAGED, w),
+            "hand_back": hand_back,
+        }
+        return self._render("key", context, front, stem)
+
+    def answers(self, front: Front, rows: Sequence[Answers], stem: str) -> Files:
+        known = words(self.layouts)
+        who = [
+            f"{known['version']} {holder.version}"
+            if holder.version
+            else " ".join(filter(self.can_print, (holder.printed_id, holder.name))).strip()
+            for holder, *_ in rows
+        ]
+        context = {"front": front, "tables": tables(rows, who, known, front.decimal_comma)}
+        return self._render("answers", context, front, stem)
+
+    def can_print(self, text: str) -> bool:
+        return WRITERS[self.format].can_print(text)
+
+    def printable(self, paper: Paper) -> Paper:
+        """Without a name or ID that would come out as empty boxes."""
+        lost = {field: "" for field in ("name", "student_id") if not self.can_print(getattr(paper, field))}
+        return structs.replace(paper, **lost)
+
+    def _render(self, layout: str, context: Mapping[str, object], front: Front, stem: str) -> Files:
+        context = {**context, "size": front.size}
+        return render_layout(
+            layout, context, self.format, self.layouts, stem, front.decimal_comma, self.alone
+        )
+
+
+def _points_rows(paper: Paper) -> list[list[Item | None]]:
+    """The columns of the cover's table, in even rows that fit the page. None stands for the total."""
+    columns = [*paper.items, None]
+    each = ceil(len(columns) / ceil(len(columns) / 13))
+    return [columns[at : at + each] for at in range(0, len(columns), each)]
+
+
+def qr_runs(code: str) -> list[list[tuple[int, int]]]:
+    """Each row of a 21 by 21 QR code, as the start and length of its dark runs."""
+    from segno import make_qr
+
+    rows = []
+    # Trying all eight masks takes six times as long, and a symbol this small reads well with any.
+    for modules in make_qr(code, error="h", version=1, mask=2).matrix:
+        runs = [(dark, list(run)) for dark, run in groupby(range(len(modules)), modules.__getitem__)]
+        rows.append([(run[0], len(run)) for dark, run in runs if dark])
+    return rows

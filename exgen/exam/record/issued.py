@@ -1,0 +1,156 @@
+"""What a record holds about one paper. The fields are a stored format, which docs/records.md describes."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import Any
+
+from gmpy2 import mpq
+from msgspec import Struct, structs
+
+from exgen.document import PartSolution, Solution, Styled, Text
+from exgen.exam.paper.documents import Key
+from exgen.formula.numbers import Number
+from exgen.narrate.solution import Posed
+from exgen.scheme import Entries, Form, Kind, PartScheme
+
+FORMAT = 2
+_DIGEST_LENGTH = 16
+_NOT_CORRECTED = "this key could not follow the changes to its question"
+_WAS, _IS_NOW = "The key was ", "The answer is now "
+
+
+def digest(*things: object) -> str:
+    return sha256(repr(things).encode()).hexdigest()[:_DIGEST_LENGTH]
+
+
+class Identity(Struct, frozen=True):
+    """Which of an exam's questions this is. With the seed, it keys the stream of numbers."""
+
+    id: str
+    cell: str | None
+    occurrence: int
+
+
+class IssuedGiven(Struct, frozen=True, omit_defaults=True):
+    entries: Entries
+    shape: tuple[int, ...] = ()
+    unseen: bool = False  # if the paper does not print it
+    computed_by: str = ""  # a digest of its formula, if it is worked out from other givens
+
+    @property
+    def numbers(self) -> tuple[Number, ...]:
+        return tuple(map(mpq, self.entries))
+
+
+Givens = Mapping[str, IssuedGiven]
+
+
+class Asked(Struct, frozen=True, omit_defaults=True):
+    """What the paper asks for in one [[ask]], and how."""
+
+    form: Form
+    id: str = ""
+    find: str = ""
+    text: str = ""
+    kind: Kind = "decimal"
+    in_terms_of: tuple[str, ...] = ()
+    places: int | None = None
+    figures: int | None = None
+
+
+class IssuedQuestion(Struct, frozen=True, kw_only=True):
+    """All that it takes to pose a paper's question again."""
+
+    identity: Identity
+    use: str  # as an exam file would refer to it
+    field: str  # its place in the exam file, such as question[2]
+    setting: str | None
+    conventions: dict[str, str | int]
+    givens: dict[str, IssuedGiven]
+    asked: tuple[Asked, ...]
+    keep_figures: int
+    dice: str  # the key of its options, claims and gaps
+    source: str  # the name in the record of the question file that it was last matched with
+    recipe: str  # a digest of that file and of what the exam chooses about it
+    wording: str  # a digest of as much of those as can show on the paper
+
+
+class Marking(Struct, frozen=True, omit_defaults=True):
+    """How one question is marked. Each of these runs over the parts as they are printed."""
+
+    scheme: tuple[PartScheme, ...]
+    form_data: tuple[dict[str, Any], ...]  # what each part's form adds to its JSON
+    stand_ins: dict[int, PartSolution] = {}  # printed in place of a solution that no longer fits, by position
+    outdated: str = ""  # why the key could not follow the latest correction
+
+
+class IssuedPaper(Struct, frozen=True):
+    """`questions` and `markings` run over the paper's items, and are None where format 1 left them unknown."""
+
+    format: int
+    key: Key
+    slot: int | None
+    seed: str
+    questions: tuple[IssuedQuestion | None, ...]
+    markings: tuple[Marking | None, ...]
+
+    def posed(self, at: int) -> Posed | None:
+        """One question as it was printed. Its data holds only what the forms add."""
+        if not (marking := self.markings[at]):
+            return None
+        problem, solution = self.key.paper.items[at].problem, self.key.solutions[at]
+        return Posed(problem, solution, {"answers": marking.form_data}, marking.scheme)
+
+    def key_to_print(self) -> Key:
+        """With a notice on each part that a correction has left to be marked by hand."""
+        solutions = tuple(map(_with_notices, self.key.solutions, self.markings))
+        return structs.replace(self.key, solutions=solutions) if self.format == FORMAT else self.key
+
+    def numbers(self) -> list[object]:
+        """Equal for two papers that ask the same things about the same numbers."""
+        return [
+            (question.identity.id, _printed_givens(question), [asked.form for asked in question.asked])
+            if question and marking
+            else item.problem
+            for item, question, marking in zip(
+                self.key.paper.items, self.questions, self.markings, strict=True
+            )
+        ]
+
+    def marks(self) -> list[object]:
+        """Equal for two papers that can be marked from one key."""
+        return [
+            self.numbers(),
+            *(
+                (list(map(_marks, marking.scheme)), marking.outdated) if marking else solution
+                for marking, solution in zip(self.markings, self.key.solutions, strict=True)
+            ),
+        ]
+
+
+def _printed_givens(question: IssuedQuestion) -> dict[str, Entries]:
+    return {name: given.entries for name, given in question.givens.items() if not given.unseen}
+
+
+def _marks(part: PartScheme) -> object:
+    """Where there are options, only the letters count."""
+    return part.points, part.by_hand, [option.right for option in part.options] or part
+
+
+def _with_notices(solution: Solution, marking: Marking | None) -> Solution:
+    parts = []
+    for at, part in enumerate(solution.parts):
+        if not marking or marking.outdated:
+            why = f"{_NOT_CORRECTED} ({marking.outdated})" if marking else _NOT_CORRECTED
+            part = _by_hand(part, why, (_WAS, *part.answer))
+        elif stand_in := marking.stand_ins.get(at):
+            # A part with no `find` has no answer but its options.
+            answer = (_IS_NOW, *stand_in.answer) if stand_in.answer else (_WAS, *part.answer)
+            part = _by_hand(stand_in, marking.scheme[at].by_hand, answer)
+        parts.append(part)
+    return structs.replace(solution, parts=tuple(parts))
+
+
+def _by_hand(part: PartSolution, why: str, answer: Text) -> PartSolution:
+    notice = (Styled("strong", ("Mark by hand:",)), f" {why}. ")
+    return structs.replace(part, answer=(*notice, *answer), by_hand=True)

@@ -1,0 +1,121 @@
+"""Figures drawn from a question's own formulas and numbers."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from gmpy2 import mpq
+
+from exgen.document import Figure
+from exgen.errors import ExgenError, located, suggest
+from exgen.formula.evaluate import Values, run
+from exgen.formula.numbers import DomainError, Number, precisely
+from exgen.formula.printed import literal
+from exgen.narrate import diagrams, placeholders
+from exgen.narrate.definitions import called
+from exgen.plan.calls import require_scalar
+from exgen.plan.plan import Plan
+from exgen.question.schema import Plot
+from exgen.variant.variant import Variant
+
+SAMPLES = 160
+
+
+def statement_figures(variant: Variant) -> list[Figure]:
+    plan = variant.plan
+    with located(plan.file, "diagram"):
+        if plan.content.diagram == "graph":
+            return [diagrams.computation_graph(variant, blank=True)]
+        return [diagrams.layered_network(variant)] if plan.content.diagram == "network" else []
+
+
+def solution_figures(variant: Variant) -> list[Figure]:
+    plan, figures = variant.plan, []
+    if plan.content.diagram == "graph":
+        with located(plan.file, "diagram"):
+            figures.append(diagrams.computation_graph(variant, blank=False))
+    for place, spec in enumerate(plan.content.plot, 1):
+        with located(plan.file, f"plot[{place}]"):
+            figures.append(_plot(variant, spec))
+    return figures
+
+
+def scalar_key(plan: Plan, formula: str) -> str:
+    aside = plan.aside(formula)
+    require_scalar(aside.node, formula)
+    return aside.program.keys[0]
+
+
+def value_at(variant: Variant, formula: str) -> float:
+    return float(variant.plan.aside(formula).program(variant.values)[scalar_key(variant.plan, formula)])
+
+
+def fixed_values(plan: Plan, fixed: Mapping[str, Decimal]) -> Values:
+    for name, value in fixed.items():
+        if name not in plan.model or not value.is_finite():
+            raise ExgenError(f"cannot set '{name}' to {value}", suggest(name, plan.resolver.known))
+    return {scalar_key(plan, name): mpq(*value.as_integer_ratio()) for name, value in fixed.items()}
+
+
+def describe_fixed(plan: Plan, fixed: Values) -> str:
+    return r",\ ".join(f"{plan.printer.key(key)} = {literal(value).tex}" for key, value in fixed.items())
+
+
+def trace(
+    variant: Variant, x: str, y: str, start: float, end: float, fixed: Values
+) -> list[tuple[float, float]]:
+    """Points on y as x moves, with everything that x does not affect left as it is."""
+    plan = variant.plan
+    if not -1e9 < start < end < 1e9:
+        raise ExgenError("the range is empty or too wide", "Make 'from' less than 'to', both within ±10⁹.")
+    moving, result = scalar_key(plan, x), scalar_key(plan, y)
+    lines = plan.model.lines(
+        [result], lambda key: None if key == moving or key in fixed else plan.model.worked(key)
+    )
+    values = variant.values | fixed
+
+    def height(at: Number) -> float:
+        try:
+            return float(precisely(run, lines, values | {moving: at})[result])
+        except DomainError:
+            return float("nan")
+
+    low, high = mpq(str(start)), mpq(str(end))
+    return [(float(at), height(at)) for at in (low + (high - low) * k / SAMPLES for k in range(SAMPLES + 1))]
+
+
+def axis_label(plan: Plan, formula: str) -> str:
+    node = plan.aside(formula).node
+    return plan.printer(plan.resolver.as_written(node))
+
+
+def in_words(plan: Plan, formula: str) -> str:
+    return (called(plan, formula) if formula in plan.model else "") or formula
+
+
+def _plot(variant: Variant, spec: Plot) -> Figure:
+    from exgen.figures.plot import Curve, Mark, Panel, plot
+
+    plan, panels = variant.plan, []
+    labels = [axis_label(plan, curve) for curve in spec.curves]
+    for setting in spec.panels or [{}]:
+        fixed = fixed_values(plan, setting)
+        curves = [
+            Curve(
+                label if len(labels) > 1 else "", trace(variant, spec.x, curve, spec.start, spec.end, fixed)
+            )
+            for curve, label in zip(spec.curves, labels, strict=True)
+        ]
+        marks = []
+        if all(variant.values.get(key) == value for key, value in fixed.items()):
+            for curve in spec.curves:
+                try:
+                    slope = value_at(variant, f"grad({curve}, {spec.x})") if spec.tangents else None
+                    marks.append(Mark("", value_at(variant, spec.x), value_at(variant, curve), slope))
+                except DomainError:
+                    continue
+        panels.append(
+            Panel(axis_label(plan, spec.x), r",\ ".join(labels), curves, marks, describe_fixed(plan, fixed))
+        )
+    curves_in_words = " and ".join(in_words(plan, curve) for curve in spec.curves)
+    alt = f"Plot of {curves_in_words} against {in_words(plan, spec.x)}, with this case marked."
+    return Figure(plot(panels), alt, placeholders.sentence(variant, plan.prose(spec.caption)))

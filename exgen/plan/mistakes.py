@@ -1,0 +1,151 @@
+"""Other routes to the answers: with a mistake, or without cancelling. Each is the model built again, patched."""
+
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from exgen.document import Paragraph
+from exgen.errors import ExgenError, located, suggest
+from exgen.formula.evaluate import Line, Values, run
+from exgen.formula.numbers import at_most_precision, precisely
+from exgen.formula.tree import Node
+from exgen.plan.common_mistakes import Slip, common_slips
+from exgen.plan.gradient import gradient_name
+from exgen.plan.model import Model
+from exgen.plan.parts import Part, read_parts
+from exgen.plan.resolve import Resolver
+from exgen.question.prose import Prose, read_prose
+from exgen.question.scenario import Scenario
+
+SLIP_CREDIT = 0.5
+
+
+class Route:
+    """`changes` are formulas as an author writes them; `edits` work on the model's own."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        right: Mapping[str, Line],
+        changes: Mapping[str, str] | None = None,
+        edits: Mapping[str, Callable[[Node], Node]] | None = None,
+        cancels: bool = True,
+    ) -> None:
+        self.changes, self.edits = dict(changes or {}), dict(edits or {})
+        ids = {ask.id for ask in scenario.asks} - {*scenario.written, *scenario.formulas}
+        patch = {
+            key: self._patch(key, text)
+            for key, text in self.changes.items()
+            if key not in {*scenario.written, *ids}
+        }
+        rewritten = {key: text for key, text in self.changes.items() if key in scenario.written}
+        self.resolver = Resolver(scenario, rewritten, patch | self.edits, cancels)
+        self.resolver.define_all()
+        self.parts = read_parts(
+            self.resolver, {key: text for key, text in self.changes.items() if key in ids}
+        )
+        model = self.resolver.model
+        self.lines = model.lines((key for part in self.parts for key in part.keys), model.worked)
+        self.changed: dict[str, Line] = {}
+        for line in self.lines:
+            same = line.key in right and right[line.key].formula == line.formula
+            if not same or not self.changed.keys().isdisjoint(line.inputs):
+                self.changed[line.key] = line
+
+    def _patch(self, key: str, text: str) -> Callable[[Node], Node]:
+        def change(right: Node) -> Node:
+            self.resolver.standing_in[key] = right
+            changed = self.resolver.read(text, self.resolver.model.origin)
+            del self.resolver.standing_in[key]
+            return changed
+
+        return change
+
+    def __call__(self, right: Values) -> Values:
+        return precisely(lambda: run(self.lines if at_most_precision() else self.changed.values(), right))
+
+    def reaches(self, part: Part) -> bool:
+        """Whether this part's answer can differ from the right one."""
+        mine = self.parts[part.place]
+        return mine.shape == part.shape and (
+            mine.keys != part.keys or not self.changed.keys().isdisjoint(mine.keys)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    name: str
+    says: Mapping[int, Prose]  # for each part that it can change
+    credit: float
+    route: Route
+    authored: bool
+    steers: bool = False  # whether a draw that hides it is put off, and more figures are asked to show it
+
+    @property
+    def places(self) -> Collection[int]:
+        return self.says.keys()
+
+
+def authored_mistakes(resolver: Resolver, parts: list[Part], right: Mapping[str, Line]) -> list[Mistake]:
+    scenario, mistakes = resolver.scenario, []
+    for name, mistake in scenario.content.mistakes.items():
+        try:
+            changes = {_target(resolver, key): text for key, text in mistake.change.items()}
+            route = Route(scenario, right, changes)
+        except ExgenError as error:
+            error.file, error.field = scenario.question.file, f"mistakes.{name}.change"
+            raise
+        with located(scenario.question.file, f"mistakes.{name}.says"):
+            says = read_prose(mistake.says)
+        by_part = {part.place: says for part in parts if route.reaches(part)}
+        mistakes.append(Mistake(name, by_part, mistake.credit, route, authored=True, steers=True))
+    return mistakes
+
+
+def _target(resolver: Resolver, key: str) -> str:
+    scenario = resolver.scenario
+    known = [*scenario.written, *scenario.formulas, *(ask.id for ask in scenario.asks if ask.id)]
+    if key in known:
+        return key
+    node = scenario.read(key)
+    if node.op != "call" or node.value[0] != "grad" or [arg.op for arg in node.args] != ["name", "name"]:
+        raise ExgenError(f"'{key}' is not a formula, a part's id or a gradient", suggest(key, sorted(known)))
+    return gradient_name(*(resolver.whole(arg).value for arg in node.args))
+
+
+def common_mistakes(
+    resolver: Resolver, parts: list[Part], right: Mapping[str, Line], worked: set[str], taken: Collection[str]
+) -> list[Mistake]:
+    """A slip that fits in several places, such as each step of a repeat, is made in all of them."""
+    model = resolver.model
+    by_name: dict[str, list[Slip]] = {}
+    for slip in common_slips(resolver, [key for part in parts for key in part.quantities], worked):
+        if slip.name not in taken:
+            by_name.setdefault(slip.name, []).append(slip)
+
+    def derived(part: Part) -> bool:
+        return any(
+            key in resolver.backward.gradients for key in model.ancestors(part.quantities, lambda q: q.needs)
+        )
+
+    mistakes = []
+    for name, slips in by_name.items():
+        open_to = [part for part in parts if not (slips[0].forward_only and derived(part))]
+        if not open_to:
+            continue
+        with suppress(ExgenError):  # a slip that leaves no model is one that nobody could carry through
+            route = Route(resolver.scenario, right, edits={slip.target: slip.change for slip in slips})
+            says = {part.place: _worded(slips, part, model) for part in open_to if route.reaches(part)}
+            steers = all(slip.steers for slip in slips)
+            mistakes.append(Mistake(name, says, SLIP_CREDIT, route, authored=False, steers=steers))
+    return [mistake for mistake in mistakes if mistake.places]
+
+
+def _worded(slips: list[Slip], part: Part, model: Model) -> Prose:
+    """In terms of a place that this part passes through."""
+    behind = set(model.ancestors(part.quantities, lambda quantity: quantity.needs))
+    mine = [slip for slip in slips if slip.target in behind] or [
+        slip for slip in slips if slip.within in behind
+    ]
+    first, *others = dict.fromkeys(slip.says for slip in mine or slips[:1])
+    return Prose((Paragraph((*first, *[" The same slip recurs elsewhere."] * bool(others))),), ())

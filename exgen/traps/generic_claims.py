@@ -1,0 +1,238 @@
+"""Claims that fit any question. Each can be worded to be true or false, so its wording does not tell which."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exgen.document import Math, Text
+from exgen.formula.evaluate import Line, Values, run
+from exgen.formula.numbers import DomainError, Number, difference, places_for, precisely, rounded
+from exgen.formula.printed import literal
+from exgen.formula.tree import names, owner
+from exgen.memo import memoised
+from exgen.narrate.definitions import called, defined
+from exgen.narrate.numbers import ABOUT, EQUAL, asked_entry, asked_symbol, quoted
+from exgen.plan.gradient import Gradient
+from exgen.plan.plan import Plan
+from exgen.scheme import Assertion, Compares, Descends, Responds, Subject
+from exgen.traps.choice import offers
+from exgen.traps.posed_part import Dice
+from exgen.variant.answer import Answer
+from exgen.variant.variant import Variant
+
+_SPARE = 6
+AS_WORKED: Text = ("This is what the working gives.",)
+
+
+class Fact(NamedTuple):
+    text: Text
+    why: Text
+    asserts: Assertion
+    about: tuple[str, ...] = ()  # the quantities that a student must know to judge it
+
+
+Maker = Callable[[bool], Fact | None]  # words a fact to be true, or to be false, if it can
+
+
+def in_fact(feedback: Text, right: Text) -> Text:
+    """The reason why a claimed answer is false."""
+    return (*feedback, " " * bool(feedback) + "In fact ", *right, ".")
+
+
+def automatic(variant: Variant, answer: Answer, dice: Dice, alone: bool) -> list[Maker]:
+    """The best first. A claim that stands `alone` must need this part's own answer."""
+    facts, part = Facts(variant, answer, dice), answer.part
+    if answer.limit or part.classes or (alone and not part.numeric):
+        return [facts.value] * (1 if alone else _SPARE)
+    keys = dice.shuffled(part.keys)
+    own: list[Maker] = [facts.value if dice.flip() or not part.numeric else partial(facts.size, keys[0])]
+    own += [partial(facts.slope, keys[-1]), facts.step, partial(facts.what_if, keys[len(keys) // 2])]
+    on_the_way = [] if alone else dice.shuffled(_on_the_way(variant.plan, part.place))
+    spare: list[Maker] = [partial(facts.size, key) for key in on_the_way[:2]]
+    spare += [
+        partial(maker, key) for key in (keys * _SPARE)[:_SPARE] for maker in (facts.what_if, facts.size)
+    ]
+    return dice.shuffled(own) + spare
+
+
+@memoised
+def _on_the_way(plan: Plan, place: int) -> list[str]:
+    """Values behind the answer that the statement names, and that no part asks for."""
+    asked = {key for part in plan.parts for key in part.keys}
+    lines = _lines(plan, tuple(plan.parts[place].keys))
+    return [line.key for line in lines if owner(line.key) in introduced(plan) and line.key not in asked]
+
+
+@memoised
+def introduced(plan: Plan) -> list[str]:
+    """The formulas whose symbols the statement is sure to show."""
+    placeholders = plan.prose(plan.content.text).placeholders
+    if not plan.content.text or any(placeholder.kind == "model" for placeholder in placeholders):
+        return defined(plan)
+    return [p.formula for p in placeholders if p.kind in ("def", "symbol")]
+
+
+@memoised
+def _recognisable(plan: Plan) -> set[str]:
+    """The drawn givens that a student could identify: not those that the prose gives as a bare number."""
+    bare = {p.formula for p in plan.prose(plan.content.text).placeholders if p.kind == "value"}
+    return {key for key in plan.scenario.givens if key not in bare or called(plan, key)}
+
+
+@memoised
+def _lines(plan: Plan, keys: tuple[str, ...], held: tuple[str, ...] = ()) -> list[Line]:
+    return plan.model.lines(keys, lambda key: None if key in held else plan.model.worked(key))
+
+
+class Facts:
+    def __init__(self, variant: Variant, answer: Answer, dice: Dice) -> None:
+        self.variant, self.answer, self.dice = variant, answer, dice
+        self.plan, self.values = variant.plan, variant.values
+        self._offers: list[Fact] | None = None
+        self._varied: set[str] = set()
+
+    def symbol(self, key: str) -> str:
+        return asked_entry(self.plan, self.answer.part, key, self.variant)
+
+    def named(self, key: str) -> Text:
+        plain = key == owner(key) and self.plan.model[key].role in ("given", "formula")
+        words = called(self.plan, key) if plain else ""
+        return (*((f"the {words} ",) if words else ()), Math(self.symbol(key)))
+
+    def equation(self, key: str) -> Math:
+        shown = quoted(self.values[key])
+        return Math(f"{self.symbol(key)} {EQUAL if shown.value == self.values[key] else ABOUT} {shown.tex}")
+
+    def _subject(self, key: str) -> Subject:
+        keys = self.answer.part.keys
+        return keys.index(key) if key in keys else key
+
+    def stated(self, tex: str) -> Math:
+        """That the answer is this."""
+        answer, part = self.answer, self.answer.part
+        relation = ABOUT if part.kind == "decimal" and answer.key != answer.exact else EQUAL
+        return Math(f"{asked_symbol(self.plan, part, self.variant)} {relation} {tex}")
+
+    def value(self, truth: bool) -> Fact | None:
+        """The answer itself, or what a mistake gives."""
+        if self._offers is None:
+            right, *wrong = offers(self.variant, self.answer, self.dice)
+            said = self.stated(right.tex)
+            self._offers = [Fact((said, "."), AS_WORKED, right.asserts)] + [
+                Fact((self.stated(offer.tex), "."), in_fact(offer.feedback, (said,)), offer.asserts)
+                for offer in self.dice.shuffled(wrong)
+            ]
+        return self._offers[0] if truth else self._offers.pop() if len(self._offers) > 1 else None
+
+    def size(self, key: str, truth: bool) -> Fact | None:
+        """Above or below a round number, near enough that it has to be worked out."""
+        value, above = self.values[key], self.dice.flip()
+        gap = (abs(mpq(value)) or 1) * mpq(10 + self.dice.below(30), 100)
+        if 0 < value < 1:
+            gap *= 1 - mpq(value)
+        edge = mpq(value) + (-gap if above else gap)
+        bound = rounded(edge, places_for(gap, 1))
+        if not (bound < quoted(value).value if above else bound > quoted(value).value):
+            return None
+        claim = f"{self.symbol(key)} {'>' if above == truth else '<'} {literal(bound).tex}"
+        if not difference(value, bound) or (value > bound) != above:
+            return None
+        asserts = Compares(self._subject(key), literal(bound).text, above == truth)
+        return Fact((Math(claim), "."), (self.equation(key), "."), asserts, (owner(key),))
+
+    def slope(self, key: str, truth: bool) -> Fact | None:
+        """What the sign of a gradient means."""
+        request = self.plan.resolver.backward.requests.get(owner(key))
+        if not request or not self.values[key] or "#" in request.of + request.by or "*" in key:
+            return None
+        by, rises = self.named(request.by + key.removeprefix(owner(key))), self.values[key] > 0
+        sign = (self.equation(key), f" is {'positive' if rises else 'negative'}")
+        asserts = Compares(self._subject(key), "0", bool(rises == truth))
+        if self.dice.flip():
+            verb = "raises" if rises == truth else "lowers"
+            text = ("A very small increase in ", *by, f" {verb} ", *self.named(request.of), ".")
+            return Fact(text, (*sign, "."), asserts, (owner(key),))
+        verb = "decrease" if rises == truth else "increase"
+        text = ("A step of gradient descent on ", *self.named(request.of), f" would {verb} ", *by, ".")
+        return Fact(text, (*sign, ", and the step has the opposite sign."), asserts, (owner(key),))
+
+    def what_if(self, key: str, truth: bool) -> Fact | None:
+        """Which way the answer moves when one given does."""
+        plan = self.plan
+        inputs = dict.fromkeys(used for line in _lines(plan, (key,)) for used in line.inputs)
+        for given in self.dice.shuffled([k for k in inputs if owner(k) in _recognisable(plan)]):
+            other = self._another(given) if given not in self._varied else None
+            if other is not None and (change := self.change(key, {given: other})):
+                self._varied.add(given)
+                rises, why = change
+                old, new = (Math(literal(value).tex) for value in (self.values[given], other))
+                cause = ("If ", *self.named(given), " alone changed from ", old, " to ", new, ", ")
+                text = (*cause, *self.named(key), f" would be {'higher' if rises == truth else 'lower'}.")
+                asserts = Responds(self._subject(key), given, literal(other).text, rises == truth)
+                return Fact(text, why, asserts, (owner(key),))
+        return None
+
+    def _another(self, key: str) -> Number | None:
+        """A value from the given's own range. A fixed one is halved, unless it might be a label or a count."""
+        given, value = self.plan.scenario.givens[owner(key)], self.values[key]
+        if given.shape and given.rows_sum_to_one():
+            return None
+        if given.size == 1:
+            return value / 2 if value.denominator > 1 else None
+        other = given.value(self.dice.below(given.size))[self.plan.model[owner(key)].keys.index(key)]
+        return other if other != value and not self._feeds_a_given(owner(key)) else None
+
+    def _feeds_a_given(self, name: str) -> bool:
+        """If so, a student could not tell whether that one moves too."""
+        return any(name in names(formula) for formula in self.plan.scenario.computed.values())
+
+    def step(self, truth: bool) -> Fact | None:
+        """Whether an update lowers the loss, which a step that is too long does not."""
+        part = self.answer.part
+        if not (request := _descent(self.plan, part.place)) or not (change := self.after_step()):
+            return None
+        rises, why = change
+        new = Math(asked_symbol(self.plan, part, self.variant))
+        verb = " alone raises " if rises == truth else " alone lowers "
+        text = ("Replacing ", *self.named(request.by), " by ", new, verb, *self.named(request.of), ".")
+        return Fact(text, why, Descends(rises == truth), tuple(part.quantities))
+
+    def after_step(self) -> tuple[bool, Text] | None:
+        """How the loss changes, if the answer is an update."""
+        if not (request := _descent(self.plan, self.answer.part.place)):
+            return None
+        return self.change(
+            request.of, dict(zip(self.plan.model[request.by].keys, self.answer.exact, strict=True))
+        )
+
+    def change(self, key: str, moved: Values) -> tuple[bool, Text] | None:
+        """Whether a value rises when others are moved, and the reason. None if it does not visibly change."""
+        lines = _lines(self.plan, (key,), tuple(moved))
+        try:
+            before, after = (precisely(run, lines, self.values | mine)[key] for mine in ({}, moved))
+        except DomainError:
+            return None
+        if quoted(before).value == quoted(after).value:
+            return None
+        start, end = (Math(quoted(value).tex) for value in (before, after))
+        return bool(after > before), (Math(self.symbol(key)), " goes from ", start, " to ", end, ".")
+
+
+@memoised
+def _descent(plan: Plan, place: int) -> Gradient | None:
+    """The gradient behind an answer of the form w − η·∂L/∂w."""
+    node, model = plan.parts[place].node, plan.model
+    formula = model[node.value].formula if node.op == "name" else None
+    if (
+        not formula
+        or formula.op != "add"
+        or formula.args[0].op != "name"
+        or formula.args[0].shape != node.shape
+    ):
+        return None
+    requests = plan.resolver.backward.requests
+    behind = [requests[key] for key in model.ancestors([node.value], lambda q: q.needs) if key in requests]
+    mine: Iterator[Gradient] = (g for g in behind if g.by == formula.args[0].value and "#" not in g.of)
+    return next((g for g in mine if not any(model[k].pinned for k in model.between(g.by, g.of)[1:])), None)
