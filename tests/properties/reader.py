@@ -22,7 +22,7 @@ ABOUT = r"\approx"
 UGLY = {
     "two signs meet": r"(?:[-+]|\\cdot|\\times)\s*[-+](?!\})",
     "a negative zero": r"(?:^|[=({&,]|\\approx|\\\\)\s*-0(?:\.0+)?\s*(?:$|[=)}&,+-]|\\approx|\\\\|\\end)",
-    "a factor of 1": r"(?<![\w.^])1\s*(?:[a-zA-Z]|\\(?:hat|mathbf|boldsymbol|eta|lambda|ln|sigma|tanh)\b)",
+    "a factor of 1": r"(?<![\w.^])(?<!_\{)1\s*(?:[a-zA-Z]|\\(?:hat|mathbf|boldsymbol|eta|lambda|ln|sigma|tanh)\b)",
     "a computer's exponent": r"\d[eE][-+]?\d",
     "a stray character": r"[\x00-\x08]|\b(?:nan|inf|None|mpq|mpfr)\b",
 }
