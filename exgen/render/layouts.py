@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from types import MappingProxyType, MethodType
+from types import MethodType
 from typing import Any
 
 import jinja2
@@ -13,8 +13,8 @@ from jinja2.runtime import Context
 
 from exgen import document
 from exgen.errors import ExgenError, suggest
-from exgen.files import read_toml
 from exgen.render.writer import Writer, letter
+from exgen.words import Words, load_words
 
 _BUILT_IN = Path(str(files("exgen.templates") / "layouts"))
 
@@ -83,24 +83,5 @@ def _explained(slip: document.Slip, gives: str) -> document.Text:
     return (*slip.explanation, f" {gives} ", *slip.answer, ".") if slip.answer else slip.explanation
 
 
-def words(layouts: Path | None = None) -> Mapping[str, str]:
-    """The fixed words. A user's words.toml need hold only those that differ."""
-    known = _built_in_words()
-    if layouts is None:
-        return known
-    if not layouts.is_dir():
-        raise ExgenError("this is not a folder", "Give the folder that holds your layouts.", str(layouts))
-    if not (path := layouts / "words.toml").exists():
-        return known
-    own = read_toml(path, dict[str, Any])
-    for key, value in own.items():
-        if key not in known:
-            raise ExgenError("unknown word", suggest(key, known), str(path), key)
-        if not isinstance(value, str):
-            raise ExgenError("this is not text", "Put it in quotes.", str(path), key)
-    return {**known, **own}
-
-
-@cache
-def _built_in_words() -> Mapping[str, str]:
-    return MappingProxyType(read_toml(_BUILT_IN / "words.toml", dict[str, str]))
+def words(layouts: Path | None = None) -> Words:
+    return load_words(layouts)
