@@ -14,10 +14,10 @@ def is_batch(quantity: Quantity, involved: list[Quantity], sums: bool) -> bool:
         or quantity.role not in ("formula", "inner")
         or not quantity.entrywise
         or formula.value == QUIET
-        or (quantity.law and quantity.law.op == "softmax")
+        or (quantity.defining_formula and quantity.defining_formula.op == "softmax")
     ):
         return False
-    users = [user for user in involved if quantity.name in user.needs]
+    users = [user for user in involved if quantity.name in user.value_inputs]
     return any(
         _averages(user, quantity, sums) or is_batch(user, involved, sums)
         for user in users

@@ -25,7 +25,7 @@ def forms(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: boo
     """What a quantity's line goes through before any numbers."""
     formula = quantity.formula
     assert formula
-    gradient = plan.resolver.backward.gradients.get(quantity.name)
+    gradient = plan.gradients.get(quantity.name)
     if (
         (brief and gradient and quantity.shape and not whole)
         or formula.value == QUIET
@@ -50,7 +50,7 @@ def forms(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: boo
     found.append(formula)
     if len(links) == 1 and links[0].upstream.shape and not brief and not links[0].slope:
         upstream = links[0].upstream  # show δxᵀ as (p − y)xᵀ too, where δ has such a short form
-        if any(link.cancelled for link in plan.resolver.backward.gradients[upstream.value].links):
+        if any(link.cancelled for link in plan.gradients[upstream.value].links):
             found.append(replace(formula, {upstream: plan.model[upstream.value].formula or upstream}))
     if not numeric and not quantity.shape:
         # Over one denominator, ready to cancel.
@@ -61,18 +61,18 @@ def forms(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: boo
 def sides(plan: Plan, quantity: Quantity, equal: list[Node]) -> tuple[str, ...]:
     """A quantity's symbol, then the forms that are `equal` to it."""
     texs = plan.printer.equation(quantity.node, *(widened(form, quantity.shape) for form in equal))
-    is_gradient = quantity.name in plan.resolver.backward.gradients
+    is_gradient = quantity.name in plan.gradients
     return tuple(dict.fromkeys(texs) if is_gradient else texs)
 
 
 def meaning(plan: Plan, quantity: Quantity) -> Node:
     """Its formula, without the names that the working adds."""
-    return plan.resolver.as_written(quantity.call or quantity.rule or quantity.node)
+    return plan.as_written(quantity.call or quantity.formula_to_differentiate or quantity.node)
 
 
 def general_definition(plan: Plan, quantity: Quantity) -> str:
     sides = [quantity.node, meaning(plan, quantity)]
-    if quantity.entrywise and not quantity.law:
+    if quantity.entrywise and not quantity.defining_formula:
         sides = [entrywise(side, "ij"[: len(quantity.shape)]) for side in sides]
     return " = ".join(plan.printer.equation(*sides))
 
@@ -83,12 +83,12 @@ def _product(plan: Plan, link: Link) -> Node:
 
 
 def _symbols(plan: Plan, keys: list[str]) -> list[Text]:
-    return [(Math(plan.resolver.symbol(key).whole),) for key in keys]
+    return [(Math(plan.symbol(key).whole),) for key in keys]
 
 
 def chain_rule(plan: Plan, request: Gradient, known: Collection[str]) -> list[Block]:
     """The routes from the input to the output, or as far as the gradients that are already `known`."""
-    model, gradients = plan.model, plan.resolver.backward.gradients
+    model, gradients = plan.model, plan.gradients
     between = model.between(request.by, request.of)
     paths: dict[str, list[list[str]]] = {request.of: [[]]}
     counts = {request.of: 1}
@@ -131,11 +131,11 @@ def entrywise_slopes(plan: Plan, gradient: Gradient) -> list[Block]:
     blocks: list[Block] = []
     for link in gradient.links:
         consumer, value = plan.model[link.consumer], plan.model[gradient.by]
-        if consumer.rule and consumer.rule.op == "softmax":
+        if consumer.formula_to_differentiate and consumer.formula_to_differentiate.op == "softmax":
             blocks += _softmax_slopes(plan, gradient, consumer)[: 2 if link.stages else 1]
         elif link.slope and not link.local and constant(link.slope) is None and consumer.shape == value.shape:
             letters = "ij"[: len(value.shape)]
-            of, by = (plan.resolver.symbol(quantity.name).entry(letters) for quantity in (consumer, value))
+            of, by = (plan.symbol(quantity.name).entry(letters) for quantity in (consumer, value))
             forms = [link.slope, *([calculus.tidy(link.slope)] if link.cancelled else [])]
             texs = dict.fromkeys(plan.printer(entrywise(form, letters)) for form in forms)
             blocks.append(
@@ -149,7 +149,7 @@ def entrywise_slopes(plan: Plan, gradient: Gradient) -> list[Block]:
 def _softmax_slopes(plan: Plan, gradient: Gradient, softmax: Quantity) -> list[Block]:
     row = "i" if len(softmax.shape) == 2 else ""
     mine, other = ("j", "k") if row else ("i", "j")
-    p, z, loss = (plan.resolver.symbol(key) for key in (softmax.name, gradient.by, gradient.of))
+    p, z, loss = (plan.symbol(key) for key in (softmax.name, gradient.by, gradient.of))
 
     def slope(of: str, by: str) -> str:
         return notation.derivative(of, notation.custom(by)).whole
@@ -165,7 +165,7 @@ def _softmax_slopes(plan: Plan, gradient: Gradient, softmax: Quantity) -> list[B
 
 def remark(plan: Plan, quantity: Quantity) -> Text:
     """What a gradient's last form rests on."""
-    gradient = plan.resolver.backward.gradients.get(quantity.name)
+    gradient = plan.gradients.get(quantity.name)
     if quantity.name.startswith("direct "):
         return ("(with the formula’s other inputs held still)",)
     for labels in (link.distribution for link in (gradient.links if gradient else ())):
@@ -183,8 +183,8 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
     if not model.between(gradient.by, gradient.of):
         return ("No path leads from ", by, " to ", of, ".")
     for link in links:
-        consumer = Math(plan.resolver.symbol(link.consumer).whole)
-        rule = model[link.consumer].rule
+        consumer = Math(plan.symbol(link.consumer).whole)
+        rule = model[link.consumer].formula_to_differentiate
         if rule and rule.op == "softmax" and link.stages:
             shared: Text = (
                 "All entries of ",
@@ -209,7 +209,7 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
             ", and a change in it travels along every route.",
         )
     if links and (formula := model[gradient_name(gradient.of, gradient.by)].formula):
-        if (rule := model[links[0].consumer].rule) and contains(rule, WINDOWS):
+        if (rule := model[links[0].consumer].formula_to_differentiate) and contains(rule, WINDOWS):
             return (
                 "Each entry of ",
                 by,

@@ -41,15 +41,15 @@ def given_values(variant: Variant, keys: Iterable[str], with_names: bool = True)
 @memoised
 def definition(plan: Plan, key: str) -> list[str]:
     """A name's symbol and formula. A repeated name is defined for a general step t."""
-    model, resolver = plan.model, plan.resolver
+    model = plan.model
     stem = plan.scenario.stem(key)
     if stem == key or f"{stem}_2" not in model:
         quantity = model[key]
-        rule = quantity.law if quantity.pinned else quantity.call or quantity.formula
-        return plan.printer.equation(quantity.node, resolver.as_written(rule or quantity.node))
+        rule = quantity.defining_formula if quantity.pinned else quantity.call or quantity.formula
+        return plan.printer.equation(quantity.node, plan.as_written(rule or quantity.node))
 
     def symbol(name: str) -> Symbol:
-        if gradient := resolver.backward.gradients.get(name):
+        if gradient := plan.gradients.get(name):
             return notation.derivative(symbol(gradient.of).whole, symbol(gradient.by))
         root = plan.scenario.stem(name)
         step = "" if root == name else "t" if name.endswith("_2") else "t-1"
@@ -61,7 +61,7 @@ def definition(plan: Plan, key: str) -> list[str]:
         return second._replace(args=tuple(map(general, first.args, second.args)))
 
     first, second = (
-        resolver.as_written(step.call or step.rule or model[key].node)
+        plan.as_written(step.call or step.formula_to_differentiate or model[key].node)
         for step in (model[f"{stem}_1"], model[f"{stem}_2"])
     )
     printer = replace(plan.printer, symbol=symbol)
@@ -101,5 +101,5 @@ def _position(plan: Plan, key: str) -> tuple[int, int]:
     stem, model = plan.scenario.stem, plan.model
     if plan.content.repeat and stem(key) != key:
         return 1, list(plan.content.repeat.each).index(stem(key))
-    after = any(stem(used) != used for used in model.ancestors([key], lambda quantity: quantity.needs))
+    after = any(stem(used) != used for used in model.ancestors([key], lambda quantity: quantity.value_inputs))
     return 2 * after, list(model).index(key)

@@ -17,16 +17,20 @@ from exgen.variant.variant import Variant
 @memoised
 def _graph(plan: Plan) -> tuple[str | None, dict[str, list[str]]]:
     """What is differentiated, if anything, and each of the author's names with the names that it uses."""
-    model, requests = plan.model, plan.resolver.backward.requests
+    model, requests = plan.model, plan.requested_gradients
     losses = [
         requests[key].of
         for key in plan.involved()
-        if key in requests and requests[key].of in plan.resolver.known
+        if key in requests and requests[key].of in plan.author_names
     ]
     ends = losses[-1:] or [key for part in plan.parts for key in part.quantities]
 
     def uses(quantity: Quantity) -> list[str]:
-        written = plan.resolver.as_written(quantity.rule) if quantity.rule and not quantity.pinned else None
+        written = (
+            plan.as_written(quantity.formula_to_differentiate)
+            if quantity.formula_to_differentiate and not quantity.pinned
+            else None
+        )
         return list(dict.fromkeys(map(owner, names(written)))) if written else []
 
     return losses[-1] if losses else None, {key: uses(model[key]) for key in model.ancestors(ends, uses)}
@@ -42,11 +46,11 @@ def computation_graph(variant: Variant, blank: bool) -> Figure:
         if shape := plan.model[key].shape:
             return r" \times ".join(map(str, shape if len(shape) == 2 else (*shape, 1)))
         try:
-            aside = plan.aside(formula)
-            result = aside.program.keys[0]
+            extra = plan.extra_value(formula)
+            result = extra.computation.keys[0]
             if result in variant.working.results:
                 return worked_tex(variant, result)
-            return quoted(aside.program(variant.values)[result]).tex
+            return quoted(extra.computation(variant.values)[result]).tex
         except DomainError:
             return ""
 
@@ -55,7 +59,7 @@ def computation_graph(variant: Variant, blank: bool) -> Figure:
         label, formula = (
             definition(plan, key) if inputs and key in plan.scenario.written else (plan.printer.key(key), "")
         )
-        known = not blank and key in plan.resolver.known
+        known = not blank and key in plan.author_names
         value = number(key, key) if known else ""
         gradient = number(f"grad({loss}, {key})", key) if known and loss else ""
         vertices.append(Vertex(key, label, tuple(inputs), formula, value, gradient))
@@ -80,8 +84,8 @@ def _dense_layers(plan: Plan) -> list[_Dense]:
     def is_given(node: Node) -> bool:
         return node.op == "name" and model[node.value].role == "given"
 
-    for quantity in (model[key] for key in model.ancestors(plan.involved(), lambda q: q.inputs)):
-        rule = quantity.rule
+    for quantity in (model[key] for key in model.ancestors(plan.involved(), lambda q: q.gradient_inputs)):
+        rule = quantity.formula_to_differentiate
         if (
             not rule
             or quantity.role not in ("formula", "inner")

@@ -40,19 +40,21 @@ def solution_figures(variant: Variant) -> list[Figure]:
 
 
 def scalar_key(plan: Plan, formula: str) -> str:
-    aside = plan.aside(formula)
-    require_scalar(aside.node, formula)
-    return aside.program.keys[0]
+    extra = plan.extra_value(formula)
+    require_scalar(extra.node, formula)
+    return extra.computation.keys[0]
 
 
 def value_at(variant: Variant, formula: str) -> float:
-    return float(variant.plan.aside(formula).program(variant.values)[scalar_key(variant.plan, formula)])
+    return float(
+        variant.plan.extra_value(formula).computation(variant.values)[scalar_key(variant.plan, formula)]
+    )
 
 
 def fixed_values(plan: Plan, fixed: Mapping[str, Decimal]) -> Values:
     for name, value in fixed.items():
         if name not in plan.model or not value.is_finite():
-            raise ExgenError(f"cannot set '{name}' to {value}", suggest(name, plan.resolver.known))
+            raise ExgenError(f"cannot set '{name}' to {value}", suggest(name, plan.author_names))
     return {scalar_key(plan, name): mpq(*value.as_integer_ratio()) for name, value in fixed.items()}
 
 
@@ -84,8 +86,8 @@ def trace(
 
 
 def axis_label(plan: Plan, formula: str) -> str:
-    node = plan.aside(formula).node
-    return plan.printer(plan.resolver.as_written(node))
+    node = plan.extra_value(formula).node
+    return plan.printer(plan.as_written(node))
 
 
 def in_words(plan: Plan, formula: str) -> str:

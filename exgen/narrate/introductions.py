@@ -47,7 +47,7 @@ class Vocabulary:
                 continue
             seen.add(key)
             quantity = self.model[key]
-            if gradient := self.plan.resolver.backward.gradients.get(key):  # ∂L/∂z says what it is
+            if gradient := self.plan.gradients.get(key):  # ∂L/∂z says what it is
                 yield from self._strangers((gradient.of, gradient.by), seen)
             elif not self._is_on_paper(quantity):
                 if quantity.role != "given":

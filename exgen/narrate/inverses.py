@@ -14,7 +14,7 @@ def step(plan: Plan, quantity: Quantity) -> tuple[str, Text] | None:
     matrix, side = Math(plan.printer(call.args[0])), call.args[0].shape[0]
     if call.op == "cofactors":
         return "Cofactors", (
-            Math(plan.resolver.symbol(quantity.name).entry("ij")),
+            Math(plan.symbol(quantity.name).entry("ij")),
             " is the determinant that is left of ",
             matrix,
             " without row ",
@@ -35,8 +35,8 @@ def step(plan: Plan, quantity: Quantity) -> tuple[str, Text] | None:
 
 def slope_reason(plan: Plan, inverse: Quantity) -> Text:
     """Why the inverse stands on both sides of the gradient."""
-    assert inverse.law
-    product = plan.printer(build("matmul", inverse.law.args[0], inverse.node))
+    assert inverse.defining_formula
+    product = plan.printer(build("matmul", inverse.defining_formula.args[0], inverse.node))
     return (
         "The product ",
         Math(product),

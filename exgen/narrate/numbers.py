@@ -65,14 +65,12 @@ def with_unit(tex: str, unit: str) -> Text:
 
 @memoised
 def written_symbol(plan: Plan, node: Node) -> str:
-    return plan.printer(plan.resolver.as_written(node))
+    return plan.printer(plan.as_written(node))
 
 
 def part_symbol(plan: Plan, part: Part, variant: Variant) -> str:
     tex = plan.printer(
-        plan.resolver.as_written(part.node)
-        if part.node.op == "name" and "*" in part.node.value
-        else part.node
+        plan.as_written(part.node) if part.node.op == "name" and "*" in part.node.value else part.node
     )
     return f"{limit_sign(plan, part.limit, variant.values)} {tex}" if part.limit else tex
 
@@ -104,7 +102,7 @@ def _is_named(plan: Plan, node: Node) -> bool:
     if node.op != "name":
         return False
     quantity = plan.model[owner(node.value)]
-    if gradient := plan.resolver.backward.requests.get(quantity.name):
+    if gradient := plan.requested_gradients.get(quantity.name):
         return all(_is_named(plan, plan.model[key].node) for key in (gradient.of, gradient.by))
     if quantity.name.startswith("#"):
         return quantity.formula is not None and _is_named(plan, quantity.formula)

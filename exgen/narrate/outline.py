@@ -31,7 +31,7 @@ def works(plan: Plan) -> list[Work]:
 
 class _Outliner:
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.model, self.backward = plan, plan.model, plan.resolver.backward
+        self.plan, self.model = plan, plan.model
         self.worked: set[str] = set()  # entries whose number has been shown
         self.derived: set[str] = set()  # gradients whose formula has been shown
         self.explained: set[str] = set()  # the same, by origin: a repeat need not be explained again
@@ -40,7 +40,9 @@ class _Outliner:
         self.numeric = {owner(line.key) for line in plan.working}
         self.involved = [self.model[key] for key in plan.involved()]
         self.inputs = set(
-            self.model.ancestors((g.of for g in self.backward.requests.values()), lambda q: q.needs)
+            self.model.ancestors(
+                (g.of for g in self.plan.requested_gradients.values()), lambda q: q.value_inputs
+            )
         )
 
     def sections(self, part: Part) -> list[Section]:
@@ -48,14 +50,16 @@ class _Outliner:
         for line in self.model.lines(part.keys if part.numeric else (), self.model.worked):
             if line.key not in self.worked:
                 self.live.setdefault(owner(line.key), []).append(line.key)
-        needed = self.model.ancestors(part.quantities, lambda quantity: quantity.needs)
+        needed = self.model.ancestors(part.quantities, lambda quantity: quantity.value_inputs)
         if part.numeric:
             needed = [
                 key
                 for key in needed
                 if key in self.live or (key in part.quantities and key not in self.derived)
             ]
-        requests = [self.backward.requests[key] for key in needed if key in self.backward.requests]
+        requests = [
+            self.plan.requested_gradients[key] for key in needed if key in self.plan.requested_gradients
+        ]
         sections: list[Section] = []
         for key in needed:
             if mine := [request for request in requests if self._belongs(key, request)]:
@@ -93,13 +97,13 @@ class _Outliner:
         return [gradient_name(request.of, value) for value in path]
 
     def _locals(self, gradient: str) -> list[str]:
-        return [link.local for link in self.backward.gradients[gradient].links if link.local]
+        return [link.local for link in self.plan.gradients[gradient].links if link.local]
 
     def _belongs(self, key: str, request: Gradient) -> bool:
         model = self.model
         return any(
             key in (step, *self._locals(step))
-            or (key in model[step].needs and model[key].origin == model[step].origin)
+            or (key in model[step].value_inputs and model[key].origin == model[step].origin)
             for step in self._path(request)
         )
 
@@ -114,7 +118,7 @@ class _Outliner:
             return []
         inner = [
             used
-            for used in quantity.needs
+            for used in quantity.value_inputs
             if self.model[used].origin == quantity.origin and used.startswith("#")
         ]
         works = [work for used in inner if used in self.live for work in self._work(used)]
@@ -123,8 +127,8 @@ class _Outliner:
             self.plan, quantity, brief=known or again, numeric=bool(keys), whole=keys == quantity.keys
         )
         used = [name for form in forms for name in names(form)]
-        used += [name for entry in keys for name in self.plan.right[entry].inputs]
-        if key in self.backward.gradients:
+        used += [name for entry in keys for name in self.plan.correct_lines[entry].inputs]
+        if key in self.plan.gradients:
             used.append(key)
         works += self.vocabulary.introduce(used)
         self.vocabulary.meet(key)
@@ -141,7 +145,7 @@ class _Outliner:
 
     def _stem(self, quantity: Quantity) -> str:
         stem = self.plan.scenario.stem
-        if gradient := self.backward.gradients.get(quantity.name):
+        if gradient := self.plan.gradients.get(quantity.name):
             direct = "direct " * quantity.name.startswith("direct ")
             return direct + gradient_name(*(stem(self.model[key].origin) for key in gradient[:2]))
         return stem(quantity.origin)
@@ -168,11 +172,12 @@ class _Outliner:
             formula
             and formula.op == "add"
             and any(
-                g in self.backward.gradients for g in self.model.ancestors([quantity.name], lambda q: q.needs)
+                g in self.plan.gradients
+                for g in self.model.ancestors([quantity.name], lambda q: q.value_inputs)
             )
         )
         plain = "Update" if updates else "Forward pass" if quantity.name in self.inputs else "Compute"
-        if origin in self.model and (law := self.model[origin].law) and law.op == "softmax":
+        if origin in self.model and (law := self.model[origin].defining_formula) and law.op == "softmax":
             plain = "Softmax"
         repeated = self.plan.scenario.stem(origin) != origin
         title = self._titled(
@@ -198,7 +203,7 @@ class _Outliner:
             return
         fresh = [step for step in path if step not in self.derived]
         scalar = not any(model[step].shape for step in path)
-        forks = len(self.backward.gradients[path[-1]].links) > 1
+        forks = len(self.plan.gradients[path[-1]].links) > 1
         if len(fresh) > 1 or (fresh and forks and scalar):
             chain: list[Item] = [
                 *self._on_the_way(request),
@@ -228,7 +233,7 @@ class _Outliner:
         return self.vocabulary.introduce(self.model.between(request.by, request.of))
 
     def _step(self, step: str, last: bool, origin: str) -> Section | None:
-        gradient, first_time = self.backward.gradients[step], step not in self.derived
+        gradient, first_time = self.plan.gradients[step], step not in self.derived
         slopes = calculus.entrywise_slopes(self.plan, gradient) if first_time else []
         mentioned = [
             key for link in gradient.links for key in (link.consumer, step, *names(link.slope or ZERO))
@@ -248,7 +253,7 @@ class _Outliner:
         elif not gradient.links and last:
             title = "Differentiate"
         elif last and not words and not self.model[step].shape:
-            symbol = self.plan.resolver.symbol(gradient.by).whole
+            symbol = self.plan.symbol(gradient.by).whole
             title = f"Reach {symbol}" if len(symbol) == 1 else "Multiply"
         why = " ".join(filter(None, (self._why(work.quantity) for work in works if isinstance(work, Work))))
         reason = calculus.reason(self.plan, gradient) if first_time and not why else ()

@@ -107,7 +107,7 @@ class _Filler:
         if placeholder.kind == "words":
             return (self._tex(placeholder),)
         numeric = placeholder.kind in ("value", "equation")
-        unit = unit_of(self.plan, self.plan.aside(placeholder.formula).node) if numeric else ""
+        unit = unit_of(self.plan, self.plan.extra_value(placeholder.formula).node) if numeric else ""
         return with_unit(self._tex(placeholder), unit)
 
     def maths(self, tex: str) -> str:
@@ -133,18 +133,20 @@ class _Filler:
         return MARK.sub(fill, tex).strip()
 
     def _tex(self, placeholder: Placeholder) -> str:
-        plan, aside = self.plan, self.plan.aside(placeholder.formula)
-        symbol = written_symbol(plan, aside.node)
+        plan, extra = self.plan, self.plan.extra_value(placeholder.formula)
+        symbol = written_symbol(plan, extra.node)
         if placeholder.kind == "symbol":
             return symbol
         if placeholder.kind == "def":
-            return " = ".join(definition(plan, aside.node.value)) if aside.node.op == "name" else symbol
-        values = aside.program(self.variant.values)
+            return " = ".join(definition(plan, extra.node.value)) if extra.node.op == "name" else symbol
+        values = extra.computation(self.variant.values)
         if placeholder.kind == "words":
-            return placeholder.words[not all(values[key] for key in aside.program.keys)]
-        if aside.limit:
-            symbol = f"{limit_sign(plan, aside.limit, values)} {symbol}"
-            relation, tex = "=", limit_value(aside.limit.value(values))
+            return placeholder.words[not all(values[key] for key in extra.computation.keys)]
+        if extra.limit:
+            symbol = f"{limit_sign(plan, extra.limit, values)} {symbol}"
+            relation, tex = "=", limit_value(extra.limit.value(values))
         else:
-            relation, tex = value_of(self.variant, values, aside.node, aside.program.keys, placeholder.places)
+            relation, tex = value_of(
+                self.variant, values, extra.node, extra.computation.keys, placeholder.places
+            )
         return tex if placeholder.kind == "value" else f"{symbol} {relation} {tex}"

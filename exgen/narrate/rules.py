@@ -57,12 +57,16 @@ def _definition(node: Node, differentiated: bool, side: str) -> str:
 
 def _operations(plan: Plan) -> Iterator[tuple[Node, bool]]:
     """Each operation in the author's formulas that the answers rest on, and whether a gradient goes through it."""
-    model, requests, involved = plan.model, plan.resolver.backward.requests, plan.involved()
+    model, requests, involved = plan.model, plan.requested_gradients, plan.involved()
     crossed = [
         key for g in involved if g in requests for key in model.between(requests[g].by, requests[g].of)
     ]
     for key in dict.fromkeys([*involved, *crossed]):
-        if (rule := model[key].rule) and model[key].role not in ("shift", "gradient", "local"):
+        if (rule := model[key].formula_to_differentiate) and model[key].role not in (
+            "shift",
+            "gradient",
+            "local",
+        ):
             for node in walk(rule):
                 yield node, key in crossed and any(owner(name) in crossed for name in names(node))
 

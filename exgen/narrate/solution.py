@@ -138,8 +138,8 @@ def _mistaken(variant: Variant, answer: Answer, mistake: Mistake) -> str:
     part, rounded = answer.part, answer.mistakes[mistake.name]
     if part.kind != "exact":
         return decimal_tex(variant, answer, rounded)
-    results = mistake.route(variant.values)
-    values = [results[key] for key in mistake.route.parts[part.place].keys]
+    results = mistake.patched(variant.values)
+    values = [results[key] for key in mistake.patched.parts[part.place].keys]
     if any(type(value) is not mpq or value.denominator > 10**6 for value in values):
         return f"{ABOUT} {decimal_tex(variant, answer, rounded)}"
     show = as_fraction if part.keys[0] in variant.working.fractions else literal

@@ -71,7 +71,10 @@ def _unmentioned(plan: Plan) -> list[str]:
         return []
     stated = [p for p in placeholders if p.kind in ("value", "equation") and p.places is None]
     keys = {
-        key for p in stated if not plan.aside(p.formula).limit for key in plan.aside(p.formula).program.keys
+        key
+        for p in stated
+        if not plan.extra_value(p.formula).limit
+        for key in plan.extra_value(p.formula).computation.keys
     }
     return [
         given for given in plan.stated if "@" not in given and not keys.issuperset(plan.model[given].keys)
@@ -97,7 +100,7 @@ def _part(variant: Variant, answer: Answer, says_precision: bool) -> Part:
     symbol, unit = asked_symbol(plan, part, variant), part_unit(plan, part)
     how: Text = (_precision(answer),) if says_precision and _precision(answer) else ()
     if part.kind == "formula" and (terms := plan.symbolic[part.place].terms):
-        how = ("in terms of ", *listed([(Math(plan.resolver.symbol(key).whole),) for key in terms]))
+        how = ("in terms of ", *listed([(Math(plan.symbol(key).whole),) for key in terms]))
     if written:
         prompt = _continued(written, [Paragraph(("Give your answer ", *how, "."))] if how else [])
     else:

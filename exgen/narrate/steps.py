@@ -106,7 +106,7 @@ class StepWriter:
         if (
             whole
             and general == left
-            and all(self.plan.right[key].formula.op in ("name", "num") for key in keys)
+            and all(self.plan.correct_lines[key].formula.op in ("name", "num") for key in keys)
         ):
             yield _equation(left, sides + result, self._shape(work))
             return
@@ -151,7 +151,7 @@ class StepWriter:
 
     def sum(self, key: str) -> Sum:
         if key not in self._sums:
-            self._sums[key] = substitute(self.plan.right[key].formula, self.working, self.printer)
+            self._sums[key] = substitute(self.plan.correct_lines[key].formula, self.working, self.printer)
         return self._sums[key]
 
     def _table(self, work: Work) -> Table:
@@ -181,7 +181,7 @@ class StepWriter:
         return (Math(rf"({sizes[0]} \times {sizes[1]})"),)
 
     def line(self, key: str, with_formula: bool, brief: bool = False) -> tuple[Chain, Text]:
-        working, line = self.working, self.plan.right[key]
+        working, line = self.working, self.plan.correct_lines[key]
         done, result = self.sum(key), working.results[key]
         inherited = any(map(working.is_rounded, line.inputs))
         symbolic = (with_formula and line.inputs) if done.formula is line.formula else names(done.formula)

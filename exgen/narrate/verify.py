@@ -7,7 +7,7 @@ from exgen.formula.tree import owner
 from exgen.memo import memoised
 from exgen.narrate import placeholders
 from exgen.narrate.numbers import quoted
-from exgen.plan.crosscheck import Probe
+from exgen.plan.crosscheck import GradientCheck
 from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
 
@@ -21,40 +21,51 @@ def verifications(variant: Variant) -> tuple[Text, ...]:
     lines = [
         placeholders.sentence(variant, plan.prose(check.says))
         if check.says
-        else (Math(plan.printer(plan.resolver.as_written(plan.aside(check.holds).node))), " holds.")
+        else (Math(plan.printer(plan.as_written(plan.extra_value(check.holds).node))), " holds.")
         for check, held in variant.checks
         if held
     ]
-    lines += [_finite_difference(variant, probe) for probe in _worth_verifying(variant)]
+    lines += [_finite_difference(variant, gradient_check) for gradient_check in _worth_verifying(variant)]
     return tuple(filter(None, lines))
 
 
-def _worth_verifying(variant: Variant) -> list[Probe]:
+def _worth_verifying(variant: Variant) -> list[GradientCheck]:
     """For each loss, its deepest gradient that is not zero, since that rests on the ones before it."""
-    best: dict[str, tuple[tuple[bool, int], Probe]] = {}
-    for loss, probe in _probes(variant.plan):
-        rank = any(variant.values[key] for key, _, _ in probe.entries), len(probe.lines)
+    best: dict[str, tuple[tuple[bool, int], GradientCheck]] = {}
+    for loss, gradient_check in _gradient_checks(variant.plan):
+        rank = any(variant.values[key] for key, _, _ in gradient_check.entries), len(gradient_check.lines)
         if loss not in best or rank >= best[loss][0]:
-            best[loss] = rank, probe
-    return [probe for _, probe in sorted(best.values(), key=lambda item: item[0], reverse=True)[:_MOST]]
+            best[loss] = rank, gradient_check
+    return [
+        gradient_check
+        for _, gradient_check in sorted(best.values(), key=lambda item: item[0], reverse=True)[:_MOST]
+    ]
 
 
 @memoised
-def _probes(plan: Plan) -> list[tuple[str, Probe]]:
+def _gradient_checks(plan: Plan) -> list[tuple[str, GradientCheck]]:
     """A part that assumes a value has left the real model, so nudging that would prove nothing."""
     worked, order = {owner(line.key) for line in plan.working}, list(plan.model)
-    probes = [
-        probe
-        for probe in (*plan.gate.probes, *plan.program.probes)
-        if probe.gradient in worked and "@" not in probe.of
+    gradient_checks = [
+        gradient_check
+        for gradient_check in (
+            *plan.conditions.computation.gradient_checks,
+            *plan.computation.gradient_checks,
+        )
+        if gradient_check.gradient in worked and "@" not in gradient_check.of
     ]
-    probes.sort(key=lambda probe: order.index(probe.gradient))
-    return [(plan.scenario.stem(plan.model[probe.of].origin), probe) for probe in probes]
+    gradient_checks.sort(key=lambda gradient_check: order.index(gradient_check.gradient))
+    return [
+        (plan.scenario.stem(plan.model[gradient_check.of].origin), gradient_check)
+        for gradient_check in gradient_checks
+    ]
 
 
-def _finite_difference(variant: Variant, probe: Probe) -> Text:
+def _finite_difference(variant: Variant, gradient_check: GradientCheck) -> Text:
     values, printer = variant.values, variant.plan.printer
-    entries = [entry for entry in probe.entries if entry[0] in variant.working.results] or list(probe.entries)
+    entries = [entry for entry in gradient_check.entries if entry[0] in variant.working.results] or list(
+        gradient_check.entries
+    )
     key, by, _ = next((entry for entry in entries if values[entry[0]]), entries[0])
     asked = [
         a.printed()[a.part.keys.index(key)]
@@ -65,13 +76,16 @@ def _finite_difference(variant: Variant, probe: Probe) -> Text:
     places = max(len(shown.text.partition(".")[2]), 0 if asked else 4)
 
     def rate(nudge: Number) -> Number:
-        return (probe.moved(values, {by: nudge}, True) - probe.moved(values, {by: -nudge}, True)) / (
-            2 * nudge
-        )
+        return (
+            gradient_check.moved(values, {by: nudge}, True) - gradient_check.moved(values, {by: -nudge}, True)
+        ) / (2 * nudge)
 
     def is_smooth() -> bool:
         """At a kink the two sides disagree, even if their average happens to be the key."""
-        up, down = (probe.moved(values, {by: side * _TINY}, True) - values[probe.of] for side in (1, -1))
+        up, down = (
+            gradient_check.moved(values, {by: side * _TINY}, True) - values[gradient_check.of]
+            for side in (1, -1)
+        )
         return bool(abs(up + down) <= (_TINY + abs(up)) / 10**5)
 
     for nudge in _NUDGES:
@@ -84,7 +98,7 @@ def _finite_difference(variant: Variant, probe: Probe) -> Text:
                     Math(rf"\pm {literal(nudge).tex}"),
                     " changes ",
                 )
-                return (*moving, Math(printer.key(probe.of)), " at a rate of ", Math(shown.tex), ".")
+                return (*moving, Math(printer.key(gradient_check.of)), " at a rate of ", Math(shown.tex), ".")
         except DomainError:
             continue
     return ()

@@ -12,7 +12,12 @@ def check_set_classes(resolver: Resolver) -> None:
     scenario, first = resolver.scenario, resolver.scenario.first_class
     if not (given_by_hand := scenario.options.values.keys() & scenario.givens.keys()):
         return
-    nodes = (node for quantity in resolver.model.values() if quantity.rule for node in walk(quantity.rule))
+    nodes = (
+        node
+        for quantity in resolver.model.values()
+        if quantity.formula_to_differentiate
+        for node in walk(quantity.formula_to_differentiate)
+    )
     for chosen, count in (pair for node in nodes for pair in _choices(resolver, node)):
         if chosen.op != "name" or chosen.value not in given_by_hand:
             continue
@@ -34,7 +39,10 @@ def _choices(resolver: Resolver, node: Node) -> list[tuple[Node, int]]:
         return [(node.args[0], node.shape[-1])]
     if node.op not in ("eq", "ne"):
         return []
-    sides = [resolver.model[s.value].rule or s if s.value in resolver.model else s for s in node.args]
+    sides = [
+        resolver.model[s.value].formula_to_differentiate or s if s.value in resolver.model else s
+        for s in node.args
+    ]
     return [
         (other, side.args[0].shape[-1])
         for side, other in zip(sides, reversed(node.args), strict=True)

@@ -16,7 +16,7 @@ _MOST_OF_A_KIND = 4
 _TWO = number(2)
 
 
-class Slip(NamedTuple):
+class CommonMistake(NamedTuple):
     name: str
     says: Text
     target: str
@@ -27,7 +27,7 @@ class Slip(NamedTuple):
     steers: bool = False
 
 
-def common_slips(resolver: Resolver, asked: list[str], worked: set[str]) -> Iterator[Slip]:
+def find_common_mistakes(resolver: Resolver, asked: list[str], worked: set[str]) -> Iterator[CommonMistake]:
     """`asked` are the quantities behind the answers, and `worked` those that the solution gives a number."""
     finder = _Finder(resolver, asked, worked)
     for kind in (finder.factors, finder.paths, finder.updates, finder.signs, finder.matrices, finder.squares):
@@ -39,19 +39,20 @@ class _Finder:
     def __init__(self, resolver: Resolver, asked: list[str], worked: set[str]) -> None:
         self.resolver, self.model, self.worked = resolver, resolver.model, worked
         backward = resolver.backward
-        needed = self.model.ancestors(asked, lambda quantity: quantity.needs)
+        needed = self.model.ancestors(asked, lambda quantity: quantity.value_inputs)
         self.requests = [backward.requests[key] for key in needed if key in backward.requests]
         steps = [
             gradient_name(g.of, value) for g in self.requests for value in self.model.between(g.by, g.of)[:-1]
         ]
         self.steps = {key: backward.gradients[key] for key in steps}
         forward = self.model.ancestors(
-            [*asked, *(g.of for g in self.requests)], lambda quantity: quantity.needs
+            [*asked, *(g.of for g in self.requests)], lambda quantity: quantity.value_inputs
         )
         self.formulas = {
             key: formula
             for key in forward
-            if (formula := self.model[key].formula) and self.model[key].role in ("formula", "inner", "aside")
+            if (formula := self.model[key].formula)
+            and self.model[key].role in ("formula", "inner", "unlettered")
         }
 
     def symbol(self, key: str) -> Math:
@@ -63,7 +64,7 @@ class _Finder:
     def local(self, of: str, by: str) -> Math:
         return Math(notation.derivative(self.symbol(of).tex, self.resolver.symbol(by)).whole)
 
-    def factors(self) -> Iterator[Slip]:
+    def factors(self) -> Iterator[CommonMistake]:
         for key, step in self.steps.items():
             for link in step.links:
                 if link.slope is None or link.consumer == step.of or constant(link.slope) is not None:
@@ -78,10 +79,10 @@ class _Finder:
                     and step in self.requests
                 ):
                     says: Text = ("The chain stops one link short: the last factor, ", slope, ", is missing.")
-                    yield Slip("forgot-input", says, target, lambda _: ONE, within=key, steers=True)
+                    yield CommonMistake("forgot-input", says, target, lambda _: ONE, within=key, steers=True)
                 else:
                     says = ("The chain rule's factor ", self.local(link.consumer, step.by), " is left out.")
-                    yield Slip(
+                    yield CommonMistake(
                         f"dropped-slope-of-{self.label(link.consumer)}",
                         says,
                         target,
@@ -96,22 +97,27 @@ class _Finder:
                         Math(self.resolver.printer(kept)),
                         " is kept, although it cancels.",
                     )
-                    yield Slip("kept-cancelled-factor", says, key, _multiplier(kept), steers=True)
+                    yield CommonMistake("kept-cancelled-factor", says, key, _multiplier(kept), steers=True)
 
-    def paths(self) -> Iterator[Slip]:
+    def paths(self) -> Iterator[CommonMistake]:
         for key, step in self.steps.items():
             for link in step.links if len(step.links) > 1 else ():
                 rest = total(other.term for other in step.links if other is not link)
-                route: Text = (
+                patched: Text = (
                     (" through ", self.symbol(link.consumer))
                     if link.consumer != step.of
                     else (" straight to ", self.symbol(step.of))
                 )
-                says = ("The path from ", self.symbol(step.by), *route, " is missed. Every path adds a term.")
+                says = (
+                    "The path from ",
+                    self.symbol(step.by),
+                    *patched,
+                    " is missed. Every path adds a term.",
+                )
                 name = f"missed-path-{self.model[step.by].origin}-to-{self.model[link.consumer].origin}"
-                yield Slip(name, says, key, _constant(rest), steers=True)
+                yield CommonMistake(name, says, key, _constant(rest), steers=True)
 
-    def signs(self) -> Iterator[Slip]:
+    def signs(self) -> Iterator[CommonMistake]:
         for key in dict.fromkeys(map(self._first_worked, self.requests)):
             if key in self.steps:
                 says = (
@@ -119,7 +125,7 @@ class _Finder:
                     self.symbol(key),
                     " is flipped, as when a difference is taken the wrong way round.",
                 )
-                yield Slip("flipped-sign", says, key, _negated, steers=True)
+                yield CommonMistake("flipped-sign", says, key, _negated, steers=True)
 
     def _first_worked(self, request: Gradient) -> str:
         """The first gradient with a number that every path to the input goes through."""
@@ -130,26 +136,28 @@ class _Finder:
             key = upstream
         return key
 
-    def updates(self) -> Iterator[Slip]:
+    def updates(self) -> Iterator[CommonMistake]:
         gradients = {key for key in self.model if self.model[key].role in ("local", "gradient")}
         for key, formula in self.formulas.items():
             if formula.op != "add" or len(formula.args) != 2 or formula.args[1].op != "neg":
                 continue
             start, move = formula.args[0], formula.args[1].args[0]
-            sources = self.model.ancestors(map(owner, names(move)), lambda quantity: quantity.needs)
+            sources = self.model.ancestors(map(owner, names(move)), lambda quantity: quantity.value_inputs)
             product = move.args[0] if move.op == "div" else move
             if product.op != "mul" or gradients.isdisjoint(sources):
                 continue
             says: Text = ("The step goes uphill: the gradient is added, where descent subtracts it.",)
-            yield Slip("stepped-uphill", says, key, _constant(total([start, move])), steers=True)
+            yield CommonMistake("stepped-uphill", says, key, _constant(total([start, move])), steers=True)
             rate = product.args[0]
             if rate.op == "name" and self.model[rate.value].role == "given" and not rate.shape:
                 rest = times(*product.args[1:])
                 rest = build("div", rest, move.args[1]) if move.op == "div" else rest
                 says = ("The step is not scaled by ", self.symbol(rate.value), ".")
-                yield Slip("forgot-rate", says, key, _constant(total([start, minus(rest)])), steers=True)
+                yield CommonMistake(
+                    "forgot-rate", says, key, _constant(total([start, minus(rest)])), steers=True
+                )
 
-    def matrices(self) -> Iterator[Slip]:
+    def matrices(self) -> Iterator[CommonMistake]:
         def untransposed(node: Node) -> Node:
             if len(node.shape) == 2 and node.shape[0] == node.shape[1] and node.op in ("transpose", "outer"):
                 return node.args[0] if node.op == "transpose" else node._replace(args=node.args[::-1])
@@ -162,7 +170,7 @@ class _Finder:
                     self.symbol(key),
                     ". The matrix is square, so the shapes give no warning.",
                 )
-                yield Slip(
+                yield CommonMistake(
                     f"missed-transpose-at-{self.label(step.by)}",
                     says,
                     key,
@@ -170,33 +178,37 @@ class _Finder:
                     steers=True,
                 )
 
-    def squares(self) -> Iterator[Slip]:
+    def squares(self) -> Iterator[CommonMistake]:
         for key, step in self.steps.items():
             consumer = step.links[0].consumer if step.links else step.of
-            rule = self.model[consumer].rule
+            rule = self.model[consumer].formula_to_differentiate
             squared = rule and any(
                 n.op == "pow" and n.args[1] == _TWO and step.by in names(n) for n in walk(rule)
             )
             if squared and len(step.links) < 2:
                 says = ("The factor 2 from differentiating the square is lost.",)
                 target = (step.links and step.links[0].local) or key
-                yield Slip(
+                yield CommonMistake(
                     "lost-two", says, target, lambda f: calculus.tidy(build("div", f, _TWO)), steers=True
                 )
 
-    def forward(self) -> Iterator[Slip]:
+    def forward(self) -> Iterator[CommonMistake]:
         for key, formula in self.formulas.items():
             if contains(formula, ["mean"]):
                 says = ("The terms are summed, but not divided by how many there are.",)
-                yield Slip("sum-for-mean", says, key, _swapped("mean", "sum"), steers=True)
+                yield CommonMistake("sum-for-mean", says, key, _swapped("mean", "sum"), steers=True)
             if contains(formula, ["ln"]):
                 says = ("The calculator's base-10 logarithm is used for the natural one.",)
-                yield Slip("log10-for-ln", says, key, _swapped("ln", "log10"), forward_only=True, steers=True)
+                yield CommonMistake(
+                    "log10-for-ln", says, key, _swapped("ln", "log10"), forward_only=True, steers=True
+                )
             if contains(formula, ["log2"]):
                 says = ("The natural logarithm is used where base 2 is wanted.",)
-                yield Slip("ln-for-log2", says, key, _swapped("log2", "ln"), forward_only=True, steers=True)
+                yield CommonMistake(
+                    "ln-for-log2", says, key, _swapped("log2", "ln"), forward_only=True, steers=True
+                )
             if _unhalved(formula) != formula:
-                yield Slip(
+                yield CommonMistake(
                     "lost-half",
                     ("The factor ", Math(r"\frac{1}{2}"), " is lost."),
                     key,

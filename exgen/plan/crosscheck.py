@@ -27,7 +27,7 @@ _NUDGES = {
 }
 
 
-class Probe(NamedTuple):
+class GradientCheck(NamedTuple):
     gradient: str
     of: str
     entries: tuple[
@@ -36,7 +36,7 @@ class Probe(NamedTuple):
     lines: tuple[Line, ...]  # with every branch held where it is
     free: tuple[Line, ...]  # the same, as the function really behaves
     unmoved: tuple[str, ...]
-    needs: tuple[str, ...]
+    inputs: tuple[str, ...]
 
     def moved(self, values: Values, nudges: dict[str, Number], free: bool = False) -> Number:
         moved = values | {key: values[key[1:]] for key in self.unmoved}
@@ -57,7 +57,7 @@ class Probe(NamedTuple):
         )
 
 
-def make_probe(model: Model, of: str, by: str, gradient_keys: Sequence[str], kink: int) -> Probe:
+def gradient_check(model: Model, of: str, by: str, gradient_keys: Sequence[str], kink: int) -> GradientCheck:
     entries = tuple(
         (key, entry_key(by, position(key)), mpq(1000 + place * 618 % 997, 1000))
         for place, key in enumerate(gradient_keys)
@@ -72,7 +72,7 @@ def make_probe(model: Model, of: str, by: str, gradient_keys: Sequence[str], kin
     inputs = dict.fromkeys(key for line in lines for key in line.inputs)
     needs = (of, *(key for _, key, _ in entries), *(key.removeprefix(UNMOVED) for key in inputs))
     unmoved = tuple(key for key in inputs if key.startswith(UNMOVED))
-    return Probe(owner(gradient_keys[0]), of, entries, tuple(lines), tuple(free), unmoved, needs)
+    return GradientCheck(owner(gradient_keys[0]), of, entries, tuple(lines), tuple(free), unmoved, needs)
 
 
 def _forward(model: Model, key: str) -> Line | None:
@@ -86,7 +86,7 @@ def _forward(model: Model, key: str) -> Line | None:
 
 def _about_the_pin(quantity: Quantity) -> Node:
     """A pinned value moves as its law does, starting from the input that would have given the pin."""
-    law, pin = quantity.law, _unmoved(quantity.node)
+    law, pin = quantity.defining_formula, _unmoved(quantity.node)
     assert law
     inverse = FUNCTIONS[law.op].inverse if law.op in FUNCTIONS else _ARRAY_INVERSES.get(law.op)
     if not inverse:

@@ -40,7 +40,7 @@ def gradient_name(of: str, by: str) -> str:
 
 
 @dataclass
-class Backward:
+class Backpropagation:
     model: Model
     symbol: Callable[[str], notation.Symbol]
     kink: int
@@ -54,7 +54,7 @@ class Backward:
         path = self.model.between(by, of)
         if len(path) < 2 and gradient_name(of, by) not in self.model:
             self._add(Gradient(of, by), ONE if path else ZERO, "gradient")
-        consumers = {value: [c for c in path if value in self.model[c].inputs] for value in path}
+        consumers = {value: [c for c in path if value in self.model[c].gradient_inputs] for value in path}
         for value in reversed(path[:-1]):
             if gradient_name(of, value) not in self.model:
                 self._adjoint(of, value, consumers[value])
@@ -91,13 +91,17 @@ class Backward:
     def _slope(self, consumer: str, value: str) -> Node | None:
         """The derivative entry by entry, if that is how the consumer uses the value."""
         quantity, target = self.model[consumer], self.model[value].node
-        assert quantity.rule
-        others = [operand for operand in calculus.operands(quantity.rule) if operand != target]
+        assert quantity.formula_to_differentiate
+        others = [
+            operand for operand in calculus.operands(quantity.formula_to_differentiate) if operand != target
+        ]
         if any(value in map(owner, names(operand)) for operand in others):
             return None
-        slope = calculus.partial(quantity.rule, target, self.kink, quantity.node)
-        if quantity.pinned and quantity.rule.op == "relu":  # the pinned output tells the branch
-            slope = replace(slope, {quantity.rule.args[0]: quantity.node})
+        slope = calculus.partial(quantity.formula_to_differentiate, target, self.kink, quantity.node)
+        if (
+            quantity.pinned and quantity.formula_to_differentiate.op == "relu"
+        ):  # the pinned output tells the branch
+            slope = replace(slope, {quantity.formula_to_differentiate.args[0]: quantity.node})
         # A sum of fractions stays apart, so that a term with nothing on top can vanish whatever is below.
         apart = slope.op == "add" and any(minus(term).op == "div" or term.op == "div" for term in slope.args)
         return slope if apart else calculus.tidy(slope)
@@ -124,7 +128,7 @@ class Backward:
         return replace(formula, {local.node: local.formula for local in locals_ if local.formula})
 
     def _link(self, of: str, consumer: Quantity, value: Quantity) -> Link:
-        assert consumer.rule
+        assert consumer.formula_to_differentiate
         upstream = ONE if consumer.name == of else self.model[gradient_name(of, consumer.name)].node
         closed = self.written_out(upstream)
         # A constant such as the 1/3 of a mean is worked in, rather than rounded and carried.
@@ -142,13 +146,15 @@ class Backward:
         if slope and not consumer.shape:
             local = self._local(consumer.name, value.name, slope, patch)
             slope = local.formula
-        elif patch and consumer.rule.op != "softmax":
+        elif patch and consumer.formula_to_differentiate.op != "softmax":
             slope = patch(slope or ONE)
         if slope is None:
-            if consumer.rule.op == "softmax":
+            if consumer.formula_to_differentiate.op == "softmax":
                 return self._softmax(consumer, upstream, closed)
             pullback = Pullback(value.node, self.kink, self.first_class, self._is_softmax)
-            return Link(consumer.name, pullback.through(consumer.rule, g, consumer.node), upstream)
+            return Link(
+                consumer.name, pullback.through(consumer.formula_to_differentiate, g, consumer.node), upstream
+            )
 
         def fitted(term: Node) -> Node:
             return summed_to(term, consumer.shape, value.shape)
@@ -164,7 +170,7 @@ class Backward:
         return link._replace(term=fitted(term), stages=(fitted(times(g, slope)),) * (term != times(g, slope)))
 
     def _is_softmax(self, value: str) -> bool:
-        rule = self.model[value].rule
+        rule = self.model[value].formula_to_differentiate
         return rule is not None and rule.op == "softmax"
 
     def _softmax(self, consumer: Quantity, upstream: Node, closed: Node) -> Link:

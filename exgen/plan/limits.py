@@ -13,7 +13,7 @@ from exgen.formula.numbers import MOST_BITS, Number
 from exgen.formula.tree import Node, constant, name, names, number, replace, size
 from exgen.plan.calls import require_scalar
 from exgen.plan.resolve import Resolver
-from exgen.plan.work_limit import patience
+from exgen.plan.work_limit import work_limit
 
 _MOST_NODES = 80
 _SMALLER = "Take the limit of a smaller part."
@@ -70,7 +70,7 @@ def _limit(formula: Node, variable: str, point: Number, side: int) -> Node:
         -side * mpq(d) if endless else point + side * mpq(1, 10**d)
         for d in ((100, 200) if endless else (20, 60))
     )
-    with gmpy2.context(precision=MOST_BITS), patience("this limit takes too long to find", _SMALLER):
+    with gmpy2.context(precision=MOST_BITS), work_limit("this limit takes too long to find", _SMALLER):
         first, second = (calculator(formula)({variable: x}) for x in (far, near))
         bridge = Bridge(literal=True)
         expr = bridge.to_sympy(smooth(formula, {variable: near}))

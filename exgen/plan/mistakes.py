@@ -9,7 +9,7 @@ from exgen.errors import ExgenError, located, suggest
 from exgen.formula.evaluate import Line, Values, run
 from exgen.formula.numbers import at_most_precision, precisely
 from exgen.formula.tree import Node
-from exgen.plan.common_mistakes import Slip, common_slips
+from exgen.plan.common_mistakes import CommonMistake, find_common_mistakes
 from exgen.plan.gradient import gradient_name
 from exgen.plan.model import Model
 from exgen.plan.parts import Part, read_parts
@@ -17,10 +17,10 @@ from exgen.plan.resolve import Resolver
 from exgen.question.prose import Prose, read_prose
 from exgen.question.scenario import Scenario
 
-SLIP_CREDIT = 0.5
+COMMON_MISTAKE_CREDIT = 0.5
 
 
-class Route:
+class PatchedModel:
     """`changes` are formulas as an author writes them; `edits` work on the model's own."""
 
     def __init__(
@@ -77,7 +77,7 @@ class Mistake:
     name: str
     says: Mapping[int, Prose]  # for each part that it can change
     credit: float
-    route: Route
+    patched: PatchedModel
     authored: bool
     steers: bool = False  # whether a draw that hides it is put off, and more figures are asked to show it
 
@@ -91,14 +91,14 @@ def authored_mistakes(resolver: Resolver, parts: list[Part], right: Mapping[str,
     for name, mistake in scenario.content.mistakes.items():
         try:
             changes = {_target(resolver, key): text for key, text in mistake.change.items()}
-            route = Route(scenario, right, changes)
+            patched = PatchedModel(scenario, right, changes)
         except ExgenError as error:
             error.file, error.field = scenario.question.file, f"mistakes.{name}.change"
             raise
         with located(scenario.question.file, f"mistakes.{name}.says"):
             says = read_prose(mistake.says)
-        by_part = {part.place: says for part in parts if route.reaches(part)}
-        mistakes.append(Mistake(name, by_part, mistake.credit, route, authored=True, steers=True))
+        by_part = {part.place: says for part in parts if patched.reaches(part)}
+        mistakes.append(Mistake(name, by_part, mistake.credit, patched, authored=True, steers=True))
     return mistakes
 
 
@@ -118,14 +118,15 @@ def common_mistakes(
 ) -> list[Mistake]:
     """A slip that fits in several places, such as each step of a repeat, is made in all of them."""
     model = resolver.model
-    by_name: dict[str, list[Slip]] = {}
-    for slip in common_slips(resolver, [key for part in parts for key in part.quantities], worked):
+    by_name: dict[str, list[CommonMistake]] = {}
+    for slip in find_common_mistakes(resolver, [key for part in parts for key in part.quantities], worked):
         if slip.name not in taken:
             by_name.setdefault(slip.name, []).append(slip)
 
     def derived(part: Part) -> bool:
         return any(
-            key in resolver.backward.gradients for key in model.ancestors(part.quantities, lambda q: q.needs)
+            key in resolver.backward.gradients
+            for key in model.ancestors(part.quantities, lambda q: q.value_inputs)
         )
 
     mistakes = []
@@ -134,16 +135,20 @@ def common_mistakes(
         if not open_to:
             continue
         with suppress(ExgenError):  # a slip that leaves no model is one that nobody could carry through
-            route = Route(resolver.scenario, right, edits={slip.target: slip.change for slip in slips})
-            says = {part.place: _worded(slips, part, model) for part in open_to if route.reaches(part)}
+            patched = PatchedModel(
+                resolver.scenario, right, edits={slip.target: slip.change for slip in slips}
+            )
+            says = {part.place: _worded(slips, part, model) for part in open_to if patched.reaches(part)}
             steers = all(slip.steers for slip in slips)
-            mistakes.append(Mistake(name, says, SLIP_CREDIT, route, authored=False, steers=steers))
+            mistakes.append(
+                Mistake(name, says, COMMON_MISTAKE_CREDIT, patched, authored=False, steers=steers)
+            )
     return [mistake for mistake in mistakes if mistake.places]
 
 
-def _worded(slips: list[Slip], part: Part, model: Model) -> Prose:
+def _worded(slips: list[CommonMistake], part: Part, model: Model) -> Prose:
     """In terms of a place that this part passes through."""
-    behind = set(model.ancestors(part.quantities, lambda quantity: quantity.needs))
+    behind = set(model.ancestors(part.quantities, lambda quantity: quantity.value_inputs))
     mine = [slip for slip in slips if slip.target in behind] or [
         slip for slip in slips if slip.within in behind
     ]

@@ -31,21 +31,21 @@ SHIFT_ABOVE = 20  # softmax subtracts the largest logit once any is this large
 INVERSE_LETTERS = "vmbq"
 
 Patch = Mapping[str, Callable[[Node], Node]]
-Role = Literal["given", "formula", "inner", "shift", "inverting", "local", "gradient", "aside"]
+Role = Literal["given", "formula", "inner", "shift", "inverting", "local", "gradient", "unlettered"]
 IN_STEPS = ("softmax", "inv", "matpow")  # functions that are worked by hand in several lines
 
 
 @dataclass(frozen=True)
 class Quantity:
-    """`formula` gives the value, and is None for a drawn given. `law` is what to differentiate, if that differs."""
+    """`formula` gives the value, and is None for a drawn given."""
 
     name: str
     shape: Shape
     role: Role
     symbol: Symbol | None = None  # None prints as its formula
     formula: Node | None = None
-    law: Node | None = None
-    pinned: bool = False  # its value does not come from its law
+    defining_formula: Node | None = None
+    pinned: bool = False  # its value does not come from its defining formula
     origin: str = ""  # the author's name for it, or for the formula it is part of
     call: Node | None = None  # the function that `formula` is the last step of, such as inv(A)
 
@@ -58,8 +58,8 @@ class Quantity:
         return entry_keys(self.name, self.shape)
 
     @property
-    def rule(self) -> Node | None:
-        return self.law or (None if self.role == "given" else self.formula)
+    def formula_to_differentiate(self) -> Node | None:
+        return self.defining_formula or (None if self.role == "given" else self.formula)
 
     @cached_property
     def entrywise(self) -> bool:
@@ -67,11 +67,11 @@ class Quantity:
         return self.formula is not None and all(n.op in ELEMENTWISE or not n.args for n in walk(self.formula))
 
     @cached_property
-    def inputs(self) -> list[str]:
-        return _arrays(self.rule)
+    def gradient_inputs(self) -> list[str]:
+        return _arrays(self.formula_to_differentiate)
 
     @cached_property
-    def needs(self) -> list[str]:
+    def value_inputs(self) -> list[str]:
         return [] if self.role == "given" else _arrays(self.formula)
 
 
@@ -97,16 +97,16 @@ class Model(dict[str, Quantity]):
             raise ExgenError(f"the working has over {MAX_QUANTITIES} named values", "Split the question.")
         if quantity.formula and quantity.name in self.patch:
             changed = widened(self.patch[quantity.name](quantity.formula), quantity.shape)
-            quantity = replace(quantity, formula=changed, law=None)
-            if lost := [used for used in quantity.needs if used not in self]:
+            quantity = replace(quantity, formula=changed, defining_formula=None)
+            if lost := [used for used in quantity.value_inputs if used not in self]:
                 raise ExgenError(
                     f"the change needs {lost[0]}, which it has itself removed", "Make it in one place."
                 )
         if quantity.formula and quantity.formula.op in IN_STEPS:
             quantity = self._in_steps(quantity, quantity.formula)
-        if quantity.formula and not quantity.law and quantity.role != "given":
+        if quantity.formula and not quantity.defining_formula and quantity.role != "given":
             law = self._with_terms(quantity.formula)
-            quantity = replace(quantity, law=law) if law != quantity.formula else quantity
+            quantity = replace(quantity, defining_formula=law) if law != quantity.formula else quantity
         self[quantity.name], self._place[quantity.name] = quantity, len(self)
         return quantity.node
 
@@ -128,7 +128,9 @@ class Model(dict[str, Quantity]):
             key = f"#{len(self._inner)}"
             self._inner[formula, role] = name(key, formula.shape)
             symbol = (
-                None if role == "aside" or formula.op == "matpow" else self._fresh(letters, formula.shape)
+                None
+                if role == "unlettered" or formula.op == "matpow"
+                else self._fresh(letters, formula.shape)
             )
             self.add(Quantity(key, formula.shape, role, symbol, formula, origin=self.origin))
         return self._inner[formula, role]
@@ -147,7 +149,7 @@ class Model(dict[str, Quantity]):
         if call.op == "matpow":
             return replace(quantity, formula=self._power(call.args[0], call.value), call=call)
         formula = self._softmax(call.args[0]) if call.op == "softmax" else self._inverse(call.args[0])
-        return replace(quantity, formula=formula, law=call, call=call)
+        return replace(quantity, formula=formula, defining_formula=call, call=call)
 
     def _power(self, matrix: Node, power: int) -> Node:
         if power == 0:
@@ -201,8 +203,8 @@ class Model(dict[str, Quantity]):
     def between(self, start: str, end: str) -> list[str]:
         """The names on some path from `start` to `end`, both included; none if there is no path."""
         reached = {}
-        for current in self.ancestors([end], lambda quantity: quantity.inputs):
-            if current == start or any(source in reached for source in self[current].inputs):
+        for current in self.ancestors([end], lambda quantity: quantity.gradient_inputs):
+            if current == start or any(source in reached for source in self[current].gradient_inputs):
                 reached[current] = True
         return list(reached)
 

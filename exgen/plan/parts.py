@@ -105,7 +105,7 @@ def symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
         known = {key for key in resolver.known if resolver.scenario.stem(key) in stems}
         substituted = written_out(resolver.model, part.node, [term.value for term in listed], known)
     formula = tidied(substituted)
-    value = resolver.model.named(_in_steps(resolver.model, formula), role="aside")
+    value = resolver.model.named(_in_steps(resolver.model, formula), role="unlettered")
     terms = [term.value for term in listed] or list(dict.fromkeys(map(owner, names(formula))))
     return Symbolic(formula, entry_keys(value.value, value.shape), terms, substituted)
 
@@ -116,6 +116,8 @@ def _in_steps(model: Model, formula: Node) -> Node:
     def named(node: Node) -> Node:
         if node.op not in ("inv", "matpow"):
             return node
-        return model.named(node._replace(args=(model.named(node.args[0], role="aside"),)), INVERSE_LETTERS)
+        return model.named(
+            node._replace(args=(model.named(node.args[0], role="unlettered"),)), INVERSE_LETTERS
+        )
 
     return rewrite(formula, named)

@@ -13,8 +13,8 @@ from exgen.formula.evaluate import Line, Values, make_line, run
 from exgen.formula.lower import lower
 from exgen.formula.numbers import DomainError, Number, difference, precisely
 from exgen.formula.tree import owner, position
+from exgen.plan.computation import Computation
 from exgen.plan.model import Model
-from exgen.plan.program import Program
 from exgen.plan.resolve import Resolver
 
 _RESULT = "#unpinned"
@@ -49,7 +49,9 @@ class Pins:
         # A part that assumes a value says that it leaves the model.
         pinned = [key for key in numbers if model[owner(key)].pinned and "@" not in key]
         self._pins = [_trace(model, key, set(numbers), formulas) for key in pinned if owner(key) in formulas]
-        self._stated = Program(resolver, [key for pin in self._pins for key in (pin.key, *pin.stated)], known)
+        self._stated = Computation(
+            resolver, [key for pin in self._pins for key in (pin.key, *pin.stated)], known
+        )
 
     def check(self, values: Values) -> None:
         """Raises a `DomainError`, so that other numbers are drawn if there are any."""
@@ -60,7 +62,7 @@ class Pins:
                 self._check_formula(pin, values)
 
     def _check_range(self, key: str, value: Number) -> None:
-        law = self.resolver.model[owner(key)].law
+        law = self.resolver.model[owner(key)].defining_formula
         assert law
         low, high = _RANGES.get(law.op, (-_INFINITY, _INFINITY))
         if not low <= value <= high:
@@ -98,7 +100,7 @@ def _trace(model: Model, key: str, numbers: Collection[str], formulas: Collectio
     def source(other: str) -> Line | None:
         return model.worked(other) if other not in numbers and owner(other) in formulas else None
 
-    law = model[owner(key)].law
+    law = model[owner(key)].defining_formula
     assert law
     last = make_line(_RESULT, lower(law, position(key)))
     lines = [*model.lines(last.inputs, source), last]

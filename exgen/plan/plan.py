@@ -1,22 +1,25 @@
 """A plan: all the symbolic work for one scenario, after which a variant is only arithmetic."""
 
+from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from exgen.errors import ExgenError, located
 from exgen.formula.evaluate import Line
+from exgen.formula.notation import Symbol
 from exgen.formula.shapes import build
 from exgen.formula.tree import Node, names, owner
 from exgen.markup.maths import check_maths
 from exgen.plan import powers
 from exgen.plan.classes import check_set_classes
+from exgen.plan.computation import Computation
+from exgen.plan.gradient import Gradient
 from exgen.plan.leaks import holds_an_answer
 from exgen.plan.limits import Limit, read_limit
-from exgen.plan.mistakes import Mistake, Route, authored_mistakes, common_mistakes
+from exgen.plan.mistakes import Mistake, PatchedModel, authored_mistakes, common_mistakes
 from exgen.plan.parts import read_parts, symbolic_answer
 from exgen.plan.pins import Pins
-from exgen.plan.program import Program
 from exgen.plan.resolve import Resolver
 from exgen.plan.spoilers import settle_formulas
 from exgen.question.prose import Prose, read_prose
@@ -25,12 +28,19 @@ from exgen.question.scenario import Scenario
 from exgen.question.schema import Check, Claim
 
 
-class Aside(NamedTuple):
+class ExtraValue(NamedTuple):
     """A formula that prose, a check or a plot needs, computed only when it is."""
 
     node: Node
-    program: Program
+    computation: Computation
     limit: Limit | None = None
+
+
+class Conditions(NamedTuple):
+    """What is worked out first, to accept or refuse a draw: the computed givens and the `where` conditions."""
+
+    computation: Computation
+    texts: dict[str, str]  # each condition as the author wrote it, by the entry that is 1 where it holds
 
 
 class Plan:
@@ -59,11 +69,11 @@ class Plan:
                 powers.check_answer(self.resolver, part.node)
         check_set_classes(self.resolver)
         self.parts, self.symbolic, self.withheld = settle_formulas(self.resolver, parts)
-        self.conditions = {self.test(text, "where"): text for text in self.content.where}
+        texts = {self.test(text, "where"): text for text in self.content.where}
         computed = [
             key for given in self.scenario.computed if given in self.model for key in self.model[given].keys
         ]
-        self.gate = Program(self.resolver, [*computed, *self.conditions])
+        self.conditions = Conditions(Computation(self.resolver, [*computed, *texts]), texts)
         keys = [key for part in self.parts for key in part.keys]
         keys += [key for answer in self.symbolic.values() for key in answer.keys]
         keys += [
@@ -72,10 +82,14 @@ class Plan:
             if part.limit
             for key in (*names(part.limit.formula), part.limit.variable)
         ]
-        self.program = Program(self.resolver, keys, {line.key for line in self.gate.lines})
-        self.right = {line.key: line for line in (*self.gate.lines, *self.program.lines)}
+        self.computation = Computation(
+            self.resolver, keys, {line.key for line in self.conditions.computation.lines}
+        )
+        self.correct_lines = {
+            line.key: line for line in (*self.conditions.computation.lines, *self.computation.lines)
+        }
         self.working, self.exact_lines = self._worked("decimal", "exact"), self._worked("exact")
-        self._asides: dict[str, Aside] = {}
+        self._extra_values: dict[str, ExtraValue] = {}
         self.checks = [self._check(place, check) for place, check in enumerate(self.content.check, 1)]
         self.claims = [self._claim(place, claim) for place, claim in enumerate(self.content.claim, 1)]
         if not self.claims and any(part.ask.puts_claims for part in self.parts):
@@ -83,8 +97,28 @@ class Plan:
         self.mistakes = self._mistakes()
         self.why = {annotated(self.scenario, key, "why"): text for key, text in self.content.why.items()}
         self._check_words()
-        known = {line.key for line in self.gate.lines}
+        known = {line.key for line in self.conditions.computation.lines}
         self.pins = Pins(self.resolver, self.numbers_on_the_paper, self._formulas_on_the_paper(), known)
+
+    @property
+    def gradients(self) -> Mapping[str, Gradient]:
+        """Every quantity that is a derivative, by name."""
+        return self.resolver.backward.gradients
+
+    @property
+    def requested_gradients(self) -> Mapping[str, Gradient]:
+        """Those that a formula asks for with `grad`, as against the steps on the way to them."""
+        return self.resolver.backward.requests
+
+    @property
+    def author_names(self) -> list[str]:
+        return self.resolver.known
+
+    def symbol(self, name: str) -> Symbol:
+        return self.resolver.symbol(name)
+
+    def as_written(self, formula: Node) -> Node:
+        return self.resolver.as_written(formula)
 
     @cached_property
     def numbers_on_the_paper(self) -> list[str]:
@@ -93,7 +127,10 @@ class Plan:
         for _, text in prose_on_the_paper(self.scenario):
             quoted = [p.formula for p in self.prose(text).placeholders if p.kind in ("value", "equation")]
             keys += [
-                key for aside in map(self.aside, quoted) if not aside.limit for key in aside.program.keys
+                key
+                for extra in map(self.extra_value, quoted)
+                if not extra.limit
+                for key in extra.computation.keys
             ]
         return list(dict.fromkeys(keys))
 
@@ -110,18 +147,21 @@ class Plan:
         other.memo = {}
         return other
 
-    def following(self, route: Route) -> "Plan":
+    def following(self, patched: PatchedModel) -> "Plan":
         """The plan of a student who takes another route. It is for writing out their working, not for drawing."""
         other = self._copy()
-        other.resolver = route.resolver
-        other.parts = [part._replace(kind=self.parts[part.place].kind) for part in route.parts]
-        other.model, other.printer = route.resolver.model, route.resolver.printer
-        other.right = self.right | {line.key: line for line in route.lines}
-        other.gate = copy(self.gate)  # the conditions' inner values have other names in that model
-        other.gate.lines = [line for line in self.gate.lines if self.model[owner(line.key)].role == "given"]
+        other.resolver = patched.resolver
+        other.parts = [part._replace(kind=self.parts[part.place].kind) for part in patched.parts]
+        other.model, other.printer = patched.resolver.model, patched.resolver.printer
+        other.correct_lines = self.correct_lines | {line.key: line for line in patched.lines}
+        # The conditions' inner values have other names in that model.
+        other.conditions = self.conditions._replace(computation=copy(self.conditions.computation))
+        other.conditions.computation.lines = [
+            line for line in self.conditions.computation.lines if self.model[owner(line.key)].role == "given"
+        ]
         other.working, other.exact_lines = other._worked("decimal", "exact"), other._worked("exact")
         other.symbolic = {
-            place: symbolic_answer(route.resolver, route.parts[place]) for place in self.symbolic
+            place: symbolic_answer(patched.resolver, patched.parts[place]) for place in self.symbolic
         }
         return other
 
@@ -146,7 +186,7 @@ class Plan:
         for placeholder in prose.placeholders:
             printed = placeholder.kind in ("value", "equation")
             if printed and holds_an_answer(
-                self.model, self.parts, self.aside(placeholder.formula).program.keys
+                self.model, self.parts, self.extra_value(placeholder.formula).computation.keys
             ):
                 raise ExgenError(
                     f"<<{placeholder.formula}>> would print an answer on the student's paper",
@@ -162,24 +202,24 @@ class Plan:
                 raise ExgenError(f"'{text}' is not a condition", "Compare two values, as in z > 0.")
             return self.resolver.entries(build("all", node, value=(None, False)) if node.shape else node)[0]
 
-    def _check(self, place: int, check: Check) -> tuple[Check, Program | None, Program]:
-        def program(text: str, key: str) -> Program:
-            return Program(self.resolver, [self.test(text, f"check[{place}].{key}")], self.right)
+    def _check(self, place: int, check: Check) -> tuple[Check, Computation | None, Computation]:
+        def program(text: str, key: str) -> Computation:
+            return Computation(self.resolver, [self.test(text, f"check[{place}].{key}")], self.correct_lines)
 
         return check, program(check.when, "when") if check.when else None, program(check.holds, "holds")
 
-    def _claim(self, place: int, claim: Claim) -> tuple[Claim, Program | None, Program | None]:
+    def _claim(self, place: int, claim: Claim) -> tuple[Claim, Computation | None, Computation | None]:
         """With the programs for `when` and `holds`, where they are conditions."""
         when, holds = (
-            Program(self.resolver, [self.test(text, f"claim[{place}].{key}")], self.right)
+            Computation(self.resolver, [self.test(text, f"claim[{place}].{key}")], self.correct_lines)
             if isinstance(text, str) and (text or key == "holds")
             else None
             for key, text in (("when", claim.when), ("holds", claim.holds))
         )
         return claim, when, holds
 
-    def aside(self, text: str) -> Aside:
-        if text not in self._asides:
+    def extra_value(self, text: str) -> ExtraValue:
+        if text not in self._extra_values:
             self.model.origin = text
             if limit := read_limit(self.resolver, self.scenario.read(text)):
                 node, keys = limit.of, [*names(limit.formula), limit.variable]
@@ -187,28 +227,30 @@ class Plan:
                 node = self.resolver.read(text, text)
                 powers.check_formula(self.resolver, node)
                 keys = self.resolver.entries(node)
-            self._asides[text] = Aside(node, Program(self.resolver, keys, self.right), limit)
-        return self._asides[text]
+            self._extra_values[text] = ExtraValue(
+                node, Computation(self.resolver, keys, self.correct_lines), limit
+            )
+        return self._extra_values[text]
 
     def prose(self, text: str) -> Prose:
         prose = read_prose(text)
         for placeholder in prose.placeholders:
             if placeholder.formula:
-                self.aside(placeholder.formula)
+                self.extra_value(placeholder.formula)
         return prose
 
     def _mistakes(self) -> list[Mistake]:
-        authored = authored_mistakes(self.resolver, self.parts, self.right)
-        worked = {owner(line.key) for line in self.program.lines}
-        common = common_mistakes(self.resolver, self.parts, self.right, worked, self.content.mistakes)
+        authored = authored_mistakes(self.resolver, self.parts, self.correct_lines)
+        worked = {owner(line.key) for line in self.computation.lines}
+        common = common_mistakes(self.resolver, self.parts, self.correct_lines, worked, self.content.mistakes)
         return authored + common
 
     @cached_property
-    def uncancelled(self) -> Route | None:
+    def uncancelled(self) -> PatchedModel | None:
         """The route of a student who multiplies the factors as numbers."""
         gradients = self.resolver.backward.gradients.values()
         cancels = any(link.cancelled for gradient in gradients for link in gradient.links)
-        return Route(self.scenario, self.right, cancels=False) if cancels else None
+        return PatchedModel(self.scenario, self.correct_lines, cancels=False) if cancels else None
 
     def involved(self, numeric_only: bool = False) -> list[str]:
         """The quantities that a student meets: behind the answers, and behind whatever is differentiated."""
@@ -220,7 +262,7 @@ class Plan:
         if any(part.ask.puts_claims for part in self.parts):
             starts += [owner(holds.keys[0]) for _, _, holds in self.claims if holds]
         return self.model.ancestors(
-            starts, lambda q: [*q.needs, *([requests[q.name].of] if q.name in requests else [])]
+            starts, lambda q: [*q.value_inputs, *([requests[q.name].of] if q.name in requests else [])]
         )
 
     @cached_property
@@ -252,8 +294,13 @@ class Plan:
             for key in self.scenario.order
             if key in self.model and self.model[key].pinned and "@" not in key
         ]
-        behind = set(self.model.ancestors(pinned, lambda quantity: quantity.inputs)) - {*pinned, *self.stated}
+        behind = set(self.model.ancestors(pinned, lambda quantity: quantity.gradient_inputs)) - {
+            *pinned,
+            *self.stated,
+        }
         behind -= set(
-            self.model.ancestors(map(owner, self.numbers_on_the_paper), lambda quantity: quantity.needs)
+            self.model.ancestors(
+                map(owner, self.numbers_on_the_paper), lambda quantity: quantity.value_inputs
+            )
         )
         return [key for key in self.scenario.order if key in self.model and key not in behind]

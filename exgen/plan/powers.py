@@ -18,7 +18,7 @@ def check_model(resolver: Resolver) -> None:
     for key in resolver.known:
         quantity = resolver.model[key]
         with located(scenario.question.file, scenario.fields[key]):
-            for formula in filter(None, (quantity.law, quantity.formula)):
+            for formula in filter(None, (quantity.defining_formula, quantity.formula)):
                 check_formula(resolver, formula)
 
 
@@ -81,7 +81,7 @@ def _authored(resolver: Resolver, name: Node) -> Node | None:
     quantity = resolver.model[owner(name.value)]
     if quantity.role in ("local", "gradient"):
         return None
-    return quantity.call or quantity.law or quantity.formula
+    return quantity.call or quantity.defining_formula or quantity.formula
 
 
 def _may_be_negative(resolver: Resolver, exponent: Node) -> bool:

@@ -9,7 +9,7 @@ from exgen.formula.parse import parse
 from exgen.formula.shapes import build, describe, minus
 from exgen.formula.tree import ONE, PI, Node, entry_keys, indices, name, names, number, owner
 from exgen.plan import calls
-from exgen.plan.gradient import Backward, gradient_name
+from exgen.plan.gradient import Backpropagation, gradient_name
 from exgen.plan.model import Model, Patch, Quantity, widened
 from exgen.plan.order import in_order, upstream
 from exgen.plan.scope import Scope, stand_in_loss
@@ -39,7 +39,7 @@ class Resolver:
         self._symbols = symbols = Symbols(scenario, self.model, self.known, self._scopes.values())
         self.printer, self.symbol, self.as_written = symbols.printer, symbols.symbol, symbols.as_written
         kink = int(scenario.conventions["relu_at_zero"])
-        self.backward = Backward(
+        self.backward = Backpropagation(
             self.model, self.symbol, kink, scenario.first_class, self._sums_to_one, cancels
         )
         self.parts: dict[str, Node] = {}  # earlier parts, by id
@@ -175,10 +175,10 @@ class Resolver:
 
     def _scalar_gradient(self, of: Node, by: Node) -> Node:
         origin = self.model.origin
-        alias = self.model[of.value].rule if of.op == "name" else None
+        alias = self.model[of.value].formula_to_differentiate if of.op == "name" else None
         if alias and alias.op == "name" and alias.value in self.backward.gradients:
             of = alias  # with g = grad(L, w), the slope of g is a second derivative of L
-        named = self.model.named(of, "fFgG", "aside" if of.op == "index" else "inner")
+        named = self.model.named(of, "fFgG", "unlettered" if of.op == "index" else "inner")
         if (
             self.scenario.stem(origin) != origin
             and self.strict
@@ -278,7 +278,7 @@ class Resolver:
                     return True
         if node.value in self.scenario.givens:
             return self.scenario.givens[node.value].rows_sum_to_one()
-        formula = quantity.formula if quantity.pinned else quantity.law or quantity.formula
+        formula = quantity.formula if quantity.pinned else quantity.defining_formula or quantity.formula
         return formula is not None and (formula.op == "softmax" or self._sums_to_one(formula))
 
     def entries(self, node: Node) -> list[str]:
@@ -288,7 +288,7 @@ class Resolver:
         )
         if picked and all(entry.op == "name" for entry in picked):
             return [entry.value for entry in picked]
-        named = self.model.named(node, role="aside")
+        named = self.model.named(node, role="unlettered")
         return entry_keys(named.value, named.shape)
 
 

@@ -23,7 +23,9 @@ class Scope:
 def stand_in_loss(model: Model, key: str, loss: Quantity, by: str, told: Mapping[Node, Node]) -> Node:
     """Told that ∂L/∂h is g, the chain rule goes on just as it would for the loss g·h. `told` maps h to g."""
     stops = {value.value for value in told}
-    if by not in stops and by in model.ancestors([loss.name], lambda q: [] if q.name in stops else q.inputs):
+    if by not in stops and by in model.ancestors(
+        [loss.name], lambda q: [] if q.name in stops else q.gradient_inputs
+    ):
         raise ExgenError(
             f"{model[by].origin} also reaches {loss.origin} by a path whose gradient is not assumed",
             "Assume a gradient on every path, or none.",
@@ -31,5 +33,5 @@ def stand_in_loss(model: Model, key: str, loss: Quantity, by: str, told: Mapping
     if key not in model:
         terms = [build("mul", gradient, value) for value, gradient in told.items()]
         formula = total(build("sum", term, value=(None, False)) if term.shape else term for term in terms)
-        model.add(Quantity(key, (), "aside", loss.symbol, formula, origin=loss.origin))
+        model.add(Quantity(key, (), "unlettered", loss.symbol, formula, origin=loss.origin))
     return model[key].node

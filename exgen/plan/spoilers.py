@@ -72,7 +72,8 @@ def _spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[_Spo
     alike = [
         scenario.stem(key)
         for key in scenario.formulas
-        if key in model and _same(resolver, model[key].rule, source.rule)
+        if key in model
+        and _same(resolver, model[key].formula_to_differentiate, source.formula_to_differentiate)
     ]
     displayed = [
         _Spoiler(field, f"the model's line for {key}", describe, key)
@@ -100,8 +101,8 @@ def _prints(resolver: Resolver, kind: str, formula: str, source: Quantity) -> bo
         return False
     node = resolver.read(formula, formula)
     if node.op == "name":
-        node = (resolver.model[node.value].rule if kind == "def" else None) or node
-    return bool(node.args) and _same(resolver, node, source.rule)
+        node = (resolver.model[node.value].formula_to_differentiate if kind == "def" else None) or node
+    return bool(node.args) and _same(resolver, node, source.formula_to_differentiate)
 
 
 def _same(resolver: Resolver, first: Node | None, second: Node | None) -> bool:
@@ -117,8 +118,8 @@ def _source(model: Model, node: Node, allowed: set[str]) -> Quantity | None:
     if asked.op != "name":
         return None
     quantity = model[asked.value]
-    rule = quantity.rule
-    if not rule or quantity.role not in ("formula", "inner", "aside") or quantity.name in allowed:
+    rule = quantity.formula_to_differentiate
+    if not rule or quantity.role not in ("formula", "inner", "unlettered") or quantity.name in allowed:
         return None
     if rule.op == "name" and owner(rule.value) not in allowed:  # another name for a value
         return _source(model, rule if asked is node else node._replace(args=(rule,)), allowed)
@@ -131,6 +132,6 @@ def _mentioned(model: Model, formula: Node) -> set[str]:
     """The names in a formula as the author wrote it, without those that the working adds."""
     found: set[str] = set()
     for key in map(owner, names(formula)):
-        rule = model[key].rule if key.startswith("#") else None
+        rule = model[key].formula_to_differentiate if key.startswith("#") else None
         found |= _mentioned(model, rule) if rule else {key}
     return found

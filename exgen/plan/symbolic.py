@@ -20,7 +20,8 @@ def written_out(model: Model, node: Node, terms: Collection[str], introduced: Co
         if terms or quantity.role == "given":
             return key in terms or quantity.role == "given"
         derived = any(
-            model[used].role in ("local", "gradient") for used in model.ancestors([key], lambda q: q.needs)
+            model[used].role in ("local", "gradient")
+            for used in model.ancestors([key], lambda q: q.value_inputs)
         )
         return (
             quantity.role == "formula"
@@ -31,7 +32,9 @@ def written_out(model: Model, node: Node, terms: Collection[str], introduced: Co
         )
 
     formula = node
-    for key in reversed(model.ancestors(asked, lambda quantity: [*quantity.needs, *quantity.inputs])):
+    for key in reversed(
+        model.ancestors(asked, lambda quantity: [*quantity.value_inputs, *quantity.gradient_inputs])
+    ):
         quantity = model[key]
         if key in map(owner, names(formula)) and not stays(key):
             assert quantity.formula

@@ -42,7 +42,7 @@ class Symbols:
         if node.op != "name" or node.value not in self.model:
             return node
         quantity = self.model[node.value]
-        if node.value.startswith("#") and (rule := quantity.call or quantity.rule):
+        if node.value.startswith("#") and (rule := quantity.call or quantity.formula_to_differentiate):
             return self.as_written(rule)
         scope = next((scope for scope in self.scopes if re.search(rf"\{scope.tag}\b", node.value)), None)
         if not scope:

@@ -15,7 +15,7 @@ class _TooLong(BaseException):
 
 
 @contextmanager
-def patience(cause: str, remedy: str) -> Iterator[None]:
+def work_limit(cause: str, remedy: str) -> Iterator[None]:
     """It counts function calls, since a timer would depend on the machine and work only in the main thread."""
     calls, tracer = count(), sys.gettrace()
 

@@ -41,7 +41,7 @@ def topic_figure(figure: schema.TopicFigure, cases: list[Case]) -> Figure:
 def _mark(case: Case, spec: schema.Panel, traces: list[list[tuple[float, float]]]) -> Iterator[Mark]:
     """An example's dot, if it has one number for each axis and lies on a curve."""
     plan = case.variant.plan
-    if any(plan.aside(formula).node.shape for formula in (spec.x, spec.y)):
+    if any(plan.extra_value(formula).node.shape for formula in (spec.x, spec.y)):
         return
     try:
         x, y = (figures.value_at(case.variant, formula) for formula in (spec.x, spec.y))

@@ -19,7 +19,7 @@ def scenario_matrix(cases: list[Case]) -> Table:
         plan, scenario = case.variant.plan, case.variant.plan.scenario
         cell = scenario.question.content.cells.get(scenario.options.cell or "")
         where = () if not cell else (cell.where,) if isinstance(cell.where, str) else cell.where[:1]
-        marked = tuple(Math(plan.printer(plan.resolver.as_written(plan.aside(text).node))) for text in where)
+        marked = tuple(Math(plan.printer(plan.as_written(plan.extra_value(text).node))) for text in where)
         title = () if before and before.use == case.use else (scenario.question.title,)
         rows.append(((case.label,), title, (scenario.title,) if cell else (), marked))
     return Table((("",), ("Question",), ("Case",), ("Marked by",)), tuple(rows), "clll")

@@ -76,7 +76,7 @@ class Sheet(StepWriter):
         if owner(key) in self._asked:
             return [link for link in chain if link[1] in self._results(key)], ()
         if self._branch_is_hidden(key):
-            formula = [(EQUAL, self.printer(self.plan.right[key].formula))] if with_formula else []
+            formula = [(EQUAL, self.printer(self.plan.correct_lines[key].formula))] if with_formula else []
             return [*formula, (EQUAL, self._every_branch(key)), (EQUAL, self._boxes[key])], ()
         if key in self._boxes:
             secret = worked_tex(self._unmasked, key)
@@ -103,7 +103,11 @@ class Sheet(StepWriter):
         return self.printer(tree.replace(line.formula, numbers))
 
     def _as_written(self, key: str) -> Line:
-        return self._miswritten if self._miswritten and self._miswritten.key == key else self.plan.right[key]
+        return (
+            self._miswritten
+            if self._miswritten and self._miswritten.key == key
+            else self.plan.correct_lines[key]
+        )
 
     def _is_worth_showing(self, key: str) -> bool:
         """To pass over a hidden entry would show that it is 0."""
@@ -114,7 +118,7 @@ class Sheet(StepWriter):
 
     def sum(self, key: str) -> Sum:
         right, line = super().sum(key), self._as_written(key)
-        if line is self.plan.right[key]:
+        if line is self.plan.correct_lines[key]:
             return right
         wrong = substitute(line.formula, self.working, self.printer)
         return wrong._replace(formula=right.formula, tests=right.tests)
@@ -131,7 +135,7 @@ class Sheet(StepWriter):
 @memoised
 def _selectors(plan: Plan, key: str) -> list[str]:
     """The values that choose a line's branch or entry. Whether softmax shifts its logits tells nothing."""
-    chosen = (node for node in walk(plan.right[key].formula) if node.op in ("if", "pick"))
+    chosen = (node for node in walk(plan.correct_lines[key].formula) if node.op in ("if", "pick"))
     selectors = [used for node in chosen for used in names(node.args[0])]
     return [used for used in selectors if not is_shift(plan, used) and not is_shift(plan, key)]
 

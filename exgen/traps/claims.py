@@ -90,9 +90,9 @@ class Claims:
 
     def _missing(self, about: list[str]) -> Text:
         """The formulas and numbers that these claims need, and the statement does not."""
-        plan, requests = self.plan, self.plan.resolver.backward.requests
+        plan, requests = self.plan, self.plan.requested_gradients
         needed = plan.model.ancestors(
-            about, lambda q: [*q.needs, *([requests[q.name].of] if q.name in requests else [])]
+            about, lambda q: [*q.value_inputs, *([requests[q.name].of] if q.name in requests else [])]
         )
         known = {plan.scenario.stem(key) for key in defined(plan)}
         formulas = {

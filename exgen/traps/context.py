@@ -34,7 +34,7 @@ class Context:
         self._met.update(quantity.name for quantity in shown)
         used = [key for quantity in shown for key in self._mentions(quantity)]
         unmet = model.ancestors(
-            used, lambda q: q.needs if self._is_new(q) and not called(self.plan, q.name) else []
+            used, lambda q: q.value_inputs if self._is_new(q) and not called(self.plan, q.name) else []
         )
         new = [model[key] for key in unmet if self._is_new(model[key])]
         self._met.update(quantity.name for quantity in new)
@@ -43,12 +43,16 @@ class Context:
         return joined([*sentences, *[(_BOXES,)] * boxed])
 
     def _mentions(self, quantity: Quantity) -> list[str]:
-        gradient = self.plan.resolver.backward.gradients.get(quantity.name)
+        gradient = self.plan.gradients.get(quantity.name)
         ends = [gradient.of, gradient.by, *(link.consumer for link in gradient.links)] if gradient else []
-        return [*quantity.needs, *ends]
+        return [*quantity.value_inputs, *ends]
 
     def _is_new(self, quantity: Quantity) -> bool:
-        if quantity.name in self._met or quantity.role not in ("formula", "inner") or not quantity.rule:
+        if (
+            quantity.name in self._met
+            or quantity.role not in ("formula", "inner")
+            or not quantity.formula_to_differentiate
+        ):
             return False
         stem = self.plan.scenario.stem(quantity.name)
         if stem != quantity.name or (quantity.role == "formula" and stem not in self.plan.scenario.formulas):

@@ -16,7 +16,7 @@ from exgen.errors import ExgenError
 from exgen.formula.numbers import NOUGHT, Number, exact_places
 from exgen.formula.tree import Node, number
 from exgen.memo import memoised
-from exgen.plan.mistakes import Mistake, Route
+from exgen.plan.mistakes import Mistake, PatchedModel
 from exgen.plan.plan import Plan
 from exgen.traps.answer_statistics import is_cramped, usual_answers
 from exgen.traps.digits import is_telling, ruled_out
@@ -284,22 +284,22 @@ class _Chooser:
             if self._is_decimal:
                 yield Value(self.answer.mistakes[mistake.name], (mistake,))
             else:
-                yield from self._result(mistake.route, (mistake,))
-        for pair, route in _pairs(self.variant.plan, self.answer.part.place):
+                yield from self._result(mistake.patched, (mistake,))
+        for pair, patched in _pairs(self.variant.plan, self.answer.part.place):
             if all(mistake.name in self.answer.mistakes for mistake in pair):
-                yield from self._result(route, pair)
+                yield from self._result(patched, pair)
 
-    def _result(self, route: Route, mistakes: tuple[Mistake, ...]) -> list[Value]:
+    def _result(self, patched: PatchedModel, mistakes: tuple[Mistake, ...]) -> list[Value]:
         if (key := tuple(mistake.name for mistake in mistakes)) not in self._results:
-            self._results[key] = list(self._worked(route, mistakes))
+            self._results[key] = list(self._worked(patched, mistakes))
         return self._results[key]
 
-    def _worked(self, route: Route, mistakes: tuple[Mistake, ...]) -> Iterator[Value]:
-        keys = route.parts[self.answer.part.place].keys
+    def _worked(self, patched: PatchedModel, mistakes: tuple[Mistake, ...]) -> Iterator[Value]:
+        keys = patched.parts[self.answer.part.place].keys
         try:
-            values, closed = route(self.variant.values), {}
+            values, closed = patched(self.variant.values), {}
             if not self._is_decimal:
-                model = route.resolver.model
+                model = patched.resolver.model
                 exact = [*irrational_givens(self.variant.plan, values), *model.lines(keys, model.worked)]
                 working = carry([], exact, values, [])
                 values, closed = working.values, working.closed
@@ -352,15 +352,15 @@ def _length(entry: Number) -> int:
 
 
 @memoised
-def _pairs(plan: Plan, place: int) -> list[tuple[tuple[Mistake, ...], Route]]:
+def _pairs(plan: Plan, place: int) -> list[tuple[tuple[Mistake, ...], PatchedModel]]:
     """Two mistakes at once, made in different places."""
-    mine = [(m, {*m.route.changes, *m.route.edits}) for m in plan.mistakes if place in m.places]
+    mine = [(m, {*m.patched.changes, *m.patched.edits}) for m in plan.mistakes if place in m.places]
     apart = ((a, b) for (a, here), (b, there) in combinations(mine, 2) if here.isdisjoint(there))
-    found: list[tuple[tuple[Mistake, ...], Route]] = []
+    found: list[tuple[tuple[Mistake, ...], PatchedModel]] = []
     for a, b in islice(apart, _MOST_PAIRS):
         with suppress(ExgenError):
-            changes, edits = a.route.changes | b.route.changes, a.route.edits | b.route.edits
-            route = Route(plan.scenario, plan.right, changes, edits)
-            if route.reaches(plan.parts[place]):
-                found.append(((a, b), route))
+            changes, edits = a.patched.changes | b.patched.changes, a.patched.edits | b.patched.edits
+            patched = PatchedModel(plan.scenario, plan.correct_lines, changes, edits)
+            if patched.reaches(plan.parts[place]):
+                found.append(((a, b), patched))
     return found

@@ -50,7 +50,7 @@ def _boxes_in(wrong: Variant, variant: Variant, places: Sequence[int], blanks: B
     for key, tex in blanks.values.items():
         if key not in wrong.working.results:
             continue
-        is_same = wrong.plan.right[key].formula == variant.plan.right[key].formula
+        is_same = wrong.plan.correct_lines[key].formula == variant.plan.correct_lines[key].formula
         if is_same or wrong.values[key] == variant.values[key]:
             kept |= dict.fromkeys(with_copies(wrong, [key]), tex)
     kept |= {key: blanks.values[key] for key in kept if key in blanks.values}

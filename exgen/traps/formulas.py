@@ -81,9 +81,9 @@ def candidates(plan: Plan, place: int) -> list[Formula]:
     add(right)
     for mistake in plan.mistakes:
         with suppress(ExgenError):
-            route = mistake.route
+            patched = mistake.patched
             node = (
-                symbolic_answer(route.resolver, route.parts[place]).formula
+                symbolic_answer(patched.resolver, patched.parts[place]).formula
                 if place in mistake.places
                 else right
             )

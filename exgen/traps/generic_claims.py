@@ -144,7 +144,7 @@ class Facts:
 
     def slope(self, key: str, truth: bool) -> Fact | None:
         """What the sign of a gradient means."""
-        request = self.plan.resolver.backward.requests.get(owner(key))
+        request = self.plan.requested_gradients.get(owner(key))
         if not request or not self.values[key] or "#" in request.of + request.by or "*" in key:
             return None
         by, rises = self.named(request.by + key.removeprefix(owner(key))), self.values[key] > 0
@@ -232,7 +232,9 @@ def _descent(plan: Plan, place: int) -> Gradient | None:
         or formula.args[0].shape != node.shape
     ):
         return None
-    requests = plan.resolver.backward.requests
-    behind = [requests[key] for key in model.ancestors([node.value], lambda q: q.needs) if key in requests]
+    requests = plan.requested_gradients
+    behind = [
+        requests[key] for key in model.ancestors([node.value], lambda q: q.value_inputs) if key in requests
+    ]
     mine: Iterator[Gradient] = (g for g in behind if g.by == formula.args[0].value and "#" not in g.of)
     return next((g for g in mine if not any(model[k].pinned for k in model.between(g.by, g.of)[1:])), None)

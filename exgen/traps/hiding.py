@@ -27,7 +27,9 @@ def hidden_parts(variant: Variant, answered: Sequence[int], worked: Sequence[int
             blanks.formulas[answer_formula(variant, answer)] = box(rf"\text{{({answer.part.label})}}")
     for place in worked:
         keys = (
-            key for key in _worked_in(plan, place) if plan.right[key].inputs and not _is_idle(variant, key)
+            key
+            for key in _worked_in(plan, place)
+            if plan.correct_lines[key].inputs and not _is_idle(variant, key)
         )
         blanks.values |= {key: box(_label(plan, key, place)) for key in keys}
     return blanks

@@ -18,7 +18,7 @@ from exgen.narrate import placeholders
 from exgen.narrate.outline import outline
 from exgen.narrate.sections import Section, Work
 from exgen.plan.gradient import gradient_name
-from exgen.plan.mistakes import Route
+from exgen.plan.mistakes import PatchedModel
 from exgen.plan.model import Quantity
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
@@ -49,19 +49,19 @@ def flaws(
     plan = variant.plan
     at = (place, next(i for i, other in enumerate(outline(plan)[place]) if other is section))
     for mistake in dice.shuffled(plan.mistakes):
-        if mistake.places and (found := _rerouted(plan, mistake.route)) and found[1] == at:
+        if mistake.places and (found := _rerouted(plan, mistake.patched)) and found[1] == at:
             with suppress(ExgenError):
-                wrong = _solved(variant, found[0], mistake.route(variant.values), found[0].working)
+                wrong = _solved(variant, found[0], mistake.patched(variant.values), found[0].working)
                 words = mistake.says.get(place) or next(iter(mistake.says.values()))
                 yield Flaw(wrong, placeholders.sentence(variant, words), mistake.name)
     works = dice.shuffled([item for item in section.items if isinstance(item, Work)])
     for work in works:
         yield from _miscalculated(variant, work, hidden, dice)
     for work in works:
-        for route, says in dice.shuffled(_misderived(plan, work.quantity.name) if work.sides[1:] else []):
-            if (found := _rerouted(plan, route)) and found[1] == at:
+        for patched, says in dice.shuffled(_misderived(plan, work.quantity.name) if work.sides[1:] else []):
+            if (found := _rerouted(plan, patched)) and found[1] == at:
                 with suppress(ExgenError):
-                    yield Flaw(_solved(variant, found[0], route(variant.values), found[0].working), says)
+                    yield Flaw(_solved(variant, found[0], patched(variant.values), found[0].working), says)
     if place in plan.symbolic and section is outline(plan)[place][-1] and not works:
         for index in dice.shuffled(range(1, len(candidates(plan, place)))):
             if says := candidates(plan, place)[index].says:
@@ -96,12 +96,12 @@ def _miscalculated(variant: Variant, work: Work, hidden: Container[str], dice: D
     keys = [
         key
         for key in work.keys
-        if _takes_arithmetic(plan.right[key].formula, values) and work.quantity.role != "shift"
+        if _takes_arithmetic(plan.correct_lines[key].formula, values) and work.quantity.role != "shift"
     ]
     if len(keys) > 3 and not work.tabular:  # only one entry is worked in full
         keys = [key for key in keys if values[key] or key in hidden][:1]
     for key in dice.shuffled(keys):
-        line = plan.right[key]
+        line = plan.correct_lines[key]
         slips = dice.shuffled(list(islice(variations(line.formula, plan.printer), 4 * _MOST_TRIES)))
         signed = contains(line.formula, ["neg"]) or any(values[used] < 0 for used in line.inputs)
         if key in hidden:
@@ -134,7 +134,7 @@ def _takes_arithmetic(formula: Node, values: Values) -> bool:
 
 
 @memoised
-def _misderived(plan: Plan, name: str) -> list[tuple[Route, Text]]:
+def _misderived(plan: Plan, name: str) -> list[tuple[PatchedModel, Text]]:
     quantity, found = plan.model[name], []
     if quantity.formula and quantity.role in ("local", "gradient"):
         lead = ("The formula for ", Math(plan.printer(quantity.node)), " is wrong. ")
@@ -148,7 +148,9 @@ def _misderived(plan: Plan, name: str) -> list[tuple[Route, Text]]:
                 return formula
 
             with suppress(ExgenError):
-                found.append((Route(plan.scenario, plan.right, edits={name: change}), (*lead, *says)))
+                found.append(
+                    (PatchedModel(plan.scenario, plan.correct_lines, edits={name: change}), (*lead, *says))
+                )
     return found
 
 
@@ -158,14 +160,14 @@ def _concluding(plan: Plan, place: int, index: int) -> Plan:
 
 
 @memoised
-def _rerouted(plan: Plan, route: Route) -> tuple[Plan, tuple[int, int]] | None:
+def _rerouted(plan: Plan, patched: PatchedModel) -> tuple[Plan, tuple[int, int]] | None:
     """The plan that this student follows, with the part and step where it strays, if that is just one step."""
-    target, *more = [*route.changes, *route.edits] or [""]
+    target, *more = [*patched.changes, *patched.edits] or [""]
     elsewhere = any(q.origin == target and q.role == "formula" and q.name != target for q in _shown(plan))
-    if more or elsewhere or [part.shape for part in route.parts] != [part.shape for part in plan.parts]:
+    if more or elsewhere or [part.shape for part in patched.parts] != [part.shape for part in plan.parts]:
         return None
     try:
-        wrong = plan.following(route)
+        wrong = plan.following(patched)
     except ExgenError:
         return None
     for place, (mine, right) in enumerate(zip(outline(wrong), outline(plan), strict=True)):
@@ -186,7 +188,7 @@ def _algebra(section: Section) -> list[object]:
 
 def _holds(plan: Plan, section: Section, target: str) -> bool:
     """Whether the changed formula is written in this step. Between arrays, a link is part of a gradient."""
-    gradients = plan.resolver.backward.gradients
+    gradients = plan.gradients
     shown = [item.quantity.name for item in section.items if isinstance(item, Work)]
     links = [gradient_name(link.consumer, g.by) for g in map(gradients.get, shown) if g for link in g.links]
     return target in shown or (target in links and target not in plan.model)

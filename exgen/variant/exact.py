@@ -13,7 +13,7 @@ from exgen.formula.numbers import Number, Pole
 from exgen.formula.parse import instantiate
 from exgen.formula.shapes import minus, times, total
 from exgen.formula.tree import PI, Node, constant, nesting, number, rewrite, size, walk
-from exgen.plan.work_limit import patience
+from exgen.plan.work_limit import work_limit
 
 _MOST_NODES = 90
 _MOST_NESTING = 6  # SymPy takes twice as long to order a sum with each function round it
@@ -37,7 +37,7 @@ def _shortest(formula: Node) -> Node:
 
     from exgen.plan.sympy_convert import Bridge
 
-    with patience(*_TOO_LONG):
+    with work_limit(*_TOO_LONG):
         bridge = Bridge(literal=True)
         expr = bridge.to_sympy(formula)
         fraction = sympy.together(expr)

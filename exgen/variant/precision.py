@@ -53,11 +53,11 @@ def _wrong_answers(plan: Plan, values: Values, answers: list[Answer]) -> list[di
     wrong: list[dict[str, list[Number]]] = [{} for _ in answers]
     for mistake in plan.mistakes:
         try:
-            results = mistake.route(values) if mistake.places else {}
+            results = mistake.patched(values) if mistake.places else {}
         except DomainError:  # a student who did this would get no number at all
             continue
         for place in mistake.places:
             wrong[place][mistake.name] = answers[place].round(
-                [results[k] for k in mistake.route.parts[place].keys]
+                [results[k] for k in mistake.patched.parts[place].keys]
             )
     return wrong

@@ -38,10 +38,10 @@ class Errors(NamedTuple):
 def rounding_errors(plan: Plan, values: Values) -> Errors:
     errors = line_errors(plan, values, {})
     bounds = [[errors.get(key, 0) for key in part.keys] for part in plan.parts]
-    if route := plan.uncancelled:
+    if patched := plan.uncancelled:
         with suppress(DomainError):  # 0/0, which only cancelling gets round
-            errors = precisely(_follow, route.changed.values(), dict(values), errors, True)
-            for mine, part in zip(bounds, route.parts, strict=True):
+            errors = precisely(_follow, patched.changed.values(), dict(values), errors, True)
+            for mine, part in zip(bounds, patched.parts, strict=True):
                 mine[:] = [max(bound, errors.get(key, 0)) for bound, key in zip(mine, part.keys, strict=True)]
     return Errors(bounds, errors[_CLOSEST])
 

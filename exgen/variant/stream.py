@@ -98,9 +98,15 @@ class Source:
     def valid(self, key: str) -> Iterator[Variant]:
         """The distinct draws that make a right variant."""
         plan, seen = self.plan, set()
-        most = max(100, min(MOST_TRIES, 400_000 // (1 + len(plan.gate.lines) + len(plan.scenario.givens))))
+        most = max(
+            100,
+            min(
+                MOST_TRIES,
+                400_000 // (1 + len(plan.conditions.computation.lines) + len(plan.scenario.givens)),
+            ),
+        )
         # Failing late costs a whole solution, so it uses up the tries faster.
-        late = max(1, min(most // 20, len(plan.right) // 2))
+        late = max(1, min(most // 20, len(plan.correct_lines) // 2))
         runs = self._candidates(plan, key)
         shown = [entry for given in shown_givens(plan) for entry in plan.model[given].keys]
         for run in runs:
@@ -186,7 +192,7 @@ class Source:
     def _failure(self) -> ExgenError:
         cause, count = self.rejected.most_common(1)[0]
         # An earlier condition hides the later ones, so the one to blame is the last that any draw reached.
-        for text in self.plan.conditions.values():
+        for text in self.plan.conditions.texts.values():
             reached = f"the condition {text} does not hold"
             if reached in self.rejected and isinstance(self._errors[cause], Unmet):
                 cause, count = reached, self.rejected[reached]
@@ -220,14 +226,14 @@ def _assumed_answer(variant: Variant) -> str | None:
 def shown_givens(plan: Plan) -> list[str]:
     """What tells two variants apart on the page."""
     texts = [plan.content.text, *(part.ask.text for part in plan.parts)]
-    asides = [
-        plan.aside(p.formula)
+    extras = [
+        plan.extra_value(p.formula)
         for text in texts
         for p in plan.prose(text).placeholders
         if p.kind == "value" or p.kind == "equation"
     ]
     quoted = plan.model.ancestors(
-        (owner(key) for aside in asides for key in aside.program.keys), lambda q: q.needs
+        (owner(key) for extra in extras for key in extra.computation.keys), lambda q: q.value_inputs
     )
     return [given for given in plan.scenario.order if given in plan.stated or given in quoted]
 
@@ -235,7 +241,7 @@ def shown_givens(plan: Plan) -> list[str]:
 @memoised
 def varied_givens(plan: Plan) -> set[str]:
     """The drawn givens that show on the page, or that decide a condition."""
-    keys = [*plan.conditions, *(key for given in shown_givens(plan) for key in plan.model[given].keys)]
+    keys = [*plan.conditions.texts, *(key for given in shown_givens(plan) for key in plan.model[given].keys)]
     keys += [key for part in plan.parts for key in part.keys] + [
         p.limit.variable for p in plan.parts if p.limit
     ]
@@ -273,7 +279,7 @@ def usually_shows(plan: Plan, mistake: str, place: int) -> bool:
     It is judged on draws that no seed changes.
     """
     drawn, more = _pilot(plan)
-    most, hidden, count = 64 if len(plan.right) < 60 else 16, 0, 0
+    most, hidden, count = 64 if len(plan.correct_lines) < 60 else 16, 0, 0
     # Stop early once it is clear either way.
     while count < most and 4 * hidden <= min(most, count + 16) and not (count >= 24 and hidden < 2):
         with suppress(ExgenError):

@@ -9,8 +9,8 @@ from exgen.errors import CheckFailed, ExgenError
 from exgen.formula.evaluate import Values
 from exgen.formula.numbers import DomainError, Number, difference, exact_places, rounded, usual_precision
 from exgen.formula.tree import size
+from exgen.plan.computation import Computation
 from exgen.plan.plan import Plan
-from exgen.plan.program import Program
 from exgen.question.schema import Check
 from exgen.variant.answer import Answer
 from exgen.variant.precision import Precision as Precision
@@ -49,8 +49,8 @@ class Variant:
 
 def admit(plan: Plan, drawn: Values) -> Values:
     """The drawn values with the computed givens, if they meet the conditions."""
-    values = plan.gate(drawn)
-    for key, text in plan.conditions.items():
+    values = plan.conditions.computation(drawn)
+    for key, text in plan.conditions.texts.items():
         if not values[key]:
             raise Unmet(f"the condition {text} does not hold", file=plan.file, field="where")
     for given in plan.scenario.computed:
@@ -68,7 +68,7 @@ def admit(plan: Plan, drawn: Values) -> Values:
 
 def _is_short(plan: Plan, key: str, values: Values) -> bool:
     if type(values[key]) is not mpq:
-        line = plan.right[key]
+        line = plan.correct_lines[key]
         return size(line.formula) <= 8 and all(type(values[used]) is mpq for used in line.inputs)
     places = exact_places(values[key])
     return bool(values[key].denominator < 1000 if places is None else places <= 12)
@@ -81,7 +81,7 @@ def solve(plan: Plan, drawn: Values, stated: Precision | None = None) -> Variant
     """
     try:
         with usual_precision():
-            return _variant(plan, plan.program(admit(plan, drawn)), stated)
+            return _variant(plan, plan.computation(admit(plan, drawn)), stated)
     except ExgenError as error:
         error.file = error.file or plan.file
         raise
@@ -113,7 +113,7 @@ def _variant(plan: Plan, values: Values, stated: Precision | None) -> Variant:
     return Variant(plan, values, answers, working, figures.to_keep, hidden, checks, figures.beyond_calculator)
 
 
-def holds(test: Program, values: Values) -> bool:
+def holds(test: Computation, values: Values) -> bool:
     try:
         return bool(test(values)[test.keys[0]])
     except DomainError:

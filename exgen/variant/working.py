@@ -153,13 +153,17 @@ def _places(value: Number, places: int) -> int:
 
 def irrational_givens(plan: Plan, values: Values) -> list[Line]:
     """Such as a logit of ln 3, which is printed in that form."""
-    lines = (line for line in plan.gate.lines if type(values[line.key]) is not mpq)
+    lines = (line for line in plan.conditions.computation.lines if type(values[line.key]) is not mpq)
     return [line for line in lines if plan.model[owner(line.key)].role == "given"]
 
 
 def beside_fractions(plan: Plan, values: Values) -> set[str]:
     """The entries of a computed given that print as fractions because another must: (1/12, 1/4), not 0.25."""
-    keys = [line.key for line in plan.gate.lines if line.key[-1] == "]" and type(values[line.key]) is mpq]
+    keys = [
+        line.key
+        for line in plan.conditions.computation.lines
+        if line.key[-1] == "]" and type(values[line.key]) is mpq
+    ]
     arrays = {owner(key) for key in keys if exact_places(values[key]) is None}
     return {key for key in keys if owner(key) in arrays and plan.model[owner(key)].role == "given"}
 

@@ -3,7 +3,7 @@
 from exgen.formula.shapes import times
 from exgen.formula.tree import name
 from exgen.plan import mistakes
-from exgen.plan.common_mistakes import Slip
+from exgen.plan.common_mistakes import CommonMistake
 from exgen.question.load import load_question, shipped
 from exgen.question.scenario import Options
 from exgen.variant.stream import make_plans
@@ -19,8 +19,10 @@ TRIPLE = question("x = {from=1, to=9}", "f = 3*x", "f")
 
 def with_a_new_slip(monkeypatch, **keywords):
     """It multiplies by x once more, so x = 1 hides it."""
-    slip = Slip("extra-x", ("One x too many.",), "f", lambda right: times(right, name("x")), **keywords)
-    monkeypatch.setattr(mistakes, "common_slips", lambda *_: [slip])
+    slip = CommonMistake(
+        "extra-x", ("One x too many.",), "f", lambda right: times(right, name("x")), **keywords
+    )
+    monkeypatch.setattr(mistakes, "find_common_mistakes", lambda *_: [slip])
 
 
 def order(source):

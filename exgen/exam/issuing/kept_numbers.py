@@ -134,7 +134,7 @@ def _moved(plan: Plan, issued: Givens, held: Givens) -> Givens:
     scenario = plan.scenario
     known = {plain_name(name): name for name in (*scenario.order, *scenario.formulas)}
     try:
-        values = plan.gate(_drawn(plan, issued))
+        values = plan.conditions.computation(_drawn(plan, issued))
     except DomainError:
         values = _drawn(plan, issued)
 
