@@ -10,8 +10,8 @@ import exgen
 from exgen.question.load import load_question
 from exgen.question.scenario import Options
 from exgen.variant.stream import Stream, make_plans
-from tests.properties.judge import flat
-from tests.properties.reader import check_result
+from tests.oracles.judge import flat
+from tests.oracles.numeric_lines import check_result
 
 DRAWS = 1000
 

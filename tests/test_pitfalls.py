@@ -8,9 +8,9 @@ from decimal import Decimal
 import pytest
 
 import exgen
-from tests.properties.arithmetic import calculate, mp, rounded, to_figures
-from tests.properties.judge import accepts, check_marking
-from tests.properties.reader import check_result
+from tests.oracles.calculator import calculate, mp, rounded, to_figures
+from tests.oracles.judge import accepts, check_marking
+from tests.oracles.numeric_lines import check_result
 from tests.support import LOGISTIC, answers, equations, question, solved
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import exgen
-from tests.properties.judge import flat
-from tests.properties.reader import check_result
+from tests.oracles.judge import flat
+from tests.oracles.numeric_lines import check_result
 
 FOLDER = Path(__file__).parent / "published"
 FIGURES = json.loads((FOLDER / "figures.json").read_text(), parse_float=Decimal)

@@ -1,6 +1,6 @@
 """The questions on activations against PyTorch's functions and autograd."""
 
-from tests.bank.oracle import Oracles, grad, library
+from tests.oracles.libraries import Oracles, grad, library
 
 torch = library("torch")
 F = torch.nn.functional

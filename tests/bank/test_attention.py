@@ -1,6 +1,6 @@
 """The attention questions against PyTorch's own attention."""
 
-from tests.bank.oracle import Oracles, library
+from tests.oracles.libraries import Oracles, library
 
 torch = library("torch")
 attend = torch.nn.functional.scaled_dot_product_attention

@@ -1,6 +1,6 @@
 """The backpropagation questions against PyTorch's autograd."""
 
-from tests.bank.oracle import Oracles, grad, library
+from tests.oracles.libraries import Oracles, grad, library
 
 torch = library("torch")
 F = torch.nn.functional

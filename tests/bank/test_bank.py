@@ -10,7 +10,7 @@ from exgen.document import Exercise
 from exgen.files import TEMPLATES, read_toml
 from exgen.question.load import load_question, shipped
 from exgen.topic.schema import TopicFile
-from tests.bank.oracle import compare
+from tests.oracles.libraries import compare
 
 FILES = sorted((TEMPLATES / "questions").rglob("*.toml"))
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.bank.oracle import Oracles, grad, library
+from tests.oracles.libraries import Oracles, grad, library
 
 torch = library("torch")
 stats = library("scipy.stats")

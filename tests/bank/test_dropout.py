@@ -1,6 +1,6 @@
 """PyTorch's own dropout does the masking and scaling: it is rerun until it draws the question's mask."""
 
-from tests.bank.oracle import Oracles, grad, library
+from tests.oracles.libraries import Oracles, grad, library
 
 torch = library("torch")
 stats = library("scipy.stats")

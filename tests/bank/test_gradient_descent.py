@@ -1,6 +1,6 @@
 """Steps come from torch.optim.SGD, and stability limits from the eigenvalues of autograd's Hessian."""
 
-from tests.bank.oracle import Oracles, grad, library
+from tests.oracles.libraries import Oracles, grad, library
 
 torch = library("torch")
 oracles = Oracles()

@@ -1,4 +1,4 @@
-from tests.bank.oracle import Oracles, grad, library
+from tests.oracles.libraries import Oracles, grad, library
 
 torch = library("torch")
 metrics = library("sklearn.metrics")

@@ -1,6 +1,6 @@
 """Against PyTorch's batch_norm and layer_norm."""
 
-from tests.bank.oracle import Oracles, library
+from tests.oracles.libraries import Oracles, library
 
 torch = library("torch")
 functional = library("torch.nn.functional")

@@ -1,6 +1,6 @@
 """Every step is taken by torch.optim, and every moment is read from its state."""
 
-from tests.bank.oracle import Oracles, grad, library
+from tests.oracles.libraries import Oracles, grad, library
 
 torch = library("torch")
 oracles = Oracles()

@@ -1,6 +1,6 @@
 """L2 steps come from PyTorch's weight decay, and resting points from scikit-learn's Ridge and Lasso."""
 
-from tests.bank.oracle import Oracles, grad, library
+from tests.oracles.libraries import Oracles, grad, library
 
 torch = library("torch")
 linear_model = library("sklearn.linear_model")

@@ -6,8 +6,8 @@ import pytest
 
 import exgen
 from exgen.question.load import load_question
-from tests.properties.meaning import check_question
-from tests.properties.reader import check_result
+from tests.oracles.numeric_lines import check_result
+from tests.oracles.symbolic_lines import check_question
 
 
 @pytest.mark.parametrize("listing", exgen.list_questions(), ids=lambda listing: listing.id)

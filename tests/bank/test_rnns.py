@@ -1,6 +1,6 @@
 """The questions on recurrent networks against PyTorch's cells and autograd."""
 
-from tests.bank.oracle import Oracles, grad, library
+from tests.oracles.libraries import Oracles, grad, library
 
 torch = library("torch")
 nn = torch.nn

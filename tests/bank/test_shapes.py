@@ -1,6 +1,6 @@
 """The questions on shapes against real PyTorch layers: built, run and counted."""
 
-from tests.bank.oracle import Oracles, grad, library
+from tests.oracles.libraries import Oracles, grad, library
 
 torch = library("torch")
 nn, F = torch.nn, torch.nn.functional

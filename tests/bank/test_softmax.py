@@ -1,6 +1,6 @@
 import numpy as np
 
-from tests.bank.oracle import Oracles, grad, library
+from tests.oracles.libraries import Oracles, grad, library
 
 torch = library("torch")
 special = library("scipy.special")

@@ -13,8 +13,8 @@ from exgen.question.load import load_question, shipped
 from exgen.question.scenario import Options
 from exgen.traps import pose
 from exgen.variant.stream import Stream, make_plans
-from tests.export.readers import PNG, Markup, asked, factor, read_canvas, read_moodle
-from tests.export.web import mathjax_faults
+from tests.oracles.browser import mathjax_faults
+from tests.oracles.platforms import PNG, Markup, asked, factor, read_canvas, read_moodle
 from tests.render.sample_pages import every_command
 
 

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from tests.export.readers import Markup, read_canvas, read_moodle
-from tests.export.web import PHONE, chromium, opened, overflows, violations
+from tests.oracles.browser import PHONE, chromium, opened, overflows, violations
+from tests.oracles.platforms import Markup, read_canvas, read_moodle
 
 QUESTION = """
 title = "Slope"

@@ -13,8 +13,8 @@ from exgen.question.load import parse_question
 from exgen.question.scenario import Options
 from exgen.traps import pose
 from exgen.variant.stream import Stream, make_plans
-from tests.export.readers import Markup, asked, factor, read_canvas
 from tests.export.samples import GRADIENT, HOSTILE, MATRIX, choice, formula, hostile, number, posed
+from tests.oracles.platforms import Markup, asked, factor, read_canvas
 from tests.render.sample_pages import FIGURE
 from tests.support import question
 

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from exgen import document as d
 from exgen.errors import ExgenError
 from exgen.export import Pool, export
-from tests.export.readers import Markup, read_canvas, read_moodle
 from tests.export.samples import (
     GRADIENT,
     HOSTILE,
@@ -18,6 +17,7 @@ from tests.export.samples import (
     part,
     posed,
 )
+from tests.oracles.platforms import Markup, read_canvas, read_moodle
 from tests.render.sample_pages import FIGURE
 
 

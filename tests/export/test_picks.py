@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import exgen
 from exgen.export import Pool, export
-from tests.export.readers import Markup, read_canvas, read_moodle
 from tests.export.samples import formula, number, posed
+from tests.oracles.platforms import Markup, read_canvas, read_moodle
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PLATFORMS = ["moodle", "canvas"]

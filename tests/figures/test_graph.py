@@ -10,7 +10,7 @@ from exgen.drawing import Box, Label, Line
 from exgen.errors import ExgenError
 from exgen.figures.graph import Vertex, graph
 from tests.figures import cases
-from tests.figures.checks import assert_tidy, corners, of, overlap, path
+from tests.oracles.drawings import assert_tidy, corners, of, overlap, path
 
 COURSE = [cases.logistic(), cases.residual(), cases.recurrent(6), cases.two_layers(1), cases.two_layers(2)]
 

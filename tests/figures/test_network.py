@@ -10,7 +10,7 @@ from exgen.drawing import Circle, Label, Line
 from exgen.errors import ExgenError
 from exgen.figures.network import Layer, network, shows_weights
 from tests.figures import cases
-from tests.figures.checks import assert_tidy, corners, distance, of
+from tests.oracles.drawings import assert_tidy, corners, distance, of
 
 
 @pytest.mark.parametrize("sizes", cases.NETWORKS)

@@ -10,7 +10,7 @@ from exgen.figures.plot import Curve, Mark, Panel, plot
 from exgen.figures.scales import ticks
 from tests.figures import cases
 from tests.figures.cases import sampled
-from tests.figures.checks import assert_tidy, distance, of
+from tests.oracles.drawings import assert_tidy, distance, of
 
 
 def one(curve, *marks, **options):

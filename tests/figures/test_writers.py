@@ -14,7 +14,7 @@ from exgen.figures.tikz import to_tikz
 from exgen.figures.typst import to_typst
 from exgen.render.typst_maths import inline
 from tests.figures.cases import GALLERY
-from tests.figures.checks import of
+from tests.oracles.drawings import of
 
 DRAWINGS = [draw() for draw in GALLERY.values()]
 LABELS = sorted(

@@ -10,7 +10,7 @@ from exgen.checker.recompute import recompute
 from exgen.question.load import parse_question
 from exgen.question.scenario import Options
 from exgen.variant.stream import Stream, make_plans
-from tests.properties.reader import check_result
+from tests.oracles.numeric_lines import check_result
 from tests.support import answers, equations, question, solved, statement
 
 P = "P = [[0.9, 0.1], [0.5, 0.5]]; v = [1, 0]"

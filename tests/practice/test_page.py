@@ -15,7 +15,7 @@ from tests.export.samples import (
     number,
     posed,
 )
-from tests.export.web import LAPTOP, PHONE, chromium, opened, overflows, violations
+from tests.oracles.browser import LAPTOP, PHONE, chromium, opened, overflows, violations
 from tests.render.sample_pages import FIGURE
 
 NINES = "0." + "9" * 20

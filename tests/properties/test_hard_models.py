@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.properties.judge import judge
+from tests.oracles.judge import judge
 from tests.properties.models import Case
 
 FORMULA, EXACT = {"answer": "formula"}, {"answer": "exact"}

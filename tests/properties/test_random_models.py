@@ -9,7 +9,7 @@ import pytest
 from hypothesis import Phase, given, note, settings
 from hypothesis import strategies as st
 
-from tests.properties.judge import judge
+from tests.oracles.judge import judge
 from tests.properties.models import array_case, matrix_case, repeat_case, scalar_case
 
 MODELS = int(os.environ.get("EXGEN_MODELS", 30))

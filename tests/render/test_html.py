@@ -10,9 +10,9 @@ import exgen
 from exgen import document as d
 from exgen.render import render
 from exgen.render.mathml import to_mathml
-from tests.export.readers import Markup
 from tests.export.samples import HOSTILE
-from tests.export.web import LAPTOP, PHONE, chromium, opened, overflows, violations
+from tests.oracles.browser import LAPTOP, PHONE, chromium, opened, overflows, violations
+from tests.oracles.platforms import Markup
 from tests.render.sample_pages import FIGURE, PAGE, WIDE, every_command
 
 CHILDREN = dict.fromkeys(["mfrac", "mroot", "msub", "msup", "munder", "mover"], 2) | {

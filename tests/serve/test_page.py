@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from tests.export.web import LAPTOP, chromium, overflows, violations
+from tests.oracles.browser import LAPTOP, chromium, overflows, violations
 from tests.serve.running import serving
 from tests.serve.samples import EXAM, ROSTER, SQUARE
 

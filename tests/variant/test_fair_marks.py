@@ -12,8 +12,8 @@ from exgen.question.load import parse_question
 from exgen.question.scenario import Options
 from exgen.variant.stream import Stream, make_plans
 from exgen.variant.variant import Precision, solve
-from tests.properties.arithmetic import mp, places_of, rounded, same, to_figures
-from tests.properties.judge import accepts, check_marking, flat
+from tests.oracles.calculator import mp, places_of, rounded, same, to_figures
+from tests.oracles.judge import accepts, check_marking, flat
 from tests.support import question, solved, statement
 
 WEIGHTS = "w = {from=0.1, to=0.9, step=0.1}; x = {choose=[2, 3]}"

@@ -14,9 +14,9 @@ from exgen.question.scenario import Options
 from exgen.variant.line_range import line_range
 from exgen.variant.stream import Stream, make_plans
 from exgen.variant.variant import Precision, solve
-from tests.properties import students
-from tests.properties.arithmetic import mp, rounded, same, to_figures
-from tests.properties.judge import accepts
+from tests.oracles import students
+from tests.oracles.calculator import mp, rounded, same, to_figures
+from tests.oracles.judge import accepts
 from tests.support import LOGISTIC, flat, question
 
 NETWORK = question(

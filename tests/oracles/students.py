@@ -1,9 +1,12 @@
-"""Students who follow the printed working, but keep only so many significant figures."""
+"""Students who follow the printed working, but keep only so many significant figures.
+
+They take exgen's lines, and are independent of its evaluator and of its estimates of rounding error.
+"""
 
 from functools import reduce
 from math import prod
 
-from tests.properties.arithmetic import MORE_FUNCTIONS, Undefined, add, divide, mp, power, same, to_figures
+from tests.oracles.calculator import MORE_FUNCTIONS, Undefined, add, divide, mp, power, same, to_figures
 
 _ORDERS = {"lt": [-1], "le": [-1, 0], "gt": [1], "ge": [0, 1], "eq": [0], "ne": [-1, 1]}
 

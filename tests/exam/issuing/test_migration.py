@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from exgen import ExgenError
-from tests.exam.step import (
+from tests.exam.issuing.step import (
     HALVED,
     MISTAKE,
     gradient,

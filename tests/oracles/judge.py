@@ -1,4 +1,7 @@
-"""Everything that must hold for a question with fixed numbers."""
+"""Puts a question with fixed numbers before every oracle that applies to it.
+
+exgen only solves the question. Each expected value comes from the other modules of this folder.
+"""
 
 import re
 
@@ -8,8 +11,8 @@ import exgen
 from exgen.question.load import load_question
 from exgen.question.scenario import Options
 from exgen.variant.stream import Stream, make_plans
-from tests.properties import students
-from tests.properties.arithmetic import (
+from tests.oracles import students
+from tests.oracles.calculator import (
     MORE_FUNCTIONS,
     Undefined,
     calculate,
@@ -19,9 +22,9 @@ from tests.properties.arithmetic import (
     same,
     to_figures,
 )
-from tests.properties.meaning import check_meaning
-from tests.properties.oracle import NOISE, Oracle
-from tests.properties.reader import check_result
+from tests.oracles.formula_language import NOISE, Oracle
+from tests.oracles.numeric_lines import check_result
+from tests.oracles.symbolic_lines import check_meaning
 
 
 def flat(texts):

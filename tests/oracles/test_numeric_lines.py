@@ -5,8 +5,8 @@ import re
 import pytest
 
 import exgen
-from tests.properties.arithmetic import check_lines
-from tests.properties.reader import check_markdown
+from tests.oracles.calculator import check_lines
+from tests.oracles.numeric_lines import check_markdown
 
 
 def page(*displays):

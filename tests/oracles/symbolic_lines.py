@@ -3,7 +3,7 @@
     assert check_question(load_question("logistic-step"), answer="formula") >= 3
 
 Only the givens' values come from outside. Every other symbol has the value of the line that defines it, and a
-formula answer must come to the key.
+formula answer must come to the key. So it is independent of exgen's calculus, its algebra and its printer.
 """
 
 import re
@@ -16,9 +16,10 @@ import exgen
 from exgen.document import Bullets, Equation, Math, Paragraph, Styled, Table, Working
 from exgen.plan.plan import Plan
 from exgen.question.scenario import Options, Scenario
-from tests.properties.arithmetic import Undefined, calculate, mp, places_of, same
-from tests.properties.latex import Unreadable, parse, tokens
-from tests.properties.matrices import (
+from tests.oracles.calculator import Undefined, calculate, mp, places_of, same
+from tests.oracles.latex_parser import Unreadable, parse, tokens
+from tests.oracles.numeric_lines import split_chain
+from tests.oracles.printed_arrays import (
     INDICES,
     Algebra,
     Array,
@@ -28,8 +29,7 @@ from tests.properties.matrices import (
     plain_name,
     split_entry,
 )
-from tests.properties.reader import split_chain
-from tests.properties.symbols import Unknown
+from tests.oracles.printed_scalars import Unknown
 
 _CONSTANTS = {"e", r"\pi", r"\infty", "0", "1", *INDICES}
 _NOISE = mp.mpf(10) ** -15  # an irrational given arrives with 20 places

@@ -5,7 +5,7 @@
 
 `=` must be exact, and `≈` the left side rounded once to the printed places. Symbols take the values that the
 page gave them. A display or table cell that cannot be read is a failure. Formulas over whole arrays are left to
-`meaning.py`. Nothing here shares code with exgen.
+`symbolic_lines.py`. It sees only the output, so it is independent of all of exgen.
 """
 
 import re
@@ -14,9 +14,9 @@ from itertools import pairwise
 from math import gcd
 from typing import NamedTuple
 
-from tests.properties.arithmetic import Undefined, check_lines, mp, places_of, rounded, rounds_to, same
-from tests.properties.latex import Unreadable, parse
-from tests.properties.symbols import Evaluation, Unknown, entry_name, has_symbols
+from tests.oracles.calculator import Undefined, check_lines, mp, places_of, rounded, rounds_to, same
+from tests.oracles.latex_parser import Unreadable, parse
+from tests.oracles.printed_scalars import Evaluation, Unknown, entry_name, has_symbols
 
 ABOUT = r"\approx"
 UGLY = {
@@ -38,7 +38,7 @@ class Tally:
     symbolic: int = 0  # pairs with symbols, which took their printed values
     unknown: int = 0  # pairs with a side that has no printed value
     lines: int = 0  # lines of the JSON
-    meant: int = 0  # pairs that `meaning.py` compared
+    meant: int = 0  # pairs that `symbolic_lines.py` compared
 
 
 class Side(NamedTuple):

@@ -4,9 +4,9 @@ import pytest
 
 import exgen
 from exgen.question.load import parse_question
-from tests.properties.arithmetic import mp
-from tests.properties.matrices import array
-from tests.properties.meaning import Course, Page, check_question
+from tests.oracles.calculator import mp
+from tests.oracles.printed_arrays import array
+from tests.oracles.symbolic_lines import Course, Page, check_question
 from tests.support import equations, question, solved, statement
 
 A, X, B = r"\mathbf{A}", r"\mathbf{x}", r"\mathbf{b}"

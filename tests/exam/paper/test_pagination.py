@@ -6,7 +6,7 @@ from pathlib import Path
 import pikepdf
 import pytest
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 BOX_STROKE = Decimal("0.7")
 SHAPES = """
 title = "Shapes"

@@ -1,10 +1,13 @@
-"""The value of a tree from `latex.parse`, given the values that the page has printed so far."""
+"""The value of a tree from `latex_parser.parse`, given the values that the page has printed so far.
+
+It is independent of exgen's evaluator.
+"""
 
 import re
 from itertools import product
 from math import prod
 
-from tests.properties.arithmetic import MORE_FUNCTIONS, Undefined, add, divide, mp, power, same
+from tests.oracles.calculator import MORE_FUNCTIONS, Undefined, add, divide, mp, power, same
 
 _BIG = {"sum": lambda items: add(*items), "prod": prod, "max": max, "min": min}
 _MOST_ENTRIES = {1: 40, 2: 9}  # how far an index is tried, by the number of indices

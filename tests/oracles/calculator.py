@@ -1,4 +1,4 @@
-"""A calculator for the tests, on mpmath. It shares nothing with exgen."""
+"""A calculator on mpmath. It is independent of exgen's numbers, its rounding and its parser."""
 
 import ast
 import operator

@@ -17,7 +17,7 @@ from exgen.exam.paper import merging
 from exgen.render import WRITERS
 
 LINE = '[[question]]\nuse = "line.toml"\n'
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def answers(givens):

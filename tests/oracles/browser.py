@@ -1,4 +1,4 @@
-"""Chromium, axe-core and MathJax. Without them a test is skipped."""
+"""Chromium, axe-core and MathJax, which are independent of exgen's writers. Without them a test is skipped."""
 
 import json
 import subprocess
@@ -62,6 +62,6 @@ def overflows(page):
 
 def mathjax_faults(program, formulas):
     package("mathjax-full")
-    command = [program("node"), TESTS / "export" / "mathjax.cjs"]
+    command = [program("node"), TESTS / "oracles" / "mathjax.cjs"]
     run = subprocess.run(command, input=json.dumps(formulas), capture_output=True, text=True, check=True)
     return json.loads(run.stdout)

@@ -1,4 +1,4 @@
-"""Read exports back and mark them as the platforms do, sharing no code with the writers.
+"""Reads exports back and marks them as Canvas and Moodle do. It is independent of exgen's writers.
 
 Each assertion is a rule that an importer enforces, or breaks in silence.
 """

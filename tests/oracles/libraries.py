@@ -1,4 +1,4 @@
-"""Comparing the bank's answers with implementations that share nothing with it.
+"""Compares the bank's answers with PyTorch, SciPy and scikit-learn, which are independent of its formulas.
 
     torch = library("torch")
     oracles = Oracles()

@@ -1,4 +1,4 @@
-"""What must hold of any drawing, worked out with none of the layouts' geometry."""
+"""What must hold of any drawing. It takes exgen's label sizes, and is independent of the layouts' geometry."""
 
 from itertools import combinations, pairwise
 from math import ceil, cos, dist, radians, sin

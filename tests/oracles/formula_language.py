@@ -1,4 +1,7 @@
-"""The formula language once more, on mpmath and NumPy, with gradients by central differences."""
+"""The formula language once more, on mpmath and NumPy, with gradients by central differences.
+
+It is independent of exgen's parser, its lowering, its evaluator and its calculus.
+"""
 
 import ast
 import operator
@@ -8,7 +11,7 @@ from functools import reduce
 import mpmath
 import numpy as np
 
-from tests.properties.arithmetic import Undefined
+from tests.oracles.calculator import Undefined
 
 mp = mpmath.mp.clone()
 mp.dps = 260

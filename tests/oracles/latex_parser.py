@@ -1,4 +1,7 @@
-"""Printed LaTeX as a tree of tuples, read the way a student reads it. It shares nothing with exgen."""
+"""Printed LaTeX as a tree of tuples, read the way a student reads it.
+
+It is independent of exgen's printer, and of the LaTeX parser that its writers use.
+"""
 
 import re
 from functools import lru_cache

@@ -15,7 +15,7 @@ import exgen
 from exgen import ExgenError
 from exgen.exam.record.store import Record
 from tests.exam.conftest import Course
-from tests.exam.step import (
+from tests.exam.issuing.step import (
     HALVED,
     MISTAKE,
     STEP,

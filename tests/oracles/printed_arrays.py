@@ -1,7 +1,7 @@
 """The value of a printed formula over whole arrays, read strictly as a mathematician reads it.
 
 A vector is a column or a row, as the page has it. Factors side by side are a matrix product, a power of a matrix is a
-matrix power, and only arrays of one shape can be added. Nothing here shares code with exgen.
+matrix power, and only arrays of one shape can be added. It is independent of exgen's shapes and its lowering.
 """
 
 import re
@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tests.properties.arithmetic import MORE_FUNCTIONS, Undefined, add, divide, mp, power, same
-from tests.properties.symbols import Unknown, holds
+from tests.oracles.calculator import MORE_FUNCTIONS, Undefined, add, divide, mp, power, same
+from tests.oracles.printed_scalars import Unknown, holds
 
 INDICES = "ijk"
 _ACTIVATIONS = {"sigmoid", "tanh", "relu", "relu'", "softplus", "sign", "floor", "ceil", "max", "min"}
