@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from exgen.exam.issuing.assigning import Assigner, Seed
 from exgen.exam.file.entries import Source
+from exgen.exam.issuing.assigning import Assigner, Seed
 from exgen.exam.issuing.history import Past
-from exgen.exam.record.recipients import Holder
-from exgen.exam.record.issued import Givens, IssuedGiven
 from exgen.exam.issuing.issued_question import issuable, pilot, pose_source
 from exgen.exam.issuing.kept_numbers import givens_of
-from exgen.exam.paper.space import Need, needs
 from exgen.exam.issuing.number_sets import NumberSets, narrow_parts, shown_numbers
-from exgen.exam.record.store import Record
 from exgen.exam.issuing.samples import practice_sets, stream_of
 from exgen.exam.issuing.variant_store import Place, write
+from exgen.exam.paper.space import Need, needs
+from exgen.exam.record.issued import Givens, IssuedGiven
+from exgen.exam.record.recipients import Holder
+from exgen.exam.record.store import Record
 from exgen.narrate.solution import Posed
 from exgen.traps.posing import pieces_of, with_pieces
 from exgen.variant.variant import Variant

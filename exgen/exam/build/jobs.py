@@ -9,22 +9,21 @@ from typing import NamedTuple
 
 import msgspec
 
-from exgen.document import Block
-from exgen.document import Problem
-from exgen.exam.paper.answer_table import Answers, answers_of, write_workbook
+from exgen.document import Block, Problem
 from exgen.exam.issuing.changes import KeyChange, key_changes
 from exgen.exam.issuing.correcting import correct_paper
 from exgen.exam.issuing.history import Current
-from exgen.exam.record.recipients import Holder
-from exgen.exam.record.issued import FORMAT, IssuedPaper
 from exgen.exam.issuing.matching import Revision
-from exgen.exam.paper.merging import Cut, merge
-from exgen.exam.paper.space import Need
-from exgen.exam.paper.documents import Front, Item, Key, Paper, with_code
-from exgen.exam.paper.printing import Files, Printer
-from exgen.exam.record.store import Record
-from exgen.exam.record.slots import Issue
 from exgen.exam.issuing.variant_store import Place, Spooled, Variants, read
+from exgen.exam.paper.answer_table import Answers, answers_of, write_workbook
+from exgen.exam.paper.documents import Front, Item, Key, Paper, with_code
+from exgen.exam.paper.merging import Cut, merge
+from exgen.exam.paper.printing import Files, Printer
+from exgen.exam.paper.space import Need
+from exgen.exam.record.issued import FORMAT, IssuedPaper
+from exgen.exam.record.recipients import Holder
+from exgen.exam.record.slots import Issue
+from exgen.exam.record.store import Record
 from exgen.render.layouts import words
 
 EARLIER_KEYS = "staff/earlier-keys"
@@ -204,8 +203,7 @@ class Job:
         return Written({"staff/exam.json": "json"})
 
     def export(self, format: str, groups: Sequence[tuple[str, list[Place], int]]) -> Written:
-        from exgen.export import Pool
-        from exgen.export import export
+        from exgen.export import Pool, export
 
         title, comma = self.front.title, self.front.decimal_comma
         pools = [Pool(name, Variants(places), pick) for name, places, pick in groups]

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from exgen.english import counted
 from exgen.exam.build.drawing import Drawn, Practice
-from exgen.exam.file.entries import Source
-from exgen.exam.build.output_folder import EXPORTS
 from exgen.exam.build.jobs import EARLIER_KEYS, Printed
+from exgen.exam.build.output_folder import EXPORTS
+from exgen.exam.file.entries import Source
 from exgen.exam.file.load import Exam
 
 

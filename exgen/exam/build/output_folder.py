@@ -12,12 +12,9 @@ from msgspec import Struct
 
 from exgen.errors import ExgenError
 from exgen.exam.record.locks import locked
-from exgen.files import IGNORE_ALL
-from exgen.files import write_files
+from exgen.files import IGNORE_ALL, write_files
 from exgen.render import WRITERS
-from exgen.saving import file_digest
-from exgen.saving import kept_note
-from exgen.saving import yours_name
+from exgen.saving import file_digest, kept_note, yours_name
 
 SIDES = ("staff", "student")
 EXPORTS = ("moodle", "canvas", "practice")  # the formats whose files do not depend on who has which paper

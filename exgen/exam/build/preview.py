@@ -5,21 +5,21 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from exgen.exam.build.jobs import make_paper
+from exgen.exam.build.request import look
 from exgen.exam.file.dealing import deal
 from exgen.exam.file.entries import Source
-from exgen.exam.issuing.history import History, Stored, read_stored
-from exgen.exam.record.recipients import Holder
-from exgen.exam.issuing.issued_question import pilot, pose_source
-from exgen.exam.build.jobs import make_paper
 from exgen.exam.file.load import Exam
-from exgen.exam.paper.space import Need, largest, needs
+from exgen.exam.issuing.history import History, Stored, read_stored
+from exgen.exam.issuing.issued_question import pilot, pose_source
 from exgen.exam.issuing.number_sets import NumberSets
-from exgen.exam.build.request import look
+from exgen.exam.issuing.samples import UNSEEDED, samples, stream_of
 from exgen.exam.paper.documents import Key
 from exgen.exam.paper.printing import Printer
-from exgen.exam.record.store import Record
-from exgen.exam.issuing.samples import UNSEEDED, samples, stream_of
+from exgen.exam.paper.space import Need, largest, needs
+from exgen.exam.record.recipients import Holder
 from exgen.exam.record.slots import State
+from exgen.exam.record.store import Record
 
 _NO_SLOT = -1  # so that its code is no real paper's, even where all the numbers are fixed
 

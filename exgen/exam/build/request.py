@@ -6,8 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from exgen.exam.build.output_folder import EXPORTS
-from exgen.exam.record.recipients import Holder
 from exgen.exam.file.load import Exam
+from exgen.exam.record.recipients import Holder
 
 
 @dataclass(frozen=True, kw_only=True)

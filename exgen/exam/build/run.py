@@ -8,25 +8,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from exgen.errors import ExgenError
-from exgen.exam.build import notes
-from exgen.exam.record import slots
-from exgen.exam.build import stages
-from exgen.exam.file.entries import Source
-from exgen.exam.build.output_folder import Contents, Folder
-from exgen.exam.record.issued import Givens, digest
+from exgen.exam.build import notes, stages
 from exgen.exam.build.jobs import Job, edition
+from exgen.exam.build.output_folder import Contents, Folder
+from exgen.exam.build.report import Issued, Report
+from exgen.exam.build.request import Order, look
+from exgen.exam.build.seating import Seating, seating
+from exgen.exam.file.entries import Source
 from exgen.exam.file.load import Exam
+from exgen.exam.paper.printing import Printer
+from exgen.exam.record import slots
+from exgen.exam.record.issued import Givens, digest
 from exgen.exam.record.locks import file_errors
 from exgen.exam.record.lookup import refuse_renamed
-from exgen.exam.build.request import Order, look
-from exgen.exam.paper.printing import Printer
 from exgen.exam.record.store import Record
-from exgen.exam.build.report import Issued, Report
-from exgen.exam.build.seating import Seating, seating
 from exgen.render import WRITERS
 from exgen.render.layouts import preload
-from exgen.workers import Progress
-from exgen.workers import workers
+from exgen.workers import Progress, workers
 
 
 def build(exam: Exam, order: Order, progress: Progress | None) -> Report:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from exgen.exam.record import slots
-from exgen.exam.issuing.assigning import Seed
-from exgen.exam.file.dealing import Dealt, deal
-from exgen.exam.issuing.history import History, read_stored
-from exgen.exam.record.recipients import Holder
-from exgen.exam.record.issued import FORMAT
-from exgen.exam.file.load import Exam
 from exgen.exam.build.request import Order
+from exgen.exam.file.dealing import Dealt, deal
+from exgen.exam.file.load import Exam
+from exgen.exam.issuing.assigning import Seed
+from exgen.exam.issuing.history import History, read_stored
+from exgen.exam.record import slots
+from exgen.exam.record.issued import FORMAT
+from exgen.exam.record.recipients import Holder
 from exgen.exam.record.store import Record
 
 

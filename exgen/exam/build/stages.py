@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from exgen.errors import ExgenError
-from exgen.exam.issuing.changes import KeyChange
 from exgen.exam.build.drawing import Drawing, Drawn, Practice
-from exgen.exam.file.entries import Source
-from exgen.exam.build.output_folder import EXPORTS
-from exgen.exam.record.recipients import MERGED, Holder, holder_of, stems
 from exgen.exam.build.jobs import Job, Printed, Seat, Written
-from exgen.exam.file.load import Exam
-from exgen.exam.paper.merging import duplex, front_matter
-from exgen.exam.paper.space import largest
+from exgen.exam.build.output_folder import EXPORTS
 from exgen.exam.build.request import Order
-from exgen.exam.paper.printing import PAGED
-from exgen.exam.record.store import Record
 from exgen.exam.build.seating import Seating
-from exgen.exam.record.slots import State
+from exgen.exam.file.entries import Source
+from exgen.exam.file.load import Exam
+from exgen.exam.issuing.changes import KeyChange
 from exgen.exam.issuing.variant_store import Place, Spooled, read
+from exgen.exam.paper.merging import duplex, front_matter
+from exgen.exam.paper.printing import PAGED
+from exgen.exam.paper.space import largest
+from exgen.exam.record.recipients import MERGED, Holder, holder_of, stems
+from exgen.exam.record.slots import State
+from exgen.exam.record.store import Record
 from exgen.workers import Workers
 
 T = TypeVar("T")
