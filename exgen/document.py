@@ -119,7 +119,7 @@ class Problem(Element, frozen=True):
     closing: Text = ()  # the precision and conventions that hold for every part
 
 
-class Slip(Element, frozen=True):
+class MistakeNote(Element, frozen=True, tag="Slip"):  # records hold this tag
     """What a student who makes one named mistake writes down."""
 
     name: str
@@ -133,7 +133,7 @@ class PartSolution(Element, frozen=True):
     blocks: tuple[Block, ...]  # usually one `Working`
     answer: Text
     accept: Text = ()
-    slips: tuple[Slip, ...] = ()
+    slips: tuple[MistakeNote, ...] = ()
     correct: tuple[int, ...] = ()  # indices into the part's options
     feedback: tuple[Text, ...] = ()  # for each option, why it is right or wrong; it may be empty
     by_hand: bool = False  # after a correction, where the rules of the part's form no longer apply

@@ -24,7 +24,7 @@ class Primitive(Struct, frozen=True, tag=True, omit_defaults=True):
     """Tagged, so that a drawing can be stored as JSON and read back."""
 
 
-class Line(Primitive, frozen=True):
+class Polyline(Primitive, frozen=True, tag="Line"):  # records hold this tag
     """An open path. A point is (x, y), or six numbers: a Bézier curve's two control points and its end."""
 
     points: tuple[tuple[float, ...], ...]
@@ -62,7 +62,7 @@ class Label(Primitive, frozen=True):
     angle: float = 0  # degrees
 
 
-Shape = Line | Box | Circle | Label
+DrawnShape = Polyline | Box | Circle | Label
 
 OUTLINE = 0.6  # the width of the line round a box or a circle
 
@@ -70,4 +70,4 @@ OUTLINE = 0.6  # the width of the line round a box or a circle
 class Drawing(Struct, frozen=True):
     width: float
     height: float
-    shapes: tuple[Shape, ...] = ()  # later shapes cover earlier ones
+    shapes: tuple[DrawnShape, ...] = ()  # later shapes cover earlier ones

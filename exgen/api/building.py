@@ -10,11 +10,11 @@ from exgen.exam.build import preview as previewing
 from exgen.exam.build import run as building
 from exgen.exam.build.output_folder import EXPORTS
 from exgen.exam.build.preview import Preview
-from exgen.exam.build.report import Report
-from exgen.exam.build.request import Order
+from exgen.exam.build.report import BuildReport
+from exgen.exam.build.request import BuildRequest
 from exgen.exam.file.load import load_exam
 from exgen.exam.file.schema import MAX_PAPERS
-from exgen.exam.paper.printing import Printer
+from exgen.exam.paper.printing import PaperPrinter
 from exgen.exam.record.lookup import find_key
 from exgen.exam.record.recipients import find_holder, holders
 from exgen.exam.record.slots import current_holders, kept_cells
@@ -42,7 +42,7 @@ def build(
     layouts: str | Path | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
-) -> Report:
+) -> BuildReport:
     """Write papers under `out`/student, and all that holds answers under `out`/staff.
 
     `spares` adds unnamed papers to a roster's. `redraw` gives new numbers to the students with these IDs, or to "all".
@@ -75,7 +75,7 @@ def build(
                 str(exam),
             )
         among = last
-    order = Order(
+    order = BuildRequest(
         holders=among,
         redrawn=among if EVERYONE in redraw else [find_holder(name, among) for name in redraw],
         formats=wanted,
@@ -138,7 +138,7 @@ def key(
     """
     _formats([format], list(WRITERS))
     found = find_key(Path(exam), code)
-    return Printer(format, Path(layouts) if layouts else None, alone=alone).key(
+    return PaperPrinter(format, Path(layouts) if layouts else None, alone=alone).key(
         found, f"key-{found.paper.code}"
     )
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from exgen.api.solving import MAX_COUNT
-from exgen.checker.report import Report
-from exgen.checker.run import Finished, Progress, jobs_for, run
+from exgen.checker.report import CheckReport
+from exgen.checker.run import CheckProgress, Finished, jobs_for, run
 from exgen.errors import ExgenError
 from exgen.question.load import Question, load_question, shipped
 from exgen.question.scenario import Options
@@ -19,9 +19,9 @@ def check(
     answer: AnswerKind | None = None,
     conventions: Mapping[str, str | int] | None = None,
     workers: int = 1,
-    progress: Progress | None = None,
+    progress: CheckProgress | None = None,
     finished: Finished | None = None,
-) -> Report:
+) -> CheckReport:
     """Try every cell of these questions, or of the whole bank. See `Report.ok`.
 
     `count` is the variants of each question, which its cells share; by default each cell gets 300.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from exgen.checker.guessable import judge
 from exgen.checker.recompute import false_lines, recompute
-from exgen.checker.report import CellReport, Fault, Span
+from exgen.checker.report import AnswerSpan, CellReport, Fault
 from exgen.document import Exercise, Page
 from exgen.errors import ExgenError
 from exgen.formula.evaluate import Values
@@ -20,8 +20,8 @@ from exgen.question.scenario import Options, Scenario
 from exgen.render import to_markdown
 from exgen.traps import Form, pose
 from exgen.traps.guessing import offered_together
-from exgen.traps.posed_part import Dice
-from exgen.variant.stream import Source, Stream
+from exgen.traps.posed_part import SeededRandom
+from exgen.variant.stream import SettingStream, Stream
 from exgen.variant.variant import Variant
 
 IN_FULL, EVERY = 50, 20  # the first variants get the slower checks, and then one in so many
@@ -30,7 +30,7 @@ _THIN = 0.01
 
 
 @dataclass(frozen=True)
-class Job:
+class CellJob:
     question: Question
     reference: str  # as the user named it
     options: Options
@@ -49,7 +49,7 @@ class Job:
         return shlex.join([*words, *more])
 
 
-def check_cell(job: Job) -> CellReport:
+def check_cell(job: CellJob) -> CellReport:
     """Raises `ExgenError` if the file is at fault before any number is drawn."""
     report = CellReport(cell=job.options.cell, setting=job.setting)
     try:
@@ -64,7 +64,7 @@ def check_cell(job: Job) -> CellReport:
 
 
 class _Trial:
-    def __init__(self, job: Job, plan: Plan, report: CellReport) -> None:
+    def __init__(self, job: CellJob, plan: Plan, report: CellReport) -> None:
         self.job, self.plan, self.report = job, plan, report
         self.settings = max(len(job.question.content.settings), 1)
         self.count = -(-job.count // self.settings)
@@ -116,7 +116,7 @@ class _Trial:
             words += ["--set", f"{key}={texts}".replace("'", "").replace(" ", "")]
         return [*words, *self._up_to(1)]
 
-    def _draw(self, source: Source) -> list[Variant]:
+    def _draw(self, source: SettingStream) -> list[Variant]:
         report = self.report
         variants: list[Variant] = []
         with self._guarded("draw", self._up_to(self.count)):
@@ -146,7 +146,9 @@ class _Trial:
         for part in (part for part in self.plan.parts if part.numeric):
             answers = [variant.answers[part.place] for variant in variants]
             low, high = min(answers, key=lambda a: min(a.key)), max(answers, key=lambda a: max(a.key))
-            report.answers.append(Span(part.ask.find, min(low.printed()).text, max(high.printed()).text))
+            report.answers.append(
+                AnswerSpan(part.ask.find, min(low.printed()).text, max(high.printed()).text)
+            )
         report.guard_digits = max(variant.working.guard for variant in variants)
         report.keep_figures = max(variant.figures for variant in variants)
         always_hidden = set.intersection(*(set(variant.hidden) for variant in variants))
@@ -190,7 +192,9 @@ class _Trial:
             drawn = [variants[slot % len(variants)] for slot in range(count)]
             parts = [part for part in self.plan.parts if part.numeric]
             offered = [
-                offered_together(variant, {p.place: Dice(f"{key}:{slot}", p.place, "choice") for p in parts})
+                offered_together(
+                    variant, {p.place: SeededRandom(f"{key}:{slot}", p.place, "choice") for p in parts}
+                )
                 for slot, variant in enumerate(drawn)
             ]
             for part in parts:

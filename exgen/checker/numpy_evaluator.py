@@ -19,7 +19,7 @@ from exgen.question.scenario import Scenario, assumed
 Array = Any  # one mpc, or an object array of them
 
 
-class Beyond(Exception):
+class Unsupported(Exception):
     """This check cannot reach the value, as with a gradient of a gradient."""
 
 
@@ -151,7 +151,7 @@ def _matrix_power(matrix: Array, k: int) -> Array:
     )
 
 
-class World:
+class NumpyEvaluator:
     """Every name's value for one set of givens. `changes` are those of `at`, and `nudges` those of `grad`."""
 
     def __init__(
@@ -171,7 +171,7 @@ class World:
         """The parts must be taken in order, since one may use an earlier one."""
         ask = self.scenario.asks[place]
         if any(key.startswith("grad(") for key in ask.assume):  # a nudge cannot be told what it will find
-            raise Beyond
+            raise Unsupported
         world = (
             self._changed({key: self.givens[assumed(key, place)] for key in ask.assume})
             if ask.assume
@@ -180,8 +180,8 @@ class World:
         value = self.parts[ask.id] = world(self.scenario.read(ask.find))
         return value
 
-    def _changed(self, changes: Mapping[str, Array]) -> "World":
-        world = World(self.scenario, self.givens, {**self.changes, **changes}, self.nudges)
+    def _changed(self, changes: Mapping[str, Array]) -> "NumpyEvaluator":
+        world = NumpyEvaluator(self.scenario, self.givens, {**self.changes, **changes}, self.nudges)
         world.parts = self.parts
         return world
 
@@ -207,7 +207,7 @@ class World:
                 if key in ("pi", "π") and key not in self.parts:
                     return mpc(gmpy2.const_pi())
                 if key not in self.parts or self.nudges:
-                    raise Beyond
+                    raise Unsupported
                 return self.parts[key]
             if key in self.changes and key in self.givens:  # at(L, w=0) sets every entry
                 fixed = fixed + 0 * each(lambda _: mpc(0), self.givens[key])
@@ -227,7 +227,7 @@ class World:
         if law.op == "call" and law.value[0] == "inv":
             return _inverse(_inverse(pin) + each(lambda x: mpc(0, x.imag), self(law.args[0])))
         if law.op == "div":  # perhaps a sigmoid typed out, whose slope then follows from the pin
-            raise Beyond
+            raise Unsupported
         return each(lambda y, x: y + mpc(0, x.imag), pin, self(law))
 
     def _subscripts(self, node: Node) -> tuple[int | slice, ...]:
@@ -293,11 +293,11 @@ class World:
                 return np.asarray(getattr(np, "ravel" if op == "flatten" else op)(*args))[()]
             case _ if op in _FOLDS:
                 return _fold(op, x, *sizes, **options)
-        raise Beyond
+        raise Unsupported
 
     def _gradient(self, of: Node, by: Node) -> Array:
         if self.nudges:
-            raise Beyond
+            raise Unsupported
         if by.op == "index":
             return self._gradient(of, by.args[0])[(..., *self._subscripts(by))][()]
         if (of, by.value) not in self._gradients:
@@ -307,7 +307,7 @@ class World:
             for index in np.ndindex(shape):
                 nudge = np.zeros(shape, dtype=object)
                 nudge[index] = mpc(0, step)
-                moved = World(self.scenario, self.givens, self.changes, {by.value: nudge[()]})
+                moved = NumpyEvaluator(self.scenario, self.givens, self.changes, {by.value: nudge[()]})
                 moved.values = dict(unmoved)
                 slopes[(..., *index)] = each(lambda value: mpc(value.imag / step), moved(of))
             self._gradients[of, by.value] = slopes[()]

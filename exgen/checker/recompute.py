@@ -12,7 +12,7 @@ import gmpy2
 import numpy as np
 from gmpy2 import mpfr, mpq
 
-from exgen.checker.numpy_evaluator import Beyond, World, as_array, noise
+from exgen.checker.numpy_evaluator import NumpyEvaluator, Unsupported, as_array, noise
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
@@ -63,11 +63,11 @@ def _second_answers(variant: Variant) -> Iterator[tuple[Answer, list[Any]]]:
     for key, formula in plan.scenario.computed.items():
         # The engine holds ln 3 to fewer digits than are needed here to tell a tie, as in ln 2 + ln 3 = ln 6.
         if key in givens and any(type(variant.values[entry]) is not mpq for entry in plan.model[key].keys):
-            with suppress(Beyond):
-                givens[key] = 0 * givens[key] + World(plan.scenario, givens)(formula)
-    world = World(plan.scenario, givens)
+            with suppress(Unsupported):
+                givens[key] = 0 * givens[key] + NumpyEvaluator(plan.scenario, givens)(formula)
+    world = NumpyEvaluator(plan.scenario, givens)
     for answer in variant.answers:
-        with suppress(Beyond):
+        with suppress(Unsupported):
             entries = (
                 [entry.real for entry in np.ravel(world.answer(answer.part.place))] if answer.key else []
             )

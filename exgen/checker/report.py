@@ -17,7 +17,7 @@ class Fault(Struct, frozen=True):
     command: str  # reproduces it
 
 
-class Span(Struct, frozen=True):
+class AnswerSpan(Struct, frozen=True):
     """The least and greatest key of one part, over all its entries."""
 
     find: str
@@ -34,7 +34,7 @@ class CellReport(Struct, kw_only=True):
     rejected: dict[str, int] = {}  # by cause, commonest first
     variants: int = 0  # all different
     exhausted: bool = False  # there are no others
-    answers: list[Span] = []
+    answers: list[AnswerSpan] = []
     guard_digits: int = 0  # the most that any working needed
     keep_figures: int = 0  # the most that a student is told to keep
     shown: list[str] = []  # mistakes whose result some variant tells from the key
@@ -64,7 +64,7 @@ class QuestionReport(Struct, frozen=True):
         return "".join(f"{line}\n" for line in _question(self))
 
 
-class Report(Struct, frozen=True):
+class CheckReport(Struct, frozen=True):
     questions: list[QuestionReport]
 
     @property

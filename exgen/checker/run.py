@@ -6,29 +6,31 @@ from functools import partial
 from importlib import import_module
 from itertools import groupby
 
-from exgen.checker.cell import Job, check_cell
-from exgen.checker.report import CellReport, Fault, QuestionReport, Report
+from exgen.checker.cell import CellJob, check_cell
+from exgen.checker.report import CellReport, CheckReport, Fault, QuestionReport
 from exgen.question.load import Question
 from exgen.question.scenario import Options
 from exgen.workers import workers
 
 USUAL, FEWEST = 300, 20  # variants of a cell. In fewer, a sound mistake might never show.
-Progress = Callable[[int, int], object]  # called with the cells done, and how many there are
+CheckProgress = Callable[[int, int], object]  # called with the cells done, and how many there are
 Finished = Callable[[QuestionReport], object]
 
 
-def jobs_for(question: Question, reference: str, options: Options, seed: int, count: int | None) -> list[Job]:
+def jobs_for(
+    question: Question, reference: str, options: Options, seed: int, count: int | None
+) -> list[CellJob]:
     """An exam may name no cell, so the question is also tried as it stands."""
     cells = (None, *question.content.cells)
     share = USUAL if count is None else max(-(-count // len(cells)), FEWEST)
     return [
-        Job(question, reference, replace(options, cell=cell), setting, seed, share)
+        CellJob(question, reference, replace(options, cell=cell), setting, seed, share)
         for cell in cells
         for setting in question.content.settings or [None]
     ]
 
 
-def run(jobs: Sequence[Job], processes: int, progress: Progress, finished: Finished) -> Report:
+def run(jobs: Sequence[CellJob], processes: int, progress: CheckProgress, finished: Finished) -> CheckReport:
     questions, done = [], 0
     progress(done, len(jobs))
     with workers(min(processes, len(jobs)), None, partial(import_module, "exgen.plan.algebra")) as pool:
@@ -40,10 +42,10 @@ def run(jobs: Sequence[Job], processes: int, progress: Progress, finished: Finis
                 progress(done := done + 1, len(jobs))
             questions.append(_question(mine[0][0], cells))
             finished(questions[-1])
-    return Report(questions)
+    return CheckReport(questions)
 
 
-def _question(job: Job, cells: list[CellReport]) -> QuestionReport:
+def _question(job: CellJob, cells: list[CellReport]) -> QuestionReport:
     """A cell may hide a mistake, but one that the author named must show somewhere."""
     content = job.question.content
     overlays = [content, *content.cells.values(), *content.settings.values()]

@@ -16,7 +16,7 @@ from exgen.cli.options import file_format, formats, report
 from exgen.saving import save_as, save_files
 
 if TYPE_CHECKING:
-    from exgen.exam.build.report import Report
+    from exgen.exam.build.report import BuildReport
 
 _WIDTH = 110  # characters
 _HOLDS = {
@@ -147,7 +147,7 @@ def _tenths() -> Callable[[str, int, int], None]:
     return progress
 
 
-def _summarise(built: "Report") -> None:
+def _summarise(built: "BuildReport") -> None:
     for row in built.skipped:
         print(f"Skipped {row}")
     print(built.headline)

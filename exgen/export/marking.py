@@ -3,7 +3,7 @@
 from decimal import Context, Decimal
 from typing import Any, NamedTuple
 
-from exgen.document import Slip
+from exgen.document import MistakeNote
 from exgen.narrate.solution import Posed
 
 # What a student with no idea types in every box. Online, no working shows whether it was more than a guess.
@@ -18,7 +18,7 @@ class Wrong(NamedTuple):
 
     value: Decimal
     room: Decimal
-    slips: tuple[Slip, ...]
+    slips: tuple[MistakeNote, ...]
 
     @property
     def credit(self) -> float:
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 
     key: Decimal
     room: Decimal
-    mistakes: tuple[tuple[Slip, Decimal], ...]  # only those that take this entry out of its range
+    mistakes: tuple[tuple[MistakeNote, Decimal], ...]  # only those that take this entry out of its range
 
     @property
     def places(self) -> int:
@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 
     def wrong(self) -> list[Wrong]:
         """A mistake gets as many last-place units of room as the key, but stops short of its neighbours and guesses."""
-        slips: dict[Decimal, list[Slip]] = {}
+        slips: dict[Decimal, list[MistakeNote]] = {}
         for slip, value in self.mistakes:
             slips.setdefault(value, []).append(slip)
         found = []
@@ -67,7 +67,7 @@ def entries(posed: Posed, index: int) -> list[Entry]:
     return found
 
 
-def mistaken(posed: Posed, index: int) -> dict[Slip, list[Decimal]]:
+def mistaken(posed: Posed, index: int) -> dict[MistakeNote, list[Decimal]]:
     """The entries that each listed mistake gives."""
     values = posed.data["answers"][index]["mistakes"]
     return {

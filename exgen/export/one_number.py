@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from decimal import ROUND_CEILING, Decimal, localcontext
 from typing import NamedTuple
 
-from exgen.document import Slip
+from exgen.document import MistakeNote
 from exgen.export.marking import EXACT, Entry
 
 # Entries may cancel in a plain sum, as those of a softmax's gradient do.
@@ -21,7 +21,9 @@ class OneNumber(NamedTuple):
     entry: Entry
 
 
-def one_number(entries: Sequence[Entry], mistakes: Mapping[Slip, Sequence[Decimal]]) -> OneNumber | None:
+def one_number(
+    entries: Sequence[Entry], mistakes: Mapping[MistakeNote, Sequence[Decimal]]
+) -> OneNumber | None:
     """`mistakes` has every entry of each wrong answer. None if no sum tells them all from the key."""
     shown = {slip for entry in entries for slip, _ in entry.mistakes}
     mistakes = {slip: values for slip, values in mistakes.items() if slip in shown}
@@ -47,7 +49,9 @@ def _caught(one: OneNumber) -> int:
     return len(one.entry.mistakes)
 
 
-def _summed(terms: Terms, entries: Sequence[Entry], mistakes: Mapping[Slip, Sequence[Decimal]]) -> Entry:
+def _summed(
+    terms: Terms, entries: Sequence[Entry], mistakes: Mapping[MistakeNote, Sequence[Decimal]]
+) -> Entry:
     """Its range holds the sum of any accepted entries, also when that is rounded to the key's places."""
 
     def total(values: Sequence[Decimal]) -> Decimal:

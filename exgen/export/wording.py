@@ -97,7 +97,7 @@ def ending(w: HtmlWriter, solution: d.Solution) -> str:
     return "".join(map(w.verify, solution.verify)) + w.blocks(solution.closing)
 
 
-def explanation(w: HtmlWriter, slips: Sequence[d.Slip]) -> str:
+def explanation(w: HtmlWriter, slips: Sequence[d.MistakeNote]) -> str:
     return " ".join([w.word("looks_like"), *[w.text(slip.explanation) for slip in slips]])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import cos, dist, radians, sin
 
-from exgen.drawing import Circle, Line, Shape
+from exgen.drawing import Circle, DrawnShape, Polyline
 from exgen.errors import ExgenError
 from exgen.figures.geometry import Point, Rect, Segment, towards
 from exgen.figures.measure import centred, measure
@@ -17,10 +17,10 @@ _DIRECTIONS = [
 ]
 
 
-def callouts(marks: Sequence[tuple[Point, str]], ink: Sequence[Segment], area: Rect) -> list[Shape]:
+def callouts(marks: Sequence[tuple[Point, str]], ink: Sequence[Segment], area: Rect) -> list[DrawnShape]:
     """Dots, and their labels: within the area, clear of each other, and of the ink where there is room."""
     dots = list(dict.fromkeys(point for point, _ in marks))
-    shapes: list[Shape] = [Circle(*dot, _DOT, 0) for dot in dots]
+    shapes: list[DrawnShape] = [Circle(*dot, _DOT, 0) for dot in dots]
     lines, labels = list(ink), list[Rect]()
     for group in _groups(marks):
         own = [point for point, _ in group]
@@ -50,7 +50,7 @@ def callouts(marks: Sequence[tuple[Point, str]], ink: Sequence[Segment], area: R
         shapes.append(centred((box.left + box.right) / 2, (box.top + box.bottom) / 2, tex, _SIZE))
         if pointer:
             lines.append(pointer)
-            shapes.append(Line(pointer, 0.4, 0.35))
+            shapes.append(Polyline(pointer, 0.4, 0.35))
     return shapes
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from exgen.drawing import Box, Drawing, Label, Shape
+from exgen.drawing import Box, Drawing, DrawnShape, Label
 from exgen.errors import ExgenError
 from exgen.figures.layering import Inputs
 from exgen.figures.measure import centred, measure
-from exgen.figures.routing import Card, lay_out
+from exgen.figures.routing import VertexBox, lay_out
 
 MAX_VERTICES = 30
 _LONGEST_FORMULA = 170
@@ -41,9 +41,9 @@ class _Face(NamedTuple):
     shaded: bool
 
     @property
-    def card(self) -> Card:
+    def card(self) -> VertexBox:
         value, name, gradient = self.heights
-        return Card(self.width, value + name / 2, gradient + name / 2)
+        return VertexBox(self.width, value + name / 2, gradient + name / 2)
 
 
 def graph(vertices: Sequence[Vertex], blank: bool = False) -> Drawing:
@@ -61,7 +61,7 @@ def graph(vertices: Sequence[Vertex], blank: bool = False) -> Drawing:
             "the computation graph doesn't fit on a page",
             "Group scalars into vectors, or leave the graph out.",
         )
-    shapes: list[Shape] = list(layout.edges)
+    shapes: list[DrawnShape] = list(layout.edges)
     for index, face in enumerate(faces):
         shapes += _card(face, *layout.centres[index])
     bands = [("upper box: value", 0), ("lower box: gradient", 2)]
@@ -107,10 +107,10 @@ def _face(vertex: Vertex, blank: bool, longest: float) -> _Face:
     return _Face(max(slot, ceil(room.width + 6)), (value, name, gradient), heights, bool(vertex.inputs))
 
 
-def _card(face: _Face, x: float, y: float) -> list[Shape]:
+def _card(face: _Face, x: float, y: float) -> list[DrawnShape]:
     left, top = x - face.width / 2, y - face.card.above
     value, name, gradient = face.heights
-    shapes: list[Shape] = []
+    shapes: list[DrawnShape] = []
     if value or gradient:
         shapes.append(Box(left, top, face.width, sum(face.heights), 3, outline=0.5))
     shapes.append(

@@ -11,18 +11,18 @@ from itertools import accumulate
 from typing import NamedTuple
 
 
-class Item(NamedTuple):
+class LayerItem(NamedTuple):
     vertex: int
     rank: int
     wire: bool
 
 
 Inputs = tuple[tuple[int, ...], ...]
-Links = dict[Item, list[Item]]
+Links = dict[LayerItem, list[LayerItem]]
 
 
 class Layers(NamedTuple):
-    items: list[list[Item]]
+    items: list[list[LayerItem]]
     sources: Links
     targets: Links
 
@@ -33,8 +33,8 @@ def arrange(inputs: Inputs, most: int) -> Layers:
     ranks = _ranks(inputs, most)
     layers = Layers([[] for _ in range(max(ranks) + 1)], {}, {})
 
-    def visit(vertex: int, rank: int) -> Item:
-        item = Item(vertex, rank, rank != ranks[vertex])
+    def visit(vertex: int, rank: int) -> LayerItem:
+        item = LayerItem(vertex, rank, rank != ranks[vertex])
         if item not in layers.sources:
             layers.items[rank].append(item)
             layers.targets[item] = []
@@ -68,19 +68,19 @@ def _ranks(inputs: Inputs, most: int) -> list[int]:
     return [occupied.index(rank) for rank in ranks]
 
 
-def _untangled(layers: Layers) -> list[list[Item]]:
+def _untangled(layers: Layers) -> list[list[LayerItem]]:
     order = [list(layer) for layer in layers.items]
     place = {item: index for layer in order for index, item in enumerate(layer)}
     written = dict(place)
 
-    def crossed(upper: Item, lower: Item, links: Links) -> int:
+    def crossed(upper: LayerItem, lower: LayerItem, links: Links) -> int:
         return sum(place[a] > place[b] for a in links[upper] for b in links[lower])
 
     def crossings() -> int:
         pairs = ((a, b) for layer in order for i, a in enumerate(layer) for b in layer[i + 1 :])
         return sum(crossed(a, b, layers.targets) for a, b in pairs)
 
-    def sift(layer: list[Item], sides: tuple[Links, ...]) -> None:
+    def sift(layer: list[LayerItem], sides: tuple[Links, ...]) -> None:
         """Move each item in turn to where it crosses least, and on a tie keep the formulas' order."""
         for item in list(layer):
             layer.remove(item)
@@ -106,21 +106,23 @@ def _untangled(layers: Layers) -> list[list[Item]]:
     return best
 
 
-Extents = Mapping[Item, tuple[float, float]]  # the room an item needs before and after its position
+Extents = Mapping[LayerItem, tuple[float, float]]  # the room an item needs before and after its position
 
 
-def thickness(layer: Sequence[Item], extents: Extents) -> float:
+def thickness(layer: Sequence[LayerItem], extents: Extents) -> float:
     return sum(sum(extents[item]) for item in layer)
 
 
-def spread(row: list[list[Item]], layers: Layers, extents: Extents, room: float) -> dict[Item, float]:
+def spread(
+    row: list[list[LayerItem]], layers: Layers, extents: Extents, room: float
+) -> dict[LayerItem, float]:
     """Positions across the layers, from 0 to at most `room`, that keep the main path straight."""
-    position: dict[Item, float] = {}
+    position: dict[LayerItem, float] = {}
 
-    def pull(item: Item) -> float:
+    def pull(item: LayerItem) -> float:
         return 1e-3 if item.wire else 1 if layers.sources[item] else 1e-6
 
-    def settle(layer: list[Item], links: Links, other: Links) -> None:
+    def settle(layer: list[LayerItem], links: Links, other: Links) -> None:
         wishes = []
         for item in layer:
             near = [n for n in links[item] if n in position] or [n for n in other[item] if n in position]

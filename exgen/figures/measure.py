@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from exgen.drawing import Label
 from exgen.markup import vocabulary as v
-from exgen.markup.maths import Node, Row, grid, parse_maths
+from exgen.markup.maths import MathNode, MathRow, grid, parse_maths
 from exgen.markup.widths import maths_width
 
 _MARGIN = 1.1  # LaTeX's 8 pt fonts are wider than 10 pt ones scaled down
@@ -38,7 +38,7 @@ def centred(
     return Label(x, y + (room.ascent - room.descent) / 2, tex, size, anchor)
 
 
-def _row(row: Row) -> Reach:
+def _row(row: MathRow) -> Reach:
     ascent = descent = 0.0
     base: Reach = (0, 0)
     for node in row:
@@ -52,7 +52,7 @@ def _row(row: Row) -> Reach:
     return ascent, descent
 
 
-def _atom(node: Node) -> Reach:
+def _atom(node: MathNode) -> Reach:
     if not node.args:
         return (0.76, 0.26) if node.text < "\u2e80" else (0.9, 0.25)  # Chinese and the like are taller
     if node.name in (r"\begin", r"\substack"):

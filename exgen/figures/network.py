@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from exgen.drawing import Circle, Drawing, Label, Line, Shape
+from exgen.drawing import Circle, Drawing, DrawnShape, Label, Polyline
 from exgen.errors import ExgenError
 from exgen.figures.geometry import PAGE_HEIGHT, PAGE_WIDTH, Point, Rect, Segment, between, towards
 from exgen.figures.measure import centred, measure
@@ -48,7 +48,7 @@ class _Plan(NamedTuple):
 def network(layers: Sequence[Layer]) -> Drawing:
     """Draw the network. If its weights and biases can't all be written legibly, none is."""
     plan = _plan(layers)
-    shapes: list[Shape] = []
+    shapes: list[DrawnShape] = []
     for layer, (sources, targets) in zip(layers[1:], pairwise(plan.centres), strict=True):
         for i, target in enumerate(targets):
             for j, source in enumerate(sources):
@@ -63,7 +63,7 @@ def network(layers: Sequence[Layer]) -> Drawing:
                 shapes.append(centred(x, y, layer.labels[unit], 9))
             if plan.labelled and layer.biases and (bias := layer.biases[unit]):
                 top = y - plan.radius - _STALK
-                shapes.append(Line(((x, top), (x, top + _STALK)), arrow=True))
+                shapes.append(Polyline(((x, top), (x, top + _STALK)), arrow=True))
                 shapes.append(Label(x, top - 1 - measure(bias, 8).descent, bias, 8))
         if layer.title:
             shapes.append(Label(centres[0][0], baseline, layer.title, 9))
@@ -76,18 +76,20 @@ def shows_weights(layers: Sequence[Layer]) -> bool:
     return _plan(layers).labelled
 
 
-def _edge(edge: Segment, weight: str, plan: _Plan) -> list[Shape]:
+def _edge(edge: Segment, weight: str, plan: _Plan) -> list[DrawnShape]:
     source, target = edge
     if not plan.labelled:  # from side to side, so that even the steepest edge keeps between the layers
-        return [Line(((source[0] + plan.radius, source[1]), (target[0] - plan.radius, target[1])), 0.4, 0.3)]
+        return [
+            Polyline(((source[0] + plan.radius, source[1]), (target[0] - plan.radius, target[1])), 0.4, 0.3)
+        ]
     start, end = towards(source, target, plan.radius), towards(target, source, plan.radius)
     if not weight:
-        return [Line((start, end), arrow=True)]
+        return [Polyline((start, end), arrow=True)]
     # Above the edge rather than in a break in it, where a minus sign would pass for part of the line.
     (x, y), lift = plan.spots[edge], measure(weight, 8).descent + 0.4
     angle = atan2(source[1] - target[1], target[0] - source[0])
     label = Label(x - lift * sin(angle), y - lift * cos(angle), weight, 8, angle=degrees(angle))
-    return [Line((start, end), arrow=True), label]
+    return [Polyline((start, end), arrow=True), label]
 
 
 def _plan(layers: Sequence[Layer]) -> _Plan:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from exgen.drawing import DASHES, Circle, Dash, Drawing, Label, Line, Shape
+from exgen.drawing import DASHES, Circle, Dash, Drawing, DrawnShape, Label, Polyline
 from exgen.errors import ExgenError
 from exgen.figures import scales
 from exgen.figures.callouts import callouts
@@ -112,14 +112,14 @@ def _fitting(tex: str, size: float, room: float) -> float:
     return width
 
 
-def _panel(panel: Panel, room: Rect) -> list[Shape]:
+def _panel(panel: Panel, room: Rect) -> list[DrawnShape]:
     curves = [tuple((x, y) for x, y in curve.points) for curve in panel.curves]
     marks = [mark for mark in panel.marks if scales.finite(mark.x, mark.y)]
     frame, shapes = _axes(panel, room, *_ranges(panel, list(map(_survey, curves)), marks))
     shapes += filter(None, (_tangent(frame, mark) for mark in marks))
     for points, dash in zip(curves, DASHES, strict=False):
         shapes += _trace(points, frame, dash)
-    lines = [shape for shape in shapes if isinstance(shape, Line)]
+    lines = [shape for shape in shapes if isinstance(shape, Polyline)]
     ink = [((a[0], a[1]), (b[0], b[1])) for line in lines for a, b in pairwise(line.points)]
     dots = [(frame.at(mark.x, mark.y), mark.label) for mark in marks]
     return shapes + callouts(dots, ink, frame.area.grown(_OFFSET - 1.5))
@@ -155,7 +155,7 @@ def _ranges(panel: Panel, curves: list[_Survey], marks: list[Mark]) -> tuple[Ran
     return across, scales.rounded_out(low, high, 6, 0.7)
 
 
-def _axes(panel: Panel, room: Rect, across: Range, up: Range) -> tuple[_Frame, list[Shape]]:
+def _axes(panel: Panel, room: Rect, across: Range, up: Range) -> tuple[_Frame, list[DrawnShape]]:
     y_ticks, y_label = scales.ticks(*up, 7), measure(panel.y_label, 9)
     numbers = max(measure(tex, 8).width for _, tex in y_ticks)
     left, floor = room.left + y_label.height + 5 + numbers + 2 + _TICK, room.bottom + _OFFSET
@@ -167,14 +167,14 @@ def _axes(panel: Panel, room: Rect, across: Range, up: Range) -> tuple[_Frame, l
         places = [frame.at(x, up[0])[0] for x, _ in x_ticks]
         if all(b - a > widest + 6 for a, b in pairwise(places)):
             break
-    shapes: list[Shape] = [Line(((left, area.top), (left, floor), (area.right, floor)))]
+    shapes: list[DrawnShape] = [Polyline(((left, area.top), (left, floor), (area.right, floor)))]
     for value, tex in y_ticks:
         y = frame.at(across[0], value)[1]
-        shapes += Line(((left - _TICK, y), (left, y))), centred(left - _TICK - 2, y, tex, 8, "right")
+        shapes += Polyline(((left - _TICK, y), (left, y))), centred(left - _TICK - 2, y, tex, 8, "right")
         if value == 0 and up[0] < 0:
-            shapes.append(Line(((left, y), (area.right, y)), 0.4, 0.7))
+            shapes.append(Polyline(((left, y), (area.right, y)), 0.4, 0.7))
     for x, (_, tex) in zip(places, x_ticks, strict=True):
-        shapes += Line(((x, floor), (x, floor + _TICK))), Label(x, floor + 12.5, tex, 8)
+        shapes += Polyline(((x, floor), (x, floor + _TICK))), Label(x, floor + 12.5, tex, 8)
 
     def middle(tex: str) -> float:
         return min((area.left + area.right) / 2, room.right - _fitting(tex, 9, room.right - room.left) / 2)
@@ -189,7 +189,7 @@ def _axes(panel: Panel, room: Rect, across: Range, up: Range) -> tuple[_Frame, l
 
 
 @lru_cache(maxsize=64)
-def _trace(points: tuple[Point, ...], frame: _Frame, dash: Dash) -> list[Shape]:
+def _trace(points: tuple[Point, ...], frame: _Frame, dash: Dash) -> list[DrawnShape]:
     """The parts of a curve that lie in the frame. A curve of one point is a small dot."""
     pieces: list[list[Point]] = []
     window, runs = frame.area.grown(0.01), _survey(points).runs
@@ -201,10 +201,10 @@ def _trace(points: tuple[Point, ...], frame: _Frame, dash: Dash) -> list[Shape]:
                 if not pieces or pieces[-1][-1] != part[0]:
                     pieces.append([part[0]])
                 pieces[-1].append(part[1])
-    return [Line(tuple(simplify(piece)), _STROKE, dash=dash) for piece in pieces]
+    return [Polyline(tuple(simplify(piece)), _STROKE, dash=dash) for piece in pieces]
 
 
-def _tangent(frame: _Frame, mark: Mark) -> Line | None:
+def _tangent(frame: _Frame, mark: Mark) -> Polyline | None:
     """A broad grey stroke, which no curve looks like."""
     if (slope := mark.slope) is None or isnan(slope):
         return None
@@ -213,10 +213,10 @@ def _tangent(frame: _Frame, mark: Mark) -> Line | None:
     (x, y), reach = frame.at(mark.x, mark.y), (area.bottom - area.top) / 5
     dx, dy = reach * cos(angle), -reach * sin(angle)
     ends = area.grown(_OFFSET - 2).clip((x - dx, y - dy), (x + dx, y + dy))
-    return Line(ends, 2.4, 0.62) if ends else None
+    return Polyline(ends, 2.4, 0.62) if ends else None
 
 
-def _legend(labels: tuple[str, ...], left: float, right: float, top: float) -> tuple[list[Shape], float]:
+def _legend(labels: tuple[str, ...], left: float, right: float, top: float) -> tuple[list[DrawnShape], float]:
     """A key below the axes, where it covers nothing, and the height at which it ends."""
     entries = [(label, dash) for label, dash in zip(labels, DASHES, strict=False) if label]
     if not entries:
@@ -231,9 +231,9 @@ def _legend(labels: tuple[str, ...], left: float, right: float, top: float) -> t
         max(measure(label, 8).height for label, _ in entries) + 3,
         left + (room - sum(columns) + gap) / 2,
     )
-    shapes: list[Shape] = []
+    shapes: list[DrawnShape] = []
     for index, (label, dash) in enumerate(entries):
         x, y = start + sum(columns[: index % count]), top + 3 + (index // count + 0.5) * pitch
-        shapes.append(Line(((x, y), (x + _SAMPLE, y)), _STROKE, dash=dash))
+        shapes.append(Polyline(((x, y), (x + _SAMPLE, y)), _STROKE, dash=dash))
         shapes.append(Label(x + _SAMPLE + 4, y + 2, label, 8, "left"))
     return shapes, y + pitch / 2 + 3

@@ -9,9 +9,9 @@ from itertools import pairwise
 from math import dist
 from typing import NamedTuple
 
-from exgen.drawing import Line
+from exgen.drawing import Polyline
 from exgen.figures.geometry import PAGE_HEIGHT, PAGE_WIDTH, Point, towards
-from exgen.figures.layering import Inputs, Item, Layers, arrange, spread, thickness
+from exgen.figures.layering import Inputs, LayerItem, Layers, arrange, spread, thickness
 
 _LANE = 6  # between wires
 _APART = 9  # between cards in a layer
@@ -19,7 +19,7 @@ _TIP = 6  # the straight end of an edge, which holds its arrowhead
 _HEIGHT = PAGE_HEIGHT - 30  # the legend needs the rest
 
 
-class Card(NamedTuple):
+class VertexBox(NamedTuple):
     """The room that a vertex takes, about the centre of the band that holds its name."""
 
     width: float
@@ -27,23 +27,23 @@ class Card(NamedTuple):
     below: float
 
 
-class Layout(NamedTuple):
+class GraphLayout(NamedTuple):
     width: float
     height: float
     centres: dict[int, Point]
-    edges: list[Line]
+    edges: list[Polyline]
 
 
 class _Row(NamedTuple):
     length: float
     depth: float
-    centres: dict[Item, Point]
+    centres: dict[LayerItem, Point]
     paths: list[tuple[tuple[float, ...], ...]]  # each with its arrow's tip last, if it ends at a card
     arrows: list[bool]
 
 
 @lru_cache(maxsize=256)
-def lay_out(inputs: Inputs, cards: tuple[Card, ...]) -> Layout | None:
+def lay_out(inputs: Inputs, cards: tuple[VertexBox, ...]) -> GraphLayout | None:
     """The handsomest layout that fits a page. Crowded layers are split only if none does."""
     for most in (10, 8, 6, 5, 4, 3):
         layers = arrange(inputs, most)
@@ -61,24 +61,24 @@ def lay_out(inputs: Inputs, cards: tuple[Card, ...]) -> Layout | None:
 
 
 class _Flow:
-    def __init__(self, layers: Layers, cards: tuple[Card, ...], downwards: bool) -> None:
+    def __init__(self, layers: Layers, cards: tuple[VertexBox, ...], downwards: bool) -> None:
         self.layers, self.downwards = layers, downwards
-        self.along: dict[Item, tuple[float, float]] = {}
-        self.across: dict[Item, tuple[float, float]] = {}
+        self.along: dict[LayerItem, tuple[float, float]] = {}
+        self.across: dict[LayerItem, tuple[float, float]] = {}
         for item in layers.sources:
-            width, above, below = Card(0, 0, 0) if item.wire else cards[item.vertex]
+            width, above, below = VertexBox(0, 0, 0) if item.wire else cards[item.vertex]
             wide, tall = (width / 2, width / 2), (above, below)
             self.along[item], (before, after) = (tall, wide) if downwards else (wide, tall)
             margin = (_LANE if item.wire else _APART) / 2
             self.across[item] = before + margin, after + margin
 
-    def column(self) -> Layout | None:
+    def column(self) -> GraphLayout | None:
         """The graph running down the page."""
         if max(thickness(layer, self.across) for layer in self.layers.items) > PAGE_WIDTH:
             return None
         row = self.row(self.layers.items)
         centres = {item.vertex: (x, y + 1) for item, (y, x) in row.centres.items() if not item.wire}
-        return Layout(row.depth, row.length + 2, centres, self.lines(row, 0, 1))
+        return GraphLayout(row.depth, row.length + 2, centres, self.lines(row, 0, 1))
 
     def rows(self) -> list[_Row]:
         """Cut the layers into rows that fit the page's width, or none if that can't be done."""
@@ -110,17 +110,17 @@ class _Flow:
                 return end - 1
         return len(self.layers.items) - 1
 
-    def moves(self, item: Item) -> bool:
+    def moves(self, item: LayerItem) -> bool:
         return not self.layers.sources[item] and bool(self.layers.targets[item])
 
-    def carried(self, rank: int) -> list[Item]:
+    def carried(self, rank: int) -> list[LayerItem]:
         """The items whose values are carried to the next row, at a cut through this layer."""
         return [i for i in self.layers.items[rank] if self.layers.sources[i] and self.layers.targets[i]]
 
     def margin(self, rank: int) -> float:
         return 1 + (count := len(self.carried(rank))) * _LANE + 4 * bool(count)
 
-    def row(self, layers: list[list[Item]], resumed: bool = False) -> _Row:
+    def row(self, layers: list[list[LayerItem]], resumed: bool = False) -> _Row:
         along, across = dict(self.along), dict(self.across)
         for item in layers[0] if resumed else ():
             if not self.moves(item):  # already drawn in the row above
@@ -149,7 +149,9 @@ class _Flow:
             end = middle + max(along[item][1] for item in layer)
         return row._replace(length=end)
 
-    def ports(self, item: Item, place: dict[Item, float]) -> list[tuple[Item, Item, float]]:
+    def ports(
+        self, item: LayerItem, place: dict[LayerItem, float]
+    ) -> list[tuple[LayerItem, LayerItem, float]]:
         """Where each edge meets an item: apart, so that arrowheads stay distinct, and level if it can."""
         sources = sorted((s for s in self.layers.sources[item] if s in place), key=place.__getitem__)
         before, after = (extent - _APART / 2 - 3 for extent in self.across[item])
@@ -161,20 +163,20 @@ class _Flow:
         first = max(-before, min(-level * pitch, after - gaps * pitch))
         return [(source, item, place[item] + first + i * pitch) for i, source in enumerate(sources)]
 
-    def lines(self, row: _Row, dx: float, dy: float) -> list[Line]:
+    def lines(self, row: _Row, dx: float, dy: float) -> list[Polyline]:
         def moved(point: tuple[float, ...]) -> tuple[float, ...]:
             pairs = zip(point[::2], point[1::2], strict=True)
             return tuple(
                 n for a, b in pairs for n in ((b + dx, a + dy) if self.downwards else (a + dx, b + dy))
             )
 
-        return [Line(tuple(map(moved, p)), arrow=a) for p, a in zip(row.paths, row.arrows, strict=True)]
+        return [Polyline(tuple(map(moved, p)), arrow=a) for p, a in zip(row.paths, row.arrows, strict=True)]
 
-    def wrap(self, rows: list[_Row]) -> Layout:
+    def wrap(self, rows: list[_Row]) -> GraphLayout:
         """Stack the rows. Wires return from the end of one to the start of the next in nested lanes."""
         centres: dict[int, Point] = {}
-        edges: list[Line] = []
-        returning: list[tuple[Item, list[Point]]] = []
+        edges: list[Polyline] = []
+        returning: list[tuple[LayerItem, list[Point]]] = []
         width = top = 0.0
         for row in rows:
             start, end = min(i.rank for i in row.centres), max(i.rank for i in row.centres)
@@ -192,13 +194,13 @@ class _Flow:
                 turn = left + row.length + 4 + out
                 returning.append((item, [(x + self.along[item][1], y), (turn, y), (turn, top + out)]))
             top += (len(carried) + 1) * _LANE * (row is not rows[-1])
-        return Layout(width, top, centres, edges)
+        return GraphLayout(width, top, centres, edges)
 
 
-def _rounded(corners: list[Point]) -> Line:
+def _rounded(corners: list[Point]) -> Polyline:
     points: list[tuple[float, ...]] = [corners[0]]
     for (before, corner), (_, after) in pairwise(pairwise(corners)):
         radius = min(5, dist(before, corner) / 2, dist(corner, after) / 2)
         enter, leave = towards(corner, before, radius), towards(corner, after, radius)
         points += enter, (*towards(corner, enter, radius / 2), *towards(corner, leave, radius / 2), *leave)
-    return Line((*points, corners[-1]))
+    return Polyline((*points, corners[-1]))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import cycle
 from textwrap import fill
 
-from exgen.drawing import DASHES, OUTLINE, Box, Circle, Drawing, Label, Line, Shape
+from exgen.drawing import DASHES, OUTLINE, Box, Circle, Drawing, DrawnShape, Label, Polyline
 from exgen.figures.geometry import short
 
 _ANCHORS = {"left": "base west", "centre": "base", "right": "base east"}
@@ -28,9 +28,9 @@ def to_tikz(drawing: Drawing, maths: Callable[[str], str]) -> str:
     )
 
 
-def _shape(shape: Shape, maths: Callable[[str], str]) -> str:
+def _shape(shape: DrawnShape, maths: Callable[[str], str]) -> str:
     match shape:
-        case Line():
+        case Polyline():
             return _line(shape)
         case Box(x, y, width, height, radius, grey, outline):
             options = f"draw={_grey(outline)}, fill={_grey(grey)}, rounded corners={short(radius)}pt"
@@ -43,7 +43,7 @@ def _shape(shape: Shape, maths: Callable[[str], str]) -> str:
             return rf"\node[{options}] at {_point(x, y)} {{{maths(tex)}}}"
 
 
-def _line(line: Line) -> str:
+def _line(line: Polyline) -> str:
     pattern = " ".join(f"{ink} {length}pt" for ink, length in zip(cycle(("on", "off")), DASHES[line.dash]))
     options = [
         f"line width={short(line.width)}pt" if line.width != OUTLINE else "",

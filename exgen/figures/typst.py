@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from exgen.drawing import DASHES, OUTLINE, Box, Circle, Drawing, Label, Line, Shape
+from exgen.drawing import DASHES, OUTLINE, Box, Circle, Drawing, DrawnShape, Label, Polyline
 from exgen.figures.geometry import short, towards
 
 # Text edges on the baseline, and a leading taller than any label, shrink a label to its baseline. That is
@@ -21,9 +21,9 @@ def to_typst(drawing: Drawing, maths: Callable[[str], str]) -> str:
     return "\n".join([opening, _PRELUDE, *(f"  {_shape(shape, maths)}" for shape in drawing.shapes), "})"])
 
 
-def _shape(shape: Shape, maths: Callable[[str], str]) -> str:
+def _shape(shape: DrawnShape, maths: Callable[[str], str]) -> str:
     match shape:
-        case Line():
+        case Polyline():
             return _line(shape)
         case Box(x, y, width, height, radius, fill, outline):
             size = f"width: {short(width)}pt, height: {short(height)}pt, radius: {short(radius)}pt"
@@ -37,7 +37,7 @@ def _shape(shape: Shape, maths: Callable[[str], str]) -> str:
             return f"tag({short(x)}, {short(y)}, {side}, {short(size)}, {short(angle)}, {maths(tex)})"
 
 
-def _line(line: Line) -> str:
+def _line(line: Polyline) -> str:
     points, head = line.points, ""
     if line.arrow:
         tail, tip = (points[-2][-2], points[-2][-1]), (points[-1][0], points[-1][1])

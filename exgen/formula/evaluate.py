@@ -8,7 +8,17 @@ from typing import NamedTuple
 from gmpy2 import const_pi, mpq
 
 from exgen.formula.functions import FUNCTIONS, power
-from exgen.formula.numbers import NOUGHT, UNIT, DomainError, Number, Pole, brief, cleaned, difference, settle
+from exgen.formula.numbers import (
+    EXACT_ONE,
+    EXACT_ZERO,
+    DomainError,
+    Number,
+    Pole,
+    brief,
+    cleaned,
+    difference,
+    settle,
+)
 from exgen.formula.tree import COMPARISONS, Node, contains, names
 
 Values = dict[str, Number]
@@ -91,12 +101,12 @@ def _add(parts: list[Calculator], node: Node) -> Calculator:
             b = calculator(node.args[1].args[0])
             return lambda v: a(v) - b(v)
         return lambda v: a(v) + b(v)
-    return lambda v: sum([part(v) for part in parts], NOUGHT)
+    return lambda v: sum([part(v) for part in parts], EXACT_ZERO)
 
 
 def _multiply(parts: list[Calculator], node: Node) -> Calculator:
     def compute(values: Values) -> Number:
-        result, pole = UNIT, None
+        result, pole = EXACT_ONE, None
         for part in parts:
             try:
                 factor = part(values)
@@ -104,10 +114,10 @@ def _multiply(parts: list[Calculator], node: Node) -> Calculator:
                 pole = error
                 continue
             if _is_nought(factor):
-                result = NOUGHT
-            elif result is not NOUGHT:  # an exact zero stays exact, whatever it multiplies
+                result = EXACT_ZERO
+            elif result is not EXACT_ZERO:  # an exact zero stays exact, whatever it multiplies
                 result = result * factor
-        if pole and result is not NOUGHT:
+        if pole and result is not EXACT_ZERO:
             raise pole
         return result
 
@@ -116,7 +126,7 @@ def _multiply(parts: list[Calculator], node: Node) -> Calculator:
 
         def quickly(values: Values) -> Number:
             x, y = a(values), b(values)
-            return x * y or (NOUGHT if _is_nought(x) or _is_nought(y) else x * y)
+            return x * y or (EXACT_ZERO if _is_nought(x) or _is_nought(y) else x * y)
 
         return quickly
     return compute

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import gmpy2
 from gmpy2 import mpq
 
-from exgen.formula.numbers import NOUGHT, UNIT, DomainError, Number, Pole, brief, cleaned, settle
+from exgen.formula.numbers import EXACT_ONE, EXACT_ZERO, DomainError, Number, Pole, brief, cleaned, settle
 
 MAX_EXPONENT, MAX_ANGLE = 2000, 1_000_000
 _MOST_BITS = 20_000  # of an exact power, since powers of powers would fill the memory
@@ -28,7 +28,7 @@ class Function(NamedTuple):
 def exp(x: Number) -> Number:
     if abs(x) > MAX_EXPONENT:
         raise DomainError(f"exp({brief(x)}) is out of range", f"Keep exponents within ±{MAX_EXPONENT}.")
-    return gmpy2.exp(x) if x else UNIT
+    return gmpy2.exp(x) if x else EXACT_ONE
 
 
 def logarithm(log: Callable[[Number], Number]) -> Callable[[Number], Number]:
@@ -36,7 +36,7 @@ def logarithm(log: Callable[[Number], Number]) -> Callable[[Number], Number]:
         if (x := cleaned(x)) <= 0:
             error = DomainError if x else Pole
             raise error(f"the logarithm of {brief(x)} is undefined", "A logarithm needs a positive number.")
-        return log(x) if x != 1 or type(x) is not mpq else NOUGHT
+        return log(x) if x != 1 or type(x) is not mpq else EXACT_ZERO
 
     return apply
 
@@ -57,7 +57,7 @@ def power(base: Number, exponent: Number) -> Number:
     if not (base := cleaned(base)):
         if exponent < 0:
             raise Pole("0 to a negative power is undefined", "Keep the base away from 0.")
-        return base if exponent else UNIT
+        return base if exponent else EXACT_ONE
     whole = exponent == gmpy2.floor(exponent)
     if base < 0 and not whole:
         raise DomainError(
@@ -120,13 +120,13 @@ FUNCTIONS = {
         lambda x, f: 1 + abs(f),
         spelt_out="(exp(x) - exp(-x))/2",
     ),
-    "sin": Function(_wave(gmpy2.sin, NOUGHT), r"\sin(#)", lambda x, f: 1),
-    "cos": Function(_wave(gmpy2.cos, UNIT), r"\cos(#)", lambda x, f: 1),
+    "sin": Function(_wave(gmpy2.sin, EXACT_ZERO), r"\sin(#)", lambda x, f: 1),
+    "cos": Function(_wave(gmpy2.cos, EXACT_ONE), r"\cos(#)", lambda x, f: 1),
     "softplus": Function(
         lambda x: _ln(1 + exp(x)), r"\mathrm{softplus}(#)", lambda x, f: 1, "sigmoid(x)", "ln(1 + exp(x))"
     ),
     "relu": Function(
-        lambda x: x if x > 0 else NOUGHT,
+        lambda x: x if x > 0 else EXACT_ZERO,
         r"\mathrm{ReLU}(#)",
         lambda x, f: int(x >= 0),
         "relu_slope(x)",

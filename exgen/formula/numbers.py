@@ -18,7 +18,7 @@ Number = Any  # mpq or mpfr, which have no type stubs
 T = TypeVar("T")
 
 USUAL_BITS, MOST_BITS = 192, 4096
-NOUGHT, _HALF, UNIT = mpq(0), mpq(1, 2), mpq(1)
+EXACT_ZERO, _HALF, EXACT_ONE = mpq(0), mpq(1, 2), mpq(1)
 _TINY, _VAST = mpq(1, 10**300), mpq(10**300)  # what a float can hold
 _GRID = mpz(10) ** 15
 _DOUBTFUL = 1e-18
@@ -84,7 +84,7 @@ def difference(a: Number, b: Number) -> Number:
     gap = a - b
     if type(gap) is mpq or abs(gap) > gmpy2.div_2exp(abs(mpfr(a)), gap.precision - 40):
         return gap
-    return NOUGHT
+    return EXACT_ZERO
 
 
 @cache

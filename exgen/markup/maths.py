@@ -20,7 +20,7 @@ MAX_COLUMNS = 40
 SLOT = "\0"
 
 
-class Node(NamedTuple):
+class MathNode(NamedTuple):
     r"""`name` is a character, a command, `{` for a group, or a run of digits.
 
     `text` is the content of \text, the length of \hspace, the name of an environment or a delimiter.
@@ -29,11 +29,11 @@ class Node(NamedTuple):
     """
 
     name: str
-    args: tuple[Row, ...] = ()
+    args: tuple[MathRow, ...] = ()
     text: str = ""
 
 
-Row = tuple[Node, ...]
+MathRow = tuple[MathNode, ...]
 
 _TOKEN = re.compile(r"[ \t\r\n]*(\\operatorname\*|\\[a-zA-Z]+|\\.|.|$)", re.DOTALL)
 _DIGITS = re.compile(r"[0-9]*(?:(?:\.|\{,\})[0-9]+)?")
@@ -86,7 +86,7 @@ def check_escapes(source: str, maths: bool = False) -> None:
 
 
 @lru_cache(maxsize=8192)
-def parse_maths(tex: str) -> Row:
+def parse_maths(tex: str) -> MathRow:
     return _Parser(unicodedata.normalize("NFC", tex)).row("")
 
 
@@ -126,8 +126,8 @@ class _Parser:
             return f"{v.COMBINING[marks[0]]}{{{letter}}}"
         return v.CHARACTERS.get(char, "")
 
-    def row(self, closer: str) -> Row:
-        nodes: list[Node] = []
+    def row(self, closer: str) -> MathRow:
+        nodes: list[MathNode] = []
         scripts = ""  # those that the current base already has
         while (token := self.token()) != closer:
             if not token:
@@ -141,25 +141,25 @@ class _Parser:
                 scripts += sign + token
                 if token == "'":
                     # x_1' is x'_1, which is the order that Typst needs.
-                    nodes.insert(len(nodes) - ("_" in scripts), Node(token))
+                    nodes.insert(len(nodes) - ("_" in scripts), MathNode(token))
                 else:
-                    nodes.append(Node(token, (self.argument(token),)))
+                    nodes.append(MathNode(token, (self.argument(token),)))
                 continue
             scripts = ""
             if token in v.LIMITS and not (nodes and nodes[-1].name in _OPERATORS):
                 raise ExgenError(f"{token} follows no operator", r"Put it straight after \sum or the like.")
             if token in ("&", "\\\\") and closer == r"\end":
                 self.match(_ROW_GAP)
-                nodes.append(Node(token))
+                nodes.append(MathNode(token))
             elif token == r"\middle" and closer == r"\right":
-                nodes.append(Node(token, text=self.delimiter(token)))
+                nodes.append(MathNode(token, text=self.delimiter(token)))
             elif token in "0123456789" and (digits := self.match(_DIGITS)):
-                nodes.append(Node(token + digits[0]))
+                nodes.append(MathNode(token + digits[0]))
             else:
                 nodes.append(self.atom(token))
         return tuple(nodes)
 
-    def argument(self, command: str) -> Row:
+    def argument(self, command: str) -> MathRow:
         token = self.token()
         if token in ("", "^", "_", "'", "&", SLOT, *_CLOSERS, *v.LIMITS):
             raise ExgenError(f"{command} lacks an argument", "Give each argument in braces.")
@@ -173,11 +173,11 @@ class _Parser:
             raise ExgenError(f"{command} lacks a bracket", rf"Write {command}(, {command}\{{ or the like.")
         return token
 
-    def atom(self, token: str) -> Node:
+    def atom(self, token: str) -> MathNode:
         if token in _PLAIN or (len(token) == 1 and token.isascii() and token.isalnum()):
-            return Node(token)
+            return MathNode(token)
         if token == SLOT or "\ue000" <= token <= "\ue7ff":
-            return Node(token)
+            return MathNode(token)
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise ExgenError(f"nesting deeper than {MAX_DEPTH} levels", "Name a part and define it apart.")
@@ -185,35 +185,35 @@ class _Parser:
         self.depth -= 1
         return node
 
-    def compound(self, token: str) -> Node:
+    def compound(self, token: str) -> MathNode:
         if token == "{":
-            return Node(token, (self.row("}"),))
+            return MathNode(token, (self.row("}"),))
         if token == r"\sqrt" and self.source.startswith("[", self.at):
             self.at += 1
             index = self.row("]")
             if any(node.args for node in index):
                 raise ExgenError("the index of a root is too involved", r"Write it as in \sqrt[3]{x}.")
-            return Node(token, (index, self.argument(token)))
+            return MathNode(token, (index, self.argument(token)))
         if token in v.ARGUMENTS:
-            return Node(token, tuple(self.argument(token) for _ in range(v.ARGUMENTS[token])))
+            return MathNode(token, tuple(self.argument(token) for _ in range(v.ARGUMENTS[token])))
         if token in v.TEXTS:
-            return Node(token, text=_TEXT_PIECE.sub(_text_piece, self.braced(token)))
+            return MathNode(token, text=_TEXT_PIECE.sub(_text_piece, self.braced(token)))
         if token in v.SIZES:
-            return Node(token, text=self.delimiter(token))
+            return MathNode(token, text=self.delimiter(token))
         if token == r"\left":
             opening, body = self.delimiter(token), self.row(r"\right")
-            return Node(token, ((Node(opening),), body, (Node(self.delimiter(r"\right")),)))
+            return MathNode(token, ((MathNode(opening),), body, (MathNode(self.delimiter(r"\right")),)))
         if token == r"\begin":
             return self.environment()
         if token == r"\substack":
             rows = self.braced(token)
-            return Node(token, (_Parser(rows + r"\end").row(r"\end"),))
+            return MathNode(token, (_Parser(rows + r"\end").row(r"\end"),))
         if token == r"\not" and (negated := self.token()) in (*v.RELATIONS, *"=<>"):
-            return Node(token, text=negated)
+            return MathNode(token, text=negated)
         if token == r"\hspace" and (length := self.match(_LENGTH)):
-            return Node(token, text=length[1])
+            return MathNode(token, text=length[1])
         if not token.isascii() and len(token) == 1 and unicodedata.category(token)[0] in "LNPS":
-            return Node(r"\text", text=token)
+            return MathNode(r"\text", text=token)
         raise _unknown(token)
 
     def braced(self, command: str) -> str:
@@ -223,7 +223,7 @@ class _Parser:
             f"{command} needs plain text in braces", f"Write {command}{{words}}, with no braces inside."
         )
 
-    def environment(self) -> Node:
+    def environment(self) -> MathNode:
         name = self.braced(r"\begin")
         if name not in v.ENVIRONMENTS:
             raise ExgenError(f"unknown environment '{name}'", suggest(name, v.ENVIRONMENTS))
@@ -236,12 +236,12 @@ class _Parser:
         most = {"cases": 2, "gathered": 1, "array": len(columns.replace("|", ""))}.get(name, MAX_COLUMNS)
         if any(len(cells) > most for cells in grid(body)):
             raise ExgenError(f"a row of {name} has too many cells", f"It holds at most {most}.")
-        return Node(r"\begin", (body, tuple(map(Node, columns))), name)
+        return MathNode(r"\begin", (body, tuple(map(MathNode, columns))), name)
 
 
-def grid(body: Row) -> list[list[Row]]:
+def grid(body: MathRow) -> list[list[MathRow]]:
     """The cells of an environment, by rows."""
-    rows: list[list[Row]] = [[()]]
+    rows: list[list[MathRow]] = [[()]]
     for node in body:
         if node.name == "\\\\":
             rows.append([()])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from exgen.errors import ExgenError
-from exgen.markup.maths import SLOT, Row, parse_maths
+from exgen.markup.maths import SLOT, MathRow, parse_maths
 
 # In a converted skeleton, a number that is not printed.
 DROPPED = "\1"
@@ -40,7 +40,7 @@ def _readable(skeleton: str) -> bool:
     return True
 
 
-def by_skeleton(convert: Callable[[Row], str], comma: str) -> Callable[[str], str]:
+def by_skeleton(convert: Callable[[MathRow], str], comma: str) -> Callable[[str], str]:
     """Turn a conversion of trees into a cached one of LaTeX. It must keep the slots in their order.
 
     `comma` is how the target writes a decimal comma.

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from exgen.document import Math, Text
 from exgen.markup import vocabulary as v
-from exgen.markup.maths import SLOT, Node, Row, grid, parse_maths
+from exgen.markup.maths import SLOT, MathNode, MathRow, grid, parse_maths
 from exgen.markup.numbers import split
 
 _ATOMS = dict.fromkeys((*v.RELATIONS, *"=<>"), 1.35) | dict.fromkeys((*v.BINARY, *"+-*"), 1.23)
@@ -38,7 +38,7 @@ def text_width(text: Text) -> float:
     )
 
 
-def row_width(row: Row) -> float:
+def row_width(row: MathRow) -> float:
     return _row(row, iter(()))
 
 
@@ -53,7 +53,7 @@ def _letters(text: str) -> float:
     return sum(_LETTERS.get(char, 0.53 if char < "\u2000" else 1) for char in text)
 
 
-def _row(row: Row, numbers: Iterator[str]) -> float:
+def _row(row: MathRow, numbers: Iterator[str]) -> float:
     total, previous = 0.0, "("
     for node in row:
         name = node.name
@@ -65,7 +65,7 @@ def _row(row: Row, numbers: Iterator[str]) -> float:
     return total
 
 
-def _atom(node: Node, numbers: Iterator[str]) -> float:
+def _atom(node: MathNode, numbers: Iterator[str]) -> float:
     name = node.name
     if name == SLOT or name[0].isdigit():
         digits = next(numbers) if name == SLOT else name

@@ -20,7 +20,7 @@ from exgen.formula.plain import plain
 from exgen.formula.printed import Printed, as_fraction, literal
 from exgen.formula.tree import ONE, ZERO, Node, contains, name, names, rewrite, walk
 from exgen.memo import memoised
-from exgen.variant.working import Working
+from exgen.variant.working import WorkedValues
 
 _SPECIAL = {"0": 0, "1": 1}
 _EXACT = {"add", "neg", "mul", "name", "num"}
@@ -46,7 +46,7 @@ class _Layout(NamedTuple):
     vanishes: bool
 
 
-def substitute(formula: Node, working: Working, printer: Printer) -> Sum:
+def substitute(formula: Node, working: WorkedValues, printer: Printer) -> Sum:
     tests: list[tuple[Node, bool]] = []
     branching, inputs, brackets = _outline(formula)
     if branching:

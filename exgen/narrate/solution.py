@@ -7,10 +7,10 @@ from exgen.document import (
     Block,
     Equation,
     Math,
+    MistakeNote,
     Paragraph,
     PartSolution,
     Problem,
-    Slip,
     Solution,
     Step,
     Text,
@@ -146,11 +146,11 @@ def _mistaken(variant: Variant, answer: Answer, mistake: Mistake) -> str:
     return variant.plan.printer.array([show(value).tex for value in values], part.shape, inline=True)
 
 
-def _slips(variant: Variant, answer: Answer) -> tuple[Slip, ...]:
+def _slips(variant: Variant, answer: Answer) -> tuple[MistakeNote, ...]:
     if not answer.part.numeric:
         return ()
     return tuple(
-        Slip(
+        MistakeNote(
             mistake.name,
             (Math(_mistaken(variant, answer, mistake)),),
             placeholders.sentence(variant, mistake.says[answer.part.place]),

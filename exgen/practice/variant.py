@@ -82,7 +82,7 @@ def _typed(w: HtmlWriter, posed: Posed, index: int) -> tuple[str, dict[str, Any]
 def _marking(w: HtmlWriter, numbers: list[Entry]) -> dict[str, Any]:
     """The ends of each entry's range, for the key and for each mistake. A mistake may leave an entry right."""
     right = [list(map(plain, ends(entry.key, entry.room))) for entry in numbers]
-    mistakes: dict[d.Slip, list[list[str]]] = {}
+    mistakes: dict[d.MistakeNote, list[list[str]]] = {}
     for place, entry in enumerate(numbers):
         for wrong in entry.wrong():
             for slip in wrong.slips:

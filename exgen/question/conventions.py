@@ -13,15 +13,15 @@ from exgen.formula.tree import Node, replace, rewrite, size
 MAX_NODES = 2000
 
 
-class Option(Struct, frozen=True):
+class ConventionOption(Struct, frozen=True):
     says: str = ""
     define: dict[str, str] = {}
 
 
 @cache
-def catalogue() -> dict[str, dict[str, Option]]:
+def catalogue() -> dict[str, dict[str, ConventionOption]]:
     """Each convention's options; the first is the default."""
-    return read_toml(TEMPLATES / "conventions.toml", dict[str, dict[str, Option]])
+    return read_toml(TEMPLATES / "conventions.toml", dict[str, dict[str, ConventionOption]])
 
 
 def choose(*choices: Mapping[str, str | int]) -> dict[str, str]:

@@ -15,7 +15,7 @@ from exgen.formula.tree import Shape, indices
 
 MAX_CHOICES = 10**9
 KEYS = ("from", "to", "step", "except", "choose", "one_hot", "shape")
-Block = tuple[Number, ...]
+GivenBlock = tuple[Number, ...]
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,12 @@ class Grid:
     def __len__(self) -> int:
         return self.count - len(self.skipped)
 
-    def __getitem__(self, place: int) -> Block:
+    def __getitem__(self, place: int) -> GivenBlock:
         for skipped in self.skipped:
             place += place >= skipped
         return (self.start + place * self.step,)
 
-    def __contains__(self, block: Block) -> bool:
+    def __contains__(self, block: GivenBlock) -> bool:
         place = (block[0] - self.start) / self.step
         return bool(place.denominator == 1 and 0 <= place < self.count and place not in self.skipped)
 
@@ -45,7 +45,7 @@ class Given:
     """An array of `draws` blocks, each one of the choices. A block is an entry, a row or the whole array."""
 
     shape: Shape
-    choices: Grid | Sequence[Block]
+    choices: Grid | Sequence[GivenBlock]
     draws: int = 1
 
     @property
@@ -57,7 +57,7 @@ class Given:
         """The smallest entry that can be drawn."""
         return self.choices[0][0] if isinstance(self.choices, Grid) else min(map(min, self.choices))
 
-    def value(self, ticket: int) -> Block:
+    def value(self, ticket: int) -> GivenBlock:
         if self.draws == 1:
             return self.choices[ticket]
         entries: list[Number] = []
@@ -66,14 +66,14 @@ class Given:
             entries += self.choices[place]
         return tuple(entries)
 
-    def admits(self, shape: Shape, entries: Block) -> bool:
+    def admits(self, shape: Shape, entries: GivenBlock) -> bool:
         """Whether this value is one that it can take."""
         width = len(entries) // self.draws
         return shape == self.shape and all(
             entries[at : at + width] in self.choices for at in range(0, len(entries), width)
         )
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[GivenBlock]:
         if isinstance(self.choices, Grid) and len(self.choices) > 1000:
             raise ExgenError("there are too many values for a class or label", "List them with choose.")
         return [self.choices[place] for place in range(len(self.choices))]
@@ -136,7 +136,7 @@ def read_given(spec: Any) -> Given:
     return Given(checked(outer + inner), choices, prod(outer))
 
 
-def _choices(spec: dict[str, Any]) -> tuple[Shape, Grid | list[Block]]:
+def _choices(spec: dict[str, Any]) -> tuple[Shape, Grid | list[GivenBlock]]:
     keys = spec.keys() - {"shape"}
     if keys == {"one_hot"} and type(classes := spec["one_hot"]) is int:
         return checked((classes,)), [tuple(mpq(i == k) for i in range(classes)) for k in range(classes)]
@@ -170,7 +170,7 @@ def _grid(start: Number, end: Number, step: Number, without: Sequence[Number]) -
     )
 
 
-def _array(spec: Any) -> tuple[Shape, Block]:
+def _array(spec: Any) -> tuple[Shape, GivenBlock]:
     if not isinstance(spec, list):
         return (), (_number(spec),)
     if not any(isinstance(row, list) for row in spec):

@@ -11,7 +11,7 @@ from exgen.question import conventions, givens
 from exgen.question.prose import PLACEHOLDER
 from exgen.question.schema import Ask, Check, Claim, Mistake, QuestionFile, Repeat
 
-Table = dict[str, Any]
+TomlTable = dict[str, Any]
 
 # Where the author chooses the keys, so that the schema lets any word through.
 _TABLES_OF_NAMES = ("given", "pin", "model", "each", "example", "names", "notation", "units", "why")
@@ -37,7 +37,7 @@ _HOMES = [
 ]
 
 
-def refuse_strays(file: Table) -> None:
+def refuse_strays(file: TomlTable) -> None:
     """Any word is a legal name, so only those that no formula or placeholder uses are refused."""
     used = _used(file)
     for path, table in _tables_of_names(file):
@@ -56,7 +56,7 @@ def _homes(key: str, value: Any) -> list[str]:
     return [home for keys, home in _HOMES if key in keys]
 
 
-def _tables_of_names(file: Table) -> Iterator[tuple[str, Table]]:
+def _tables_of_names(file: TomlTable) -> Iterator[tuple[str, TomlTable]]:
     overlays = [("", file), *_inside(file, "cells"), *_inside(file, "settings")]
     overlays += [pair for path, options in _inside(file, "under") for pair in _tables(options, path)]
     repeats = [(f"{path}.repeat", overlay.get("repeat")) for path, overlay in overlays]
@@ -66,23 +66,23 @@ def _tables_of_names(file: Table) -> Iterator[tuple[str, Table]]:
                 yield f"{path}.{key}".lstrip("."), holder[key]
 
 
-def _inside(file: Table, key: str) -> list[tuple[str, Table]]:
+def _inside(file: TomlTable, key: str) -> list[tuple[str, TomlTable]]:
     return _tables(file.get(key), key)
 
 
-def _tables(table: Any, path: str) -> list[tuple[str, Table]]:
+def _tables(table: Any, path: str) -> list[tuple[str, TomlTable]]:
     """The tables in a table, with their paths. The file has not met its schema yet, so it may hold anything."""
     items = table.items() if isinstance(table, dict) else ()
     return [(f"{path}.{key}", inner) for key, inner in items if isinstance(inner, dict)]
 
 
-def _used(file: Table) -> set[str]:
+def _used(file: TomlTable) -> set[str]:
     """A repeated `step` is used as `step_2` or `step_last`. No key uses itself, as `title = "A title"` seems to."""
     words = {word for key, formula in _formulas(file) for word in re.findall(r"\w+", formula) if word != key}
     return words | {re.sub(r"_(\d+|last)$", "", word) for word in words}
 
 
-def _formulas(file: Table) -> Iterator[tuple[str, str]]:
+def _formulas(file: TomlTable) -> Iterator[tuple[str, str]]:
     """Every formula and placeholder, with the name that it defines, if any."""
     stack: list[tuple[str, Any, bool]] = [("", file, False)]
     while stack:

@@ -8,7 +8,7 @@ from exgen.errors import ExgenError, suggest
 from exgen.render.html import HtmlWriter
 from exgen.render.latex import LatexWriter
 from exgen.render.layouts import fill, words
-from exgen.render.markdown import Figures, GitHubWriter, JupyterWriter
+from exgen.render.markdown import FigureMode, GitHubWriter, JupyterWriter
 from exgen.render.pdf import can_print
 from exgen.render.typst import TypstWriter
 from exgen.render.writer import Writer
@@ -47,7 +47,9 @@ def render_layout(
     return writer.files(_source(layout, context, writer, layouts))
 
 
-def to_markdown(page: Page, format: str = "md", figures: Figures = "alt", layouts: Path | None = None) -> str:
+def to_markdown(
+    page: Page, format: str = "md", figures: FigureMode = "alt", layouts: Path | None = None
+) -> str:
     """A page as one string, with figures "inline" as data URIs or replaced by their "alt" text."""
     writer = (JupyterWriter if format == "jupyter" else GitHubWriter)(
         words(layouts), "page", page.decimal_comma

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from exgen.document import Table, Text
 from exgen.markup import vocabulary as v
-from exgen.markup.maths import Node, Row, parse_maths
+from exgen.markup.maths import MathNode, MathRow, parse_maths
 from exgen.markup.widths import maths_width, row_width, text_width
 from exgen.render.latex_maths import to_source
 
-Rows = list[tuple[str, ...]]
+ChainRows = list[tuple[str, ...]]
 
 COLUMN_GAP = 1.2
 _NARROWEST_COLUMN = 7
@@ -21,7 +21,7 @@ _SEPARATORS = frozenset([",", ";", r"\quad", r"\qquad"])
 _BEFORE_SIGN = _RELATIONS | _OPENS | _SEPARATORS | {*v.BINARY, *v.SPACES, "+", "-"}
 
 
-def break_chain(left: str, chain: Sequence[tuple[str, str]], width: float) -> Rows:
+def break_chain(left: str, chain: Sequence[tuple[str, str]], width: float) -> ChainRows:
     """The left and right of each row of an alignment, for a chain that is too wide for one line."""
     sides = [f"{relation} {side}" for relation, side in chain]
     if not sides:
@@ -63,17 +63,17 @@ def _continued(tex: str, width: float) -> list[str]:
 
 def break_side(tex: str, width: float) -> list[str]:
     """Lines that each fit, except where nothing can be broken."""
-    lines: list[Row] = []
+    lines: list[MathRow] = []
     for piece in _pieces(parse_maths(tex), width):
         if lines and row_width(lines[-1] + piece) <= width:
             lines[-1] += piece
         else:
             # After an empty group, a leading minus is spaced as a subtraction.
-            lines.append((Node("{", ((),)), *piece) if lines and piece[0].name in _BEFORE_SIGN else piece)
+            lines.append((MathNode("{", ((),)), *piece) if lines and piece[0].name in _BEFORE_SIGN else piece)
     return [to_source(line) for line in lines] or [tex]
 
 
-def _pieces(row: Row, width: float, depth: int = 0) -> Iterator[Row]:
+def _pieces(row: MathRow, width: float, depth: int = 0) -> Iterator[MathRow]:
     """Cut between terms, then a term that is too wide between factors, and only then inside its brackets."""
     for term in _cut(row, _RELATIONS | {"+", "-"}, depth):
         for factor in _cut(term, _PRODUCTS, depth) if row_width(term) > width else [term]:
@@ -83,7 +83,7 @@ def _pieces(row: Row, width: float, depth: int = 0) -> Iterator[Row]:
                 yield from _pieces(_opened(factor, width), width, depth + 1)
 
 
-def _cut(row: Row, operators: frozenset[str], deepest: int) -> list[Row]:
+def _cut(row: MathRow, operators: frozenset[str], deepest: int) -> list[MathRow]:
     """Cut before each of the operators, and with sums after each comma, within `deepest` brackets."""
     pieces, start, depth = [], 0, 0
     for index, node in enumerate(row):
@@ -97,28 +97,28 @@ def _cut(row: Row, operators: frozenset[str], deepest: int) -> list[Row]:
     return [*pieces, row[start:]]
 
 
-def _opened(row: Row, width: float) -> Row:
+def _opened(row: MathRow, width: float) -> MathRow:
     r"""Rewrite what can't span lines: \left( as \Bigl(, and a long sum over n as 1/n times the sum."""
-    out: list[Node] = []
+    out: list[MathNode] = []
     for index, node in enumerate(row):
         wide = row_width((node,)) > width / 2
         if wide and node.name == r"\left" and all(child.name != r"\middle" for child in node.args[1]):
             (opening,), body, (closing,) = node.args
-            out += [Node(r"\Bigl", text=opening.name), *body, Node(r"\Bigr", text=closing.name)]
+            out += [MathNode(r"\Bigl", text=opening.name), *body, MathNode(r"\Bigr", text=closing.name)]
         elif node.name == r"\frac" and _long_sum(node, width) and _stands_alone(row, index):
-            out += [Node(r"\frac", ((Node("1"),), node.args[1])), Node(r"\Bigl", text="(")]
-            out += [*node.args[0], Node(r"\Bigr", text=")")]
+            out += [MathNode(r"\frac", ((MathNode("1"),), node.args[1])), MathNode(r"\Bigl", text="(")]
+            out += [*node.args[0], MathNode(r"\Bigr", text=")")]
         else:
             out.append(node)
     return tuple(out)
 
 
-def _long_sum(fraction: Node, width: float) -> bool:
+def _long_sum(fraction: MathNode, width: float) -> bool:
     top, bottom = fraction.args
     return row_width(top) > width > 2 * row_width(bottom) and any(node.name in "+-" for node in top)
 
 
-def _stands_alone(row: Row, index: int) -> bool:
+def _stands_alone(row: MathRow, index: int) -> bool:
     """Whether no function before this node, or script after it, would take only a part of a product."""
     before = index == 0 or row[index - 1].name in _BEFORE_SIGN
     return before and all(node.name not in "^_'!" for node in row[index + 1 : index + 2])

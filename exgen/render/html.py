@@ -8,8 +8,8 @@ from html import escape
 
 from exgen import document as d
 from exgen.drawing import Drawing
-from exgen.markup.maths import Row, parse_maths
-from exgen.render.breaking import Rows, break_side
+from exgen.markup.maths import MathRow, parse_maths
+from exgen.render.breaking import ChainRows, break_side
 from exgen.render.latex_maths import to_source
 from exgen.render.mathml import to_mathml
 from exgen.render.writer import TRUSTED, Writer, alignment, displayed, stopped
@@ -35,7 +35,7 @@ def _escape(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _pieces(tex: str, width: float) -> tuple[str, ...]:
     """Formulas that stand side by side are parted before any of them is broken."""
-    formulas: list[Row] = [()]
+    formulas: list[MathRow] = [()]
     for node in parse_maths(tex):
         if formulas[-1] and formulas[-1][-1].name in _APART and node.name not in ("^", "_", "'", *_APART):
             formulas.append(())
@@ -104,7 +104,7 @@ class HtmlWriter(Writer):
     def line(self, sides: Sequence[str]) -> str:
         return f'<div class="equation">{"".join(sides)}</div>\n'
 
-    def display(self, rows: Rows) -> str:
+    def display(self, rows: ChainRows) -> str:
         return "".join(self.line([self.side(" ".join(row))]) for row in rows)
 
     def paragraph(self, markup: str) -> str:

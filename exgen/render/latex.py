@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from exgen import document as d
 from exgen.render import latex_text
-from exgen.render.breaking import Rows, table_columns, table_pages
+from exgen.render.breaking import ChainRows, table_columns, table_pages
 from exgen.render.latex_maths import to_pdflatex
 from exgen.render.writer import Writer, alignment, breakable, displayed, stopped
 
@@ -45,7 +45,7 @@ class LatexWriter(Writer):
     def fit(self, markup: str) -> str:
         return rf"\fit{{{markup}}}"
 
-    def display(self, rows: Rows) -> str:
+    def display(self, rows: ChainRows) -> str:
         body = " \\\\\n".join("  " + " &".join(map(to_pdflatex, row)).strip() for row in rows)
         if self.overfull(rows):
             body = f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}" if len(rows) > 1 else body.strip()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from exgen.markup import vocabulary as v
-from exgen.markup.maths import SLOT, Node, Row
+from exgen.markup.maths import SLOT, MathNode, MathRow
 from exgen.markup.numbers import by_skeleton
 from exgen.render import latex_text
 
@@ -29,7 +29,7 @@ class Dialect:
     ) -> None:
         self.spelling, self.text, self.operators = spelling, text, operators
 
-    def row(self, row: Row) -> str:
+    def row(self, row: MathRow) -> str:
         out, previous = "", ""
         for node in row:
             atom = self.atom(node)
@@ -43,7 +43,7 @@ class Dialect:
             previous = node.name
         return out + "{}" if previous == "\\ " else out.rstrip(" ")
 
-    def atom(self, node: Node) -> str:
+    def atom(self, node: MathNode) -> str:
         name = node.name
         if name in v.TEXTS:
             return self.text(name, node.text)

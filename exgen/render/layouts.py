@@ -73,13 +73,13 @@ def _environment(layouts: Path | None) -> jinja2.Environment:
     return environment
 
 
-def _slips(solution: document.Solution) -> list[tuple[str, document.Slip]]:
+def _slips(solution: document.Solution) -> list[tuple[str, document.MistakeNote]]:
     """Each slip with its part's label: every part's first, then every part's second."""
     ranked = [(rank, part.label, slip) for part in solution.parts for rank, slip in enumerate(part.slips)]
     return [(label, slip) for _, label, slip in sorted(ranked, key=lambda entry: entry[0])]
 
 
-def _explained(slip: document.Slip, gives: str) -> document.Text:
+def _explained(slip: document.MistakeNote, gives: str) -> document.Text:
     return (*slip.explanation, f" {gives} ", *slip.answer, ".") if slip.answer else slip.explanation
 
 

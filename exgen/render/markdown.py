@@ -9,11 +9,11 @@ from typing import Literal
 from urllib.parse import quote
 
 from exgen import document as d
-from exgen.render.breaking import Rows
+from exgen.render.breaking import ChainRows
 from exgen.render.latex_maths import to_github, to_jupyter
 from exgen.render.writer import Writer, alignment, stopped
 
-Figures = Literal["files", "inline", "alt"]
+FigureMode = Literal["files", "inline", "alt"]
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~#$^@{]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|[\x00-\x1f]")
 _OPENS_LIST = re.compile(r"(?:[0-9]+(?=[.)](?: |$))|(?=[-+:](?: |$)|[-=]+ *$|---))")
@@ -38,7 +38,7 @@ class GitHubWriter(Writer):
 
     def __init__(self, words: Mapping[str, str], stem: str = "page", decimal_comma: bool = False) -> None:
         super().__init__(words, stem, decimal_comma)
-        self.show_figures: Figures = "files"
+        self.show_figures: FigureMode = "files"
         self._images: dict[str, bytes] = {}
 
     def files(self, source: str) -> dict[str, bytes]:
@@ -89,7 +89,7 @@ class GitHubWriter(Writer):
     def inline(self, tex: str) -> str:
         return f"$`{to_github(tex) or '{}'}`$"
 
-    def display(self, rows: Rows) -> str:
+    def display(self, rows: ChainRows) -> str:
         if len(rows) == 1:
             return self.fenced(self.convert(rows[0][0]))
         lines = " \\\\\n".join(

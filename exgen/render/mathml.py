@@ -12,7 +12,7 @@ from itertools import count, cycle, groupby
 from typing import NamedTuple
 
 from exgen.markup import vocabulary as v
-from exgen.markup.maths import SLOT, Node, Row, grid, parse_maths
+from exgen.markup.maths import SLOT, MathNode, MathRow, grid, parse_maths
 from exgen.markup.numbers import split
 
 _CHARACTERS = v.SYMBOLS | {"-": "−", "*": "∗", "'": "′"}
@@ -94,11 +94,11 @@ class _Converter:
     def numbered(self, text: str) -> str:
         return re.sub(SLOT, lambda _: f"{SLOT}{next(self.slots)}{SLOT}", escape(text, quote=False))
 
-    def group(self, row: Row, style: _Style) -> str:
+    def group(self, row: MathRow, style: _Style) -> str:
         markup = self.row(row, style)
         return markup if len(row) == 1 and row[0].name.isalnum() else f"<mrow>{markup}</mrow>"
 
-    def row(self, row: Row, style: _Style) -> str:
+    def row(self, row: MathRow, style: _Style) -> str:
         bases = _with_scripts(_words(row) if style.font == r"\mathrm" else row)
         out, previous, closing = "", "", ""
         for index, (node, scripts) in enumerate(bases):
@@ -120,7 +120,7 @@ class _Converter:
                 previous = "(" if name in ("|", *v.FENCES) and previous in _BEFORE_SIGN else name
         return out + closing
 
-    def scripted(self, node: Node, scripts: list[Node], style: _Style, previous: str) -> str:
+    def scripted(self, node: MathNode, scripts: list[MathNode], style: _Style, previous: str) -> str:
         names = [script.name for script in scripts]
         forced = r"\limits" in names or node.name in (r"\underbrace", r"\overbrace")
         stacked = forced or (node.name in _WITH_LIMITS and r"\nolimits" not in names)
@@ -136,7 +136,7 @@ class _Converter:
         tag = "m" + below * ("_" in found) + above * ("^" in found)
         return f"<{tag}>{base}{found.get('_', '')}{found.get('^', '')}</{tag}>"
 
-    def atom(self, node: Node, style: _Style, previous: str) -> str:
+    def atom(self, node: MathNode, style: _Style, previous: str) -> str:
         """Exactly one element."""
         name = node.name
         if node.args:
@@ -159,7 +159,7 @@ class _Converter:
             return f"<mo>{_character(node.text)}\u0338</mo>"
         return _symbol(name, style, previous)
 
-    def compound(self, node: Node, style: _Style) -> str:
+    def compound(self, node: MathNode, style: _Style) -> str:
         name = node.name
         if name == r"\left":
             (opening,), body, (closing,) = node.args
@@ -176,7 +176,7 @@ class _Converter:
             return f'<mover accent="true">{args[0]}<mo stretchy="{wide}">{_ACCENTS[name]}</mo></mover>'
         return _FORMS.get(name, "{0}").format(*args)
 
-    def table(self, node: Node, style: _Style) -> str:
+    def table(self, node: MathNode, style: _Style) -> str:
         kind = node.text or "substack"
         letters = "".join(column.name for column in node.args[1]) if kind == "array" else ""
         columns = re.findall(r"[lcr]\|?", letters or {"aligned": "rl", "cases": "l"}.get(kind, "c"))
@@ -185,7 +185,7 @@ class _Converter:
             rows += "<mtr>"
             for cell, column in zip(cells, cycle(columns)):
                 # The empty group makes a leading = or − an infix, as it is in TeX's alignments.
-                lead = (Node("{", ((),)),) if kind == "aligned" and column == "l" else ()
+                lead = (MathNode("{", ((),)),) if kind == "aligned" and column == "l" else ()
                 side = _COLUMNS[column[0]]
                 marks = f' columnalign="{side}"' * (side != "center") + ' class="ruled"' * ("|" in column)
                 rows += f"<mtd{marks}>{self.row(lead + cell, style)}</mtd>"
@@ -196,25 +196,25 @@ class _Converter:
         return f'<mrow class="{kind}">{_fence(fences[0])}{table}{_fence(fences[1])}</mrow>'
 
 
-def _with_scripts(row: Row) -> list[tuple[Node, list[Node]]]:
-    bases: list[tuple[Node, list[Node]]] = []
+def _with_scripts(row: MathRow) -> list[tuple[MathNode, list[MathNode]]]:
+    bases: list[tuple[MathNode, list[MathNode]]] = []
     for node in row:
         if node.name not in ("^", "_", *v.LIMITS):
             bases.append((node, []))
             continue
         if not bases or bases[-1][0].name in v.STYLES:
-            bases.append((Node("{", ((),)), []))
+            bases.append((MathNode("{", ((),)), []))
         bases[-1][1].append(node)
     return bases
 
 
-def _words(row: Row) -> Row:
+def _words(row: MathRow) -> MathRow:
     """Join upright letters, so that ReLU is read as one name."""
-    out: list[Node] = []
+    out: list[MathNode] = []
     for is_letter, run in groupby(row, lambda node: node.name.isalpha() or node.name == r"\,"):
         nodes = list(run)
         word = "".join(node.name for node in nodes).replace(r"\,", "\u202f")
-        out += [Node(word)] if is_letter and word[0].isalpha() else nodes
+        out += [MathNode(word)] if is_letter and word[0].isalpha() else nodes
     return tuple(out)
 
 

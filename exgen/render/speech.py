@@ -1,7 +1,7 @@
 """Maths in words, for a screen reader."""
 
 from exgen.markup import vocabulary as v
-from exgen.markup.maths import SLOT, Node, Row, grid
+from exgen.markup.maths import SLOT, MathNode, MathRow, grid
 from exgen.markup.numbers import DROPPED, by_skeleton
 from exgen.render.latex_maths import to_source
 
@@ -50,11 +50,11 @@ _PHRASES = {
 _PHRASES = {name: "{} " + name[1:].removeprefix("wide") for name in v.ACCENTS} | _PHRASES
 
 
-def _row(row: Row) -> str:
+def _row(row: MathRow) -> str:
     return " ".join(filter(None, map(_atom, row)))
 
 
-def _atom(node: Node) -> str:
+def _atom(node: MathNode) -> str:
     name = node.name
     if name in _WORDS:
         return _WORDS[name]

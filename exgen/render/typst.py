@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from exgen import document as d
 from exgen.drawing import Drawing
-from exgen.render.breaking import Rows, table_columns, table_pages
+from exgen.render.breaking import ChainRows, table_columns, table_pages
 from exgen.render.pdf import can_print, to_pdf
 from exgen.render.speech import to_speech
 from exgen.render.typst_maths import inline, quoted, to_typst
@@ -61,7 +61,7 @@ class TypstWriter(Writer):
     def fit(self, markup: str) -> str:
         return f"#box(fit[{markup}]);"
 
-    def display(self, rows: Rows) -> str:
+    def display(self, rows: ChainRows) -> str:
         alt = " ".join([to_speech(piece) for row in rows for piece in row if piece]) or to_speech("")
         body = " \\ ".join([" & ".join(map(to_typst, row)) for row in rows])
         equation = f"eq(block:true,alt:{quoted(alt)},${body}$.body)"

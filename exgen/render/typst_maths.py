@@ -7,7 +7,7 @@ drops the brackets of `\bigl(x\bigr)`, splits `\frac{a,b}{c}` at the comma and r
 import re
 
 from exgen.markup import vocabulary as v
-from exgen.markup.maths import Node, Row, grid
+from exgen.markup.maths import MathNode, MathRow, grid
 from exgen.markup.numbers import by_skeleton
 
 _COMMA = r' class("normal",\,)'
@@ -84,7 +84,7 @@ def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def _row(row: Row) -> str:
+def _row(row: MathRow) -> str:
     atoms: list[str] = []
     for index, node in enumerate(row):
         if node.name in ("^", "_", "'"):
@@ -103,7 +103,7 @@ def _row(row: Row) -> str:
     return gap.join(atoms) or "zws"
 
 
-def _atom(node: Node) -> str:
+def _atom(node: MathNode) -> str:
     name = node.name
     if name in _ATOMS:
         return _ATOMS[name]
@@ -140,7 +140,7 @@ def _delimiter(name: str) -> str:
     return "zws" if name == "." else "\\" + v.SYMBOLS.get(name, name)
 
 
-def _environment(node: Node) -> str:
+def _environment(node: MathNode) -> str:
     rows = [[_row(cell) for cell in cells] for cells in grid(node.args[0])]
     if node.text == "cases":
         return "display(cases(gap:#0.4em," + ",".join(" & quad ".join(cells) for cells in rows) + "))"

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from exgen import document as d
 from exgen.markup.numbers import with_decimal_comma
 from exgen.markup.widths import maths_width
-from exgen.render.breaking import Rows, break_chain, break_side
+from exgen.render.breaking import ChainRows, break_chain, break_side
 from exgen.render.latex_maths import source_text
 
 # The share of the line up to which an estimated width is trusted. The typesetter measures anything wider.
@@ -69,7 +69,7 @@ class Writer(ABC):
     def tight(self, tex: str) -> bool:
         return maths_width(tex) > self.width * TRUSTED
 
-    def overfull(self, rows: Rows) -> bool:
+    def overfull(self, rows: ChainRows) -> bool:
         """Whether a display might be wider than the line."""
         return sum(max(map(maths_width, column)) for column in zip(*rows, strict=True)) > self.width * TRUSTED
 
@@ -188,7 +188,7 @@ class Writer(ABC):
     def inline(self, tex: str) -> str: ...
 
     @abstractmethod
-    def display(self, rows: Rows) -> str:
+    def display(self, rows: ChainRows) -> str:
         """One row of one piece of LaTeX, or several rows of two pieces, aligned where these meet."""
 
     @abstractmethod

@@ -20,10 +20,10 @@ from exgen.exam.roster.table import MAX_MEGABYTES
 from exgen.question.schema import AnswerKind, Form
 from exgen.serve import composing, drafting
 from exgen.serve.course import Conflict, Course, within_limit
-from exgen.serve.drafting import Trouble
+from exgen.serve.drafting import ErrorInfo
 from exgen.serve.editing import Add, Edit, edit_exam
 from exgen.serve.guard import Guard
-from exgen.serve.jobs import Job
+from exgen.serve.jobs import BackgroundJob
 
 T = TypeVar("T")
 MAX_REQUEST = MAX_MEGABYTES * 10**6  # the largest roster
@@ -87,7 +87,7 @@ def make_app(course: Course, guard: Guard) -> Flask:
 
     @app.errorhandler(ExgenError)
     def refused(error: ExgenError) -> Response:
-        return _json({"trouble": Trouble.of(error, course)}, 409 if isinstance(error, Conflict) else 400)
+        return _json({"trouble": ErrorInfo.of(error, course)}, 409 if isinstance(error, Conflict) else 400)
 
     @app.errorhandler(HTTPException)
     def failed(error: HTTPException) -> Response:
@@ -208,14 +208,14 @@ def _exams(app: Flask, course: Course) -> None:
 
 
 def _jobs(app: Flask, course: Course) -> None:
-    jobs: list[Job] = []
+    jobs: list[BackgroundJob] = []
 
     def start(verb: str, **arguments: Any) -> Response:
         if sum(not job.finished for job in jobs) >= MAX_RUNNING:
             raise ExgenError(
                 f"{MAX_RUNNING} builds and checks are already running", "Wait for one to finish."
             )
-        jobs.append(job := Job(verb, folder=str(course.root), **arguments))
+        jobs.append(job := BackgroundJob(verb, folder=str(course.root), **arguments))
         return _json({"job": jobs.index(job)})
 
     @app.post("/api/build")

@@ -16,7 +16,7 @@ from msgspec import Struct, structs
 from exgen.errors import ExgenError
 from exgen.exam.build.output_folder import SIDES, Folder
 from exgen.exam.file.load import load_exam
-from exgen.exam.file.schema import Entry, ExamFile
+from exgen.exam.file.schema import ExamFile, QuestionEntry
 from exgen.exam.record.store import Record
 from exgen.exam.roster import read_roster
 from exgen.files import IGNORE_ALL, parse_toml, title_from
@@ -26,13 +26,13 @@ from exgen.question.load import load_question
 from exgen.render import WRITERS
 from exgen.render.layouts import words
 from exgen.serve.course import Course, Opened, within_limit
-from exgen.serve.drafting import Trouble
+from exgen.serve.drafting import ErrorInfo
 from exgen.serve.positions import Address, field_name, line_of
 
 
-class Row(Struct, frozen=True):
+class OutlineRow(Struct, frozen=True):
     at: Address
-    entry: Entry
+    entry: QuestionEntry
     title: str
     cells: dict[str, str]  # their titles
     worth: Decimal | None  # unknown while the exam has a fault
@@ -44,9 +44,9 @@ class Outline(Struct, frozen=True):
 
     settings: dict[str, Any] | None = None
     runs: tuple[
-        tuple[str | None, list[Row]], ...
+        tuple[str | None, list[OutlineRow]], ...
     ] = ()  # the questions outside any section, then each section
-    trouble: Trouble | None = None
+    trouble: ErrorInfo | None = None
     points: Decimal | None = None
     students: int | None = None
     skipped: tuple[str, ...] = ()  # rows of the roster
@@ -93,7 +93,7 @@ def outline(course: Course, name: str, text: str) -> Outline:
         found = structs.replace(found, trouble=exam_trouble(error, course, name, text))
     if content is None:
         return found
-    lists: list[tuple[str | None, Address, tuple[Entry, ...]]] = [(None, (), content.question)]
+    lists: list[tuple[str | None, Address, tuple[QuestionEntry, ...]]] = [(None, (), content.question)]
     lists += [(one.title, ("section", place), one.question) for place, one in enumerate(content.section)]
     runs = tuple(
         (
@@ -108,12 +108,14 @@ def outline(course: Course, name: str, text: str) -> Outline:
     return structs.replace(found, settings=settings, runs=runs)
 
 
-def exam_trouble(error: ExgenError, course: Course, name: str, text: str) -> Trouble:
+def exam_trouble(error: ExgenError, course: Course, name: str, text: str) -> ErrorInfo:
     here = course.name(error.file) in ("", name)
-    return Trouble.of(error, course, line_of(error, text, ExamFile) if here else None)
+    return ErrorInfo.of(error, course, line_of(error, text, ExamFile) if here else None)
 
 
-def _row(at: Address, entry: Entry, exam: Path, worth: Mapping[str, Decimal], trouble: Trouble | None) -> Row:
+def _row(
+    at: Address, entry: QuestionEntry, exam: Path, worth: Mapping[str, Decimal], trouble: ErrorInfo | None
+) -> OutlineRow:
     field, titles, cells = field_name(at), [], {}
     for use in [entry.use] if isinstance(entry.use, str) else entry.use:
         try:
@@ -124,7 +126,7 @@ def _row(at: Address, entry: Entry, exam: Path, worth: Mapping[str, Decimal], tr
             titles.append(use)
     title = entry.title or titles[0] if len(titles) == 1 else f"{entry.pick or 1} of: {'; '.join(titles)}"
     at_fault = bool(trouble and trouble.field.startswith(field))
-    return Row(at, entry, title, cells if len(titles) == 1 else {}, worth.get(field), at_fault)
+    return OutlineRow(at, entry, title, cells if len(titles) == 1 else {}, worth.get(field), at_fault)
 
 
 def convention_choices() -> dict[str, list[tuple[str, str]]]:

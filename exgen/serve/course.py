@@ -19,7 +19,7 @@ from exgen.exam.roster import read_roster
 from exgen.files import check_size, read_text, write_files
 from exgen.serve.positions import statements
 
-Kind = Literal["question", "exam", "roster"]
+FileKind = Literal["question", "exam", "roster"]
 ROSTERS = (".csv", ".tsv", ".xlsx")
 MAX_FOLDERS = 2000  # so that starting in a home folder does not hang
 MAX_DEPTH = 4
@@ -69,8 +69,8 @@ class Course:
     def name(self, path: str | Path) -> str:
         return Path(path).relative_to(self.root).as_posix() if self.root in Path(path).parents else str(path)
 
-    def files(self) -> dict[Kind, list[str]]:
-        found: dict[Kind, list[str]] = {"question": [], "exam": [], "roster": []}
+    def files(self) -> dict[FileKind, list[str]]:
+        found: dict[FileKind, list[str]] = {"question": [], "exam": [], "roster": []}
         for name in self._names():
             try:
                 if name.lower().endswith(ROSTERS) and self.path(name, ROSTERS).is_file():
@@ -157,7 +157,7 @@ def _opened(name: str, text: str) -> Opened:
     return Opened(name, text, sha256(text.encode()).hexdigest())
 
 
-def _kind(text: str) -> Kind | None:
+def _kind(text: str) -> FileKind | None:
     """Told by its keys, so that a file with a mistake in it is still listed."""
     keys = {one.address[0] for one in statements(text) if one.address}
     if keys & {"given", "model", "ask"} or not keys:

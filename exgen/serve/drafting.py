@@ -14,7 +14,7 @@ from exgen.serve.positions import line_of
 from exgen.topic.schema import TopicFile
 
 
-class Card(Struct, frozen=True):
+class CatalogueEntry(Struct, frozen=True):
     use: str  # a bank id, or a file's name in the course
     own: bool
     title: str
@@ -23,7 +23,7 @@ class Card(Struct, frozen=True):
     words: str = ""  # what a search looks through
 
 
-class Trouble(Struct, frozen=True):
+class ErrorInfo(Struct, frozen=True):
     """An error, with its line if it lies in the text at hand."""
 
     cause: str
@@ -33,33 +33,33 @@ class Trouble(Struct, frozen=True):
     line: int | None = None
 
     @classmethod
-    def of(cls, error: ExgenError, course: Course, line: int | None = None) -> "Trouble":
+    def of(cls, error: ExgenError, course: Course, line: int | None = None) -> "ErrorInfo":
         return cls(error.cause, error.remedy, course.name(error.file), error.field, line)
 
 
-class Shown(Struct, frozen=True):
+class QuestionPreview(Struct, frozen=True):
     """A page of HTML, or else the trouble."""
 
     html: str | None
-    trouble: Trouble | None = None
+    trouble: ErrorInfo | None = None
     cells: dict[str, str] | None = None  # their titles; None if the file could not be read
     cell: str | None = None
     notes: tuple[str, ...] = ()
 
 
-def catalogue(course: Course, files: list[str]) -> list[Card]:
+def catalogue(course: Course, files: list[str]) -> list[CatalogueEntry]:
     """These questions of the course, broken ones included, then the bank's."""
     cards = []
     for name in files:
         try:
             cards.append(_card(name, True, parse_question(course.open(name).text, name)))
         except ExgenError:
-            cards.append(Card(name, True, name, words=name.lower()))
+            cards.append(CatalogueEntry(name, True, name, words=name.lower()))
     return [*cards, *_bank()]
 
 
 @cache
-def _bank() -> list[Card]:
+def _bank() -> list[CatalogueEntry]:
     return [
         _card(use, False, parse_question(read_text(path), path)) for use, path in shipped("questions").items()
     ]
@@ -70,9 +70,9 @@ def topic_titles() -> dict[str, str]:
     return {topic: read_toml(path, TopicFile).title for topic, path in shipped("topics").items()}
 
 
-def _card(use: str, own: bool, question: Question) -> Card:
+def _card(use: str, own: bool, question: Question) -> CatalogueEntry:
     content = question.content
-    return Card(
+    return CatalogueEntry(
         use, own, question.title, content.topic, content.difficulty, f"{use.lower()} {question.words}"
     )
 
@@ -100,7 +100,7 @@ def show(
     seed: int = 0,
     form: Form | None = None,
     answer: AnswerKind | None = None,
-) -> Shown:
+) -> QuestionPreview:
     """A variant with its solution. `text` stands in for the file's, and a cell that it lacks is left out."""
     text = source(course, use) if text is None else within_limit(text)
     cells = None
@@ -109,6 +109,8 @@ def show(
         cells = {name: overlay.title for name, overlay in question.content.cells.items()}
         cell = cell if cell in cells else None
         result = solve(question, cell=cell, seed=seed, form=form, answer=answer)
-        return Shown(result.text("html"), None, cells, cell, result.notes)
+        return QuestionPreview(result.text("html"), None, cells, cell, result.notes)
     except ExgenError as error:
-        return Shown(None, Trouble.of(error, course, line_of(error, text, QuestionFile, cell)), cells, cell)
+        return QuestionPreview(
+            None, ErrorInfo.of(error, course, line_of(error, text, QuestionFile, cell)), cells, cell
+        )

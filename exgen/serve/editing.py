@@ -16,14 +16,14 @@ from exgen.exam.file.schema import ExamFile
 from exgen.files import parse_toml
 from exgen.serve.positions import HEAD, Address, Statement, statements
 
-Value = str | int | float | bool
+TomlValue = str | int | float | bool
 
 
 class Set(Struct, tag="set", tag_field="do"):
     """Give a key a value, or with None take it out."""
 
     at: Address
-    value: Value | None = None
+    value: TomlValue | None = None
 
 
 class Add(Struct, tag="add", tag_field="do"):
@@ -164,7 +164,7 @@ def _move(lines: list[Statement], at: Address, to: Address) -> str:
     return _put(lines, to, table, _with_gaps(lines, spans))
 
 
-def _set(lines: list[Statement], at: Address, value: Value | None) -> str:
+def _set(lines: list[Statement], at: Address, value: TomlValue | None) -> str:
     if not at or not isinstance(key := at[-1], str):
         raise ExgenError("there is no such key", "Name one.")
     for index, one in enumerate(lines):
@@ -186,7 +186,7 @@ def _set(lines: list[Statement], at: Address, value: Value | None) -> str:
     return _join(lines, set(), place, line)
 
 
-def _rewritten(statement: Statement, inner: Address, value: Value | None) -> str:
+def _rewritten(statement: Statement, inner: Address, value: TomlValue | None) -> str:
     document = tomlkit.parse(statement.text)
     head = HEAD.match(statement.text)
     assert head
@@ -207,7 +207,7 @@ def _rewritten(statement: Statement, inner: Address, value: Value | None) -> str
     return tomlkit.dumps(document)
 
 
-def _item(value: Value) -> Item:
+def _item(value: TomlValue) -> Item:
     if (
         isinstance(value, str)
         and re.fullmatch(r"[^\x00-\x09\x0b-\x1f\x7f]*", value)

@@ -10,7 +10,7 @@ from typing import Any
 _DIED = {"cause": "the work stopped unexpectedly", "remedy": "The terminal may say why."}
 
 
-class Job:
+class BackgroundJob:
     """`state` is the worker's latest message: progress, and last a result, a trouble or that it was cancelled."""
 
     def __init__(self, verb: str, **arguments: Any) -> None:

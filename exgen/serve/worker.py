@@ -13,7 +13,7 @@ from exgen.errors import ExgenError
 from exgen.question.load import parse_question
 from exgen.serve.composing import exam_path, output
 from exgen.serve.course import Course
-from exgen.serve.drafting import Trouble
+from exgen.serve.drafting import ErrorInfo
 
 
 class Cancelled(Exception):
@@ -64,7 +64,7 @@ def main() -> None:
     except Cancelled:
         _tell(cancelled=True)
     except ExgenError as error:
-        _tell(trouble=structs.asdict(Trouble.of(error, course)))
+        _tell(trouble=structs.asdict(ErrorInfo.of(error, course)))
 
 
 if __name__ == "__main__":

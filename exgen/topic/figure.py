@@ -38,7 +38,7 @@ def topic_figure(figure: schema.TopicFigure, cases: list[Case]) -> Figure:
     return Figure(plot(panels), alt, parse_text(figure.caption))
 
 
-def _mark(case: Case, spec: schema.Panel, traces: list[list[tuple[float, float]]]) -> Iterator[Mark]:
+def _mark(case: Case, spec: schema.TopicPanel, traces: list[list[tuple[float, float]]]) -> Iterator[Mark]:
     """An example's dot, if it has one number for each axis and lies on a curve."""
     plan = case.variant.plan
     if any(plan.extra_value(formula).node.shape for formula in (spec.x, spec.y)):

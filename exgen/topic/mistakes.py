@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from exgen.document import Block, Exercise, Heading, Paragraph, Slip, Solution, Text
+from exgen.document import Block, Exercise, Heading, MistakeNote, Paragraph, Solution, Text
 from exgen.errors import ExgenError, suggest
 from exgen.narrate.solution import Posed
 from exgen.question.schema import Form
@@ -20,7 +20,7 @@ _DEALS = 24  # sets of options to look through for the one with the most mistake
 def with_notes(cases: list[Case], posed: list[Posed]) -> list[Posed]:
     """Each solution with only the slips to print. No sentence comes twice, and firsts are dealt before seconds."""
     said: set[Text] = set()
-    chosen: list[list[Slip]] = [[] for _ in cases]
+    chosen: list[list[MistakeNote]] = [[] for _ in cases]
     ranked = [_ranked(case.variant, mine.solution) for case, mine in zip(cases, posed, strict=True)]
     for _ in range(NOTES):
         for slips, mine in zip(ranked, chosen, strict=True):
@@ -31,7 +31,7 @@ def with_notes(cases: list[Case], posed: list[Posed]) -> list[Posed]:
     return [_keeping(mine, slips) for mine, slips in zip(posed, chosen, strict=True)]
 
 
-def _ranked(variant: Variant, solution: Solution) -> list[Slip]:
+def _ranked(variant: Variant, solution: Solution) -> list[MistakeNote]:
     """The cell's own mistakes, then the question's, then those of any model; each where it first shows."""
     content = variant.plan.content
     general = variant.plan.scenario.question.content.mistakes
@@ -39,7 +39,7 @@ def _ranked(variant: Variant, solution: Solution) -> list[Slip]:
     return sorted(slips, key=lambda slip: (slip.name not in content.mistakes, slip.name in general))
 
 
-def _keeping(posed: Posed, slips: list[Slip]) -> Posed:
+def _keeping(posed: Posed, slips: list[MistakeNote]) -> Posed:
     parts = tuple(
         structs.replace(part, slips=tuple(mine for mine in part.slips if any(mine is slip for slip in slips)))
         for part in posed.solution.parts

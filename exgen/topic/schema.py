@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 
-class Panel(Struct, frozen=True, kw_only=True):
+class TopicPanel(Struct, frozen=True, kw_only=True):
     """One of a question's formulas against another, with that question's examples marked."""
 
     use: str
@@ -18,12 +18,12 @@ class Panel(Struct, frozen=True, kw_only=True):
 
 
 class TopicFigure(Struct, frozen=True, kw_only=True):
-    panel: Annotated[tuple[Panel, ...], Meta(min_length=1, max_length=3)]
+    panel: Annotated[tuple[TopicPanel, ...], Meta(min_length=1, max_length=3)]
     caption: str = ""
     text: str = ""
 
 
-class Section(Struct, frozen=True, kw_only=True):
+class TopicSection(Struct, frozen=True, kw_only=True):
     title: str
     text: str = ""
     examples: tuple[str, ...] = ()  # "question:cell", or "question" for its cells that no other entry names
@@ -36,4 +36,4 @@ class TopicFile(Struct, frozen=True, kw_only=True):
     conventions: str = ""
     figure: TopicFigure | None = None
     trap: str | bool = True  # "question:cell" or "question"; true leaves the choice to exgen
-    section: Annotated[tuple[Section, ...], Meta(min_length=1)]
+    section: Annotated[tuple[TopicSection, ...], Meta(min_length=1)]

@@ -10,7 +10,7 @@ from exgen.formula.numbers import Number
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer
-from exgen.variant.stream import Source
+from exgen.variant.stream import SettingStream
 from exgen.variant.variant import Variant
 
 _SAMPLE, _FEWEST, _MOST_TRIES, _MOST_LINES = 48, 12, 2000, 2000
@@ -60,7 +60,7 @@ def is_cramped(answer: Answer, signed: bool) -> bool:
 
 @memoised
 def _sample(plan: Plan) -> list[Variant]:
-    source, found = Source(plan, "survey"), list[Variant]()
+    source, found = SettingStream(plan, "survey"), list[Variant]()
     count = min(_SAMPLE, max(_FEWEST, _MOST_LINES // (1 + len(plan.working))))
     with suppress(ExgenError):
         for slot in range(count * _LONGER):
@@ -71,7 +71,7 @@ def _sample(plan: Plan) -> list[Variant]:
                 return list(dict.fromkeys(found))
         # A large class uses up a small question, and so meets the draws that were put off, zeros among them.
         if prod(given.size for given in plan.scenario.givens.values()) < _SMALL_SPACE:
-            found += islice(Source(plan, "").valid("survey"), len(found))
+            found += islice(SettingStream(plan, "").valid("survey"), len(found))
     return list(dict.fromkeys(found))
 
 

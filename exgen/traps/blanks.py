@@ -22,7 +22,7 @@ from exgen.narrate.steps import Chain, StepWriter
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
-from exgen.variant.working import Working
+from exgen.variant.working import WorkedValues
 
 
 def box(label: str) -> str:
@@ -38,7 +38,7 @@ class Blanks:
 
 
 @dataclass
-class _Masked(Working):
+class _Masked(WorkedValues):
     boxes: dict[str, str] = field(default_factory=dict)
 
     def printed(self, key: str) -> Printed:

@@ -18,7 +18,7 @@ from exgen.plan.mistakes import Mistake
 from exgen.scheme import IsAnswer
 from exgen.traps.distractors import Value, right_value, wrong_values
 from exgen.traps.formulas import Formula, candidates, wrong_formulas
-from exgen.traps.posed_part import OPTIONS, Dice, Option, Piece, run_on, unfit, with_options
+from exgen.traps.posed_part import OPTIONS, PosedOption, PosedPart, SeededRandom, run_on, unfit, with_options
 from exgen.traps.schemes import entries
 from exgen.variant.answer import Answer
 from exgen.variant.exact import closed_form
@@ -36,21 +36,27 @@ class Offer(NamedTuple):
 
 
 def choice(
-    variant: Variant, answer: Answer, piece: Piece, dice: Dice, wrong: list[Value] | None = None
-) -> Piece:
+    variant: Variant,
+    answer: Answer,
+    posed_part: PosedPart,
+    rng: SeededRandom,
+    wrong: list[Value] | None = None,
+) -> PosedPart:
     """`wrong` holds a numeric part's wrong options, if they were chosen with those of other parts."""
-    found = offers(variant, answer, dice, wrong)
+    found = offers(variant, answer, rng, wrong)
     if len(found) < (2 if answer.part.classes else OPTIONS):
         raise unfit(variant.plan, answer.part.place, f"there are not {OPTIONS} different options to offer")
     unit = part_unit(variant.plan, answer.part) if answer.part.numeric else ""
-    mixed = dice.shuffled(found)
+    mixed = rng.shuffled(found)
     options = [
-        Option(with_unit(_full_size(o.tex), unit), o is found[0], o.feedback, o.asserts, o.mistakes)
+        PosedOption(with_unit(_full_size(o.tex), unit), o is found[0], o.feedback, o.asserts, o.mistakes)
         for o in mixed
     ]
-    part = structs.replace(piece.part, prompt=run_on(piece.part.prompt, ("Choose one.",)))
-    data = piece.data | {field: [offer.data[field] for offer in mixed] for field in found[0].data}
-    return with_options(piece._replace(part=part, data=data), options, "choice", piece.solution.answer)
+    part = structs.replace(posed_part.part, prompt=run_on(posed_part.part.prompt, ("Choose one.",)))
+    data = posed_part.data | {field: [offer.data[field] for offer in mixed] for field in found[0].data}
+    return with_options(
+        posed_part._replace(part=part, data=data), options, "choice", posed_part.solution.answer
+    )
 
 
 def _full_size(tex: str) -> str:
@@ -58,17 +64,19 @@ def _full_size(tex: str) -> str:
     return rf"\displaystyle {tex}" if r"\frac" in tex else tex
 
 
-def offers(variant: Variant, answer: Answer, dice: Dice, wrong: list[Value] | None = None) -> list[Offer]:
+def offers(
+    variant: Variant, answer: Answer, rng: SeededRandom, wrong: list[Value] | None = None
+) -> list[Offer]:
     """The right answer, then wrong ones."""
     plan, place = variant.plan, answer.part.place
     if answer.limit:
-        return list(_limits(answer.limit, dice))[:OPTIONS]
+        return list(_limits(answer.limit, rng))[:OPTIONS]
     if answer.part.kind == "formula":
-        formulas = (candidates(plan, place)[0], *wrong_formulas(plan, place, dice))
+        formulas = (candidates(plan, place)[0], *wrong_formulas(plan, place, rng))
         return [_formula(variant, place, formula) for formula in formulas]
     values = [
         right_value(variant, answer),
-        *(wrong_values(variant, answer, dice) if wrong is None else wrong),
+        *(wrong_values(variant, answer, rng) if wrong is None else wrong),
     ]
     return [_number(variant, answer, value, value is values[0]) for value in values]
 
@@ -109,10 +117,10 @@ def _number(variant: Variant, answer: Answer, value: Value, is_right: bool) -> O
     return offer
 
 
-def _limits(right: Node, dice: Dice) -> Iterator[Offer]:
+def _limits(right: Node, rng: SeededRandom) -> Iterator[Offer]:
     usual = [ZERO, ONE, INFINITY, minus(INFINITY), minus(ONE)]
     if right not in usual:
         usual += [minus(right), number(2)]
-    for node in dict.fromkeys([right, *dice.shuffled(usual)]):
+    for node in dict.fromkeys([right, *rng.shuffled(usual)]):
         text = "inf" if node == INFINITY else "-inf" if node == minus(INFINITY) else plain(node)
         yield Offer(limit_value(node), {"options": text, "option_mistakes": []}, IsAnswer(formula=text))

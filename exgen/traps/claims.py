@@ -14,7 +14,7 @@ from exgen.question.scenario import assumed
 from exgen.question.schema import Claim
 from exgen.scheme import Assertion, Otherwise, Written
 from exgen.traps.generic_claims import Fact, Maker, automatic
-from exgen.traps.posed_part import OPTIONS, Dice, Option, Piece, run_on, with_options
+from exgen.traps.posed_part import OPTIONS, PosedOption, PosedPart, SeededRandom, run_on, with_options
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant, holds
 
@@ -28,29 +28,31 @@ class Claims:
         self.variant, self.plan = variant, variant.plan
         self._used: list[Claim] = []
 
-    def true_or_false(self, answer: Answer, piece: Piece, dice: Dice) -> Piece:
-        ((fact, truth),) = self._draw(answer, [dice.flip()], dice, 1)
+    def true_or_false(self, answer: Answer, posed_part: PosedPart, rng: SeededRandom) -> PosedPart:
+        ((fact, truth),) = self._draw(answer, [rng.flip()], rng, 1)
         prompt = self._prompt(answer, [fact], "true or false?")
-        part = structs.replace(piece.part, prompt=run_on(prompt, fact.text))
-        return verdict(piece._replace(part=part), truth, fact.why, fact.asserts)
+        part = structs.replace(posed_part.part, prompt=run_on(prompt, fact.text))
+        return verdict(posed_part._replace(part=part), truth, fact.why, fact.asserts)
 
-    def select_all(self, answer: Answer, piece: Piece, dice: Dice) -> Piece:
-        pattern = 1 + dice.below(2**OPTIONS - 2)  # neither none nor all
-        drawn = dice.shuffled(self._draw(answer, [bool(pattern >> i & 1) for i in range(OPTIONS)], dice, 2))
-        options = [Option(f.text, truth, reason(truth, f.why), f.asserts) for f, truth in drawn]
+    def select_all(self, answer: Answer, posed_part: PosedPart, rng: SeededRandom) -> PosedPart:
+        pattern = 1 + rng.below(2**OPTIONS - 2)  # neither none nor all
+        drawn = rng.shuffled(self._draw(answer, [bool(pattern >> i & 1) for i in range(OPTIONS)], rng, 2))
+        options = [PosedOption(f.text, truth, reason(truth, f.why), f.asserts) for f, truth in drawn]
         if not any(option.right for option in options):
-            options.append(Option(("None of these.",), True, (), Otherwise()))
+            options.append(PosedOption(("None of these.",), True, (), Otherwise()))
         prompt = self._prompt(answer, [fact for fact, _ in drawn], "which of these are true?")
-        part = structs.replace(piece.part, prompt=run_on(prompt, SELECT_ALL))
-        data = piece.data | {"options": [in_words(option.text) for option in options]}
-        return with_options(piece._replace(part=part, data=data), options, "select-all")
+        part = structs.replace(posed_part.part, prompt=run_on(prompt, SELECT_ALL))
+        data = posed_part.data | {"options": [in_words(option.text) for option in options]}
+        return with_options(posed_part._replace(part=part, data=data), options, "select-all")
 
-    def _draw(self, answer: Answer, truths: list[bool], dice: Dice, fewest: int) -> list[tuple[Fact, bool]]:
-        makers = dice.shuffled(list(self._authored()))
+    def _draw(
+        self, answer: Answer, truths: list[bool], rng: SeededRandom, fewest: int
+    ) -> list[tuple[Fact, bool]]:
+        makers = rng.shuffled(list(self._authored()))
         if not answer.part.ask.puts_claims:
             # The author's own come first, but leave room for a claim that needs this part's answer.
-            room = dice.below(2) if len(truths) == 1 else len(truths) // 2
-            makers[room:] = automatic(self.variant, answer, dice, len(truths) == 1)
+            room = rng.below(2) if len(truths) == 1 else len(truths) // 2
+            makers[room:] = automatic(self.variant, answer, rng, len(truths) == 1)
         drawn: list[tuple[Fact, bool]] = []
         for wanted in truths:
             for truth, maker in ((truth, maker) for truth in (wanted, not wanted) for maker in makers):
@@ -126,11 +128,14 @@ def reason(truth: bool, why: Text) -> Text:
     return ("True. " if truth else "False. ", *why)
 
 
-def verdict(piece: Piece, truth: bool, why: Text, asserts: Assertion | None) -> Piece:
+def verdict(posed_part: PosedPart, truth: bool, why: Text, asserts: Assertion | None) -> PosedPart:
     """True comes before False for everyone."""
-    options = [Option(("True",), truth, (), asserts), Option(("False",), not truth, (), Otherwise())]
+    options = [
+        PosedOption(("True",), truth, (), asserts),
+        PosedOption(("False",), not truth, (), Otherwise()),
+    ]
     answer: Text = ("True." if truth else "False.", *((" ", *why) if why else ()))
-    done = with_options(piece, options, "true-false", answer)
+    done = with_options(posed_part, options, "true-false", answer)
     return done._replace(data=done.data | {"options": ["True", "False"]})
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from exgen.errors import ExgenError
-from exgen.formula.numbers import NOUGHT, Number, exact_places
+from exgen.formula.numbers import EXACT_ZERO, Number, exact_places
 from exgen.formula.tree import Node, number
 from exgen.memo import memoised
 from exgen.plan.mistakes import Mistake, PatchedModel
@@ -30,7 +30,7 @@ from exgen.traps.nearby_values import (
     squared_length,
     stepped_values,
 )
-from exgen.traps.posed_part import OPTIONS, Dice
+from exgen.traps.posed_part import OPTIONS, SeededRandom
 from exgen.variant.answer import Answer
 from exgen.variant.draws import permutation
 from exgen.variant.variant import Variant
@@ -65,14 +65,16 @@ def right_value(variant: Variant, answer: Answer) -> Value:
     return Value([working.values[key] for key in keys], (), forms if irrational else None)
 
 
-def wrong_values(variant: Variant, answer: Answer, dice: Dice, company: Company = _ALONE) -> list[Value]:
-    return _Chooser(variant, answer, dice, company).choose()
+def wrong_values(
+    variant: Variant, answer: Answer, rng: SeededRandom, company: Company = _ALONE
+) -> list[Value]:
+    return _Chooser(variant, answer, rng, company).choose()
 
 
 class _Chooser:
-    def __init__(self, variant: Variant, answer: Answer, dice: Dice, company: Company) -> None:
+    def __init__(self, variant: Variant, answer: Answer, rng: SeededRandom, company: Company) -> None:
         self.company = company
-        self.variant, self.dice, self.right = variant, dice, right_value(variant, answer)
+        self.variant, self.rng, self.right = variant, rng, right_value(variant, answer)
         self.answer = answer if answer.part.kind == "decimal" else replace(answer, exact=self.right.entries)
         self.size = squared_length(answer.key)
         self.usual = usual_answers(variant.plan, answer.part.place)
@@ -84,17 +86,17 @@ class _Chooser:
         self._grown = mover(self.answer, answer.key)(mpq(2))
         self._rises = self._grown > answer.key
         self._room_for_stray: bool | None = None  # on which side
-        self._mistakes = dice.shuffled([m for m in variant.plan.mistakes if m.name in answer.mistakes])
+        self._mistakes = rng.shuffled([m for m in variant.plan.mistakes if m.name in answer.mistakes])
         self._mistakes.sort(key=lambda mistake: not mistake.authored)
         # An option of the other sign is below a positive key in value whatever its magnitude, and the key's
         # mirror image marks out a pair. Each is let in only so often that neither rule of thumb pays.
-        luck = dice.below(8)
+        luck = rng.below(8)
         self._mirror, self._far, self._decoy = luck < 2, luck == 2, 2 < luck < 6
 
     def choose(self) -> list[Value]:
         if classes := self.answer.part.classes:  # no other number would pass for an answer
             count, places = len(classes), range(len(self.answer.key))
-            tickets = permutation(count ** len(places), self.dice.below(2**64))
+            tickets = permutation(count ** len(places), self.rng.below(2**64))
             others = (Value([mpq(classes[ticket // count**k % count]) for k in places]) for ticket in tickets)
             possible = (
                 value for value in self._mistaken() if all(entry in classes for entry in value.entries)
@@ -126,9 +128,9 @@ class _Chooser:
         self._far &= smaller == 2
         # Where the answer is often 0, as behind a ReLU, 0 must be a wrong option three times as often.
         zeros = self.usual.zeros
-        if zeros and self.dice.below(max(len(self.usual.answers) - zeros, 1)) < (OPTIONS - 1) * zeros:
-            self._take([self._as_mistake(Value([NOUGHT] * len(self.answer.key)))], 1, None)
-            smaller = 1 + self.dice.below(OPTIONS - 1)
+        if zeros and self.rng.below(max(len(self.usual.answers) - zeros, 1)) < (OPTIONS - 1) * zeros:
+            self._take([self._as_mistake(Value([EXACT_ZERO] * len(self.answer.key)))], 1, None)
+            smaller = 1 + self.rng.below(OPTIONS - 1)
         elif self._decoy and smaller > 1 and [-v for v in self.answer.key] in self.answer.mistakes.values():
             self._fill(1, False)
             self._take(map(self._mirrored, self.chosen[:]), 2, False)
@@ -166,7 +168,7 @@ class _Chooser:
 
     def _substitutes(self, old: list[Number], larger: bool) -> Iterator[list[Number]]:
         near = (value.entries for value in self._near(larger))
-        for entries in as_round(self.answer, chain(near, close_values(self.answer, larger, self.dice)), old):
+        for entries in as_round(self.answer, chain(near, close_values(self.answer, larger, self.rng)), old):
             printed = self.answer.round(entries)
             on_side = any(printed) and self._side(printed) == larger and not self._strays(printed, larger)
             is_new = self._is_new(printed) and not self._repeats(Value(entries), is_near=True)
@@ -175,17 +177,17 @@ class _Chooser:
 
     def _rank(self) -> int:
         """How many options are to be smaller. A cramped key lands in the middle, so the others make up for it."""
-        rank, usual = self.dice.below(OPTIONS), self.usual
+        rank, usual = self.rng.below(OPTIONS), self.usual
         if usual.cramped and 0 < rank < OPTIONS - 1 and not is_cramped(self.answer, usual.signed):
             roomy = max(len(usual.answers) - usual.zeros - usual.cramped, 1)
-            return OPTIONS - 1 if self.dice.below((OPTIONS - 2) * roomy) < usual.cramped else rank
+            return OPTIONS - 1 if self.rng.below((OPTIONS - 2) * roomy) < usual.cramped else rank
         return rank
 
     def _beside_zero(self) -> None:
         """Nothing is near 0, so the answers to other numbers stand in for near values."""
         usable = (e for e in self.usual.answers if self._is_decimal or all(type(entry) is mpq for entry in e))
-        others = [*self._fresh(self._mistaken()), *map(Value, self.dice.shuffled(list(usable)))]
-        negative = self.dice.below(OPTIONS)
+        others = [*self._fresh(self._mistaken()), *map(Value, self.rng.shuffled(list(usable)))]
+        negative = self.rng.below(OPTIONS)
         self._take((value for value in others if value.entries < self.answer.key), negative, None)
         self._take((value for value in others if value.entries > self.answer.key), OPTIONS - 1, None)
         self._take(others, OPTIONS - 1, None)
@@ -218,7 +220,7 @@ class _Chooser:
         return printed not in self._printed and not self.answer.accepts(printed)
 
     def _stepped(self) -> Iterator[Value]:
-        return map(Value, stepped_values(self.answer, self.signed, self.dice))
+        return map(Value, stepped_values(self.answer, self.signed, self.rng))
 
     def _fresh(self, values: Iterable[Value], is_near: bool = False) -> Iterator[Value]:
         return (value for value in values if not self._repeats(value, is_near))
@@ -325,7 +327,7 @@ class _Chooser:
 
     def _near(self, larger: bool) -> Iterator[Value]:
         if self.right.forms:
-            for entries, forms in near_forms(self.right.forms, self.dice):
+            for entries, forms in near_forms(self.right.forms, self.rng):
                 if all((a > 0) == (b > 0) and type(a) is type(b) for a, b in self._beside(entries)):
                     yield Value(entries, (), forms)
             return
@@ -339,8 +341,8 @@ class _Chooser:
             )
         ]
         crosses = self.signed and not larger
-        for start in dict.fromkeys(map(tuple, (self.dice.pick(starts), self.right.entries))):
-            yield from map(Value, near_values(self.answer, start, larger, crosses, self.dice))
+        for start in dict.fromkeys(map(tuple, (self.rng.pick(starts), self.right.entries))):
+            yield from map(Value, near_values(self.answer, start, larger, crosses, self.rng))
 
     def _beside(self, entries: list[Number]) -> Iterator[tuple[Number, Number]]:
         return zip(entries, self.right.entries, strict=True)

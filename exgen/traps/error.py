@@ -9,32 +9,36 @@ from exgen.narrate.definitions import listed
 from exgen.scheme import PartScheme
 from exgen.traps.blanks import Blanks, Sheet, answer_formula, with_copies
 from exgen.traps.hiding import consequences
-from exgen.traps.posed_part import Dice, Piece, unfit
+from exgen.traps.posed_part import PosedPart, SeededRandom, unfit
 from exgen.traps.wrong_steps import Flaw, flaws
 from exgen.variant.variant import Variant
 
 
 def find_the_error(
-    variant: Variant, places: Sequence[int], pieces: Sequence[Piece], blanks: Blanks, dice: Dice
-) -> tuple[Piece, list[Step]]:
+    variant: Variant,
+    places: Sequence[int],
+    posed_parts: Sequence[PosedPart],
+    blanks: Blanks,
+    rng: SeededRandom,
+) -> tuple[PosedPart, list[Step]]:
     """One part in place of all these, since their working is one story. Its steps are returned too."""
     boxes = consequences(variant, places, blanks.values) | blanks.values
     right = Sheet(variant, Blanks(boxes, blanks.formulas))
     spots = [(place, section) for place in places for section in right.sections[place]]
     expected = [step for place in places for step in right.parts[place]]
     # The step is drawn before the flaw, so that every step that can go wrong does so as often.
-    for index in dice.shuffled(range(len(spots))):
+    for index in rng.shuffled(range(len(spots))):
         place, section = spots[index]
-        for flaw in flaws(variant, place, section, boxes.keys(), dice) if section else ():
+        for flaw in flaws(variant, place, section, boxes.keys(), rng) if section else ():
             if not _spoils(variant, flaw.variant, places):
                 continue
             hidden = Blanks(_boxes_in(flaw.variant, variant, places, blanks), blanks.formulas)
             sheet = Sheet(flaw.variant, hidden, flaw.miswritten)
             steps = [step for place in places for step in sheet.parts[place]]
             if [s.title for s in steps] == [s.title for s in expected] and steps[index] != expected[index]:
-                piece = _piece(places, pieces, steps, index, flaw)
-                piece.data["error"]["lines"] = [line._asdict() for line in sheet.calculations]
-                return piece, steps
+                posed_part = _piece(places, posed_parts, steps, index, flaw)
+                posed_part.data["error"]["lines"] = [line._asdict() for line in sheet.calculations]
+                return posed_part, steps
     cause = "no step of this part's own working can be made to change its answer"
     if boxes or blanks.formulas:
         cause += ", with what the other parts ask for hidden"
@@ -71,14 +75,14 @@ def _spoils(variant: Variant, wrong: Variant, places: Sequence[int]) -> bool:
 
 def _piece(
     places: Sequence[int],
-    pieces: Sequence[Piece],
+    posed_parts: Sequence[PosedPart],
     steps: list[Step],
     index: int,
     flaw: Flaw,
-) -> Piece:
-    mine = [pieces[place] for place in places]
-    label = "" if len(places) == len(pieces) else ", ".join(piece.part.label for piece in mine)
-    tasks: list[Block] = [block for piece in mine for block in piece.part.prompt]
+) -> PosedPart:
+    mine = [posed_parts[place] for place in places]
+    label = "" if len(places) == len(posed_parts) else ", ".join(posed_part.part.label for posed_part in mine)
+    tasks: list[Block] = [block for posed_part in mine for block in posed_part.part.prompt]
     answers = "answers" if len(mine) > 1 else "answer"
     request = (
         f"Exactly one step is wrong, and the rest follow from it. Say which, correct it, and give the right {answers}."
@@ -90,16 +94,26 @@ def _piece(
         mine[-1].part,
         label=label,
         prompt=(*prompt, Working(tuple(steps))),
-        points=sum(piece.part.points for piece in mine),
+        points=sum(posed_part.part.points for posed_part in mine),
         response="words",
     )
-    worked = [s for piece in mine for b in piece.solution.blocks if isinstance(b, Working) for s in b.steps]
+    worked = [
+        s
+        for posed_part in mine
+        for b in posed_part.solution.blocks
+        if isinstance(b, Working)
+        for s in b.steps
+    ]
     verdict: Text = (Styled("strong", (f"Step {index + 1}",)), " is wrong.")
     blocks = (
         Paragraph((f"From step {index + 1} it should read:",)),
         Working(tuple(worked[index:]), index + 1),
     )
-    ranges = [(f"({piece.part.label}) ", *piece.solution.accept) for piece in mine if piece.solution.accept]
+    ranges = [
+        (f"({posed_part.part.label}) ", *posed_part.solution.accept)
+        for posed_part in mine
+        if posed_part.solution.accept
+    ]
     solution = structs.replace(
         mine[-1].solution,
         label=label,
@@ -109,14 +123,14 @@ def _piece(
             " ",
             *flaw.says,
             " Corrected, ",
-            *listed([piece.solution.answer for piece in mine]),
+            *listed([posed_part.solution.answer for posed_part in mine]),
             ".",
         ),
         accept=mine[0].solution.accept if len(mine) == 1 else joined(ranges),
         slips=(),
     )
     error = {"step": index + 1, "steps": len(steps), "mistake": flaw.mistake}
-    earlier = {"earlier": [piece.data for piece in mine[:-1]]} if len(mine) > 1 else {}
-    expected = tuple(answer for piece in mine for answer in piece.scheme.answers)
+    earlier = {"earlier": [posed_part.data for posed_part in mine[:-1]]} if len(mine) > 1 else {}
+    expected = tuple(answer for posed_part in mine for answer in posed_part.scheme.answers)
     scheme = PartScheme(label, "error", part.points, expected, wrong_step=index + 1)
-    return Piece(part, solution, mine[-1].data | earlier | {"error": error}, scheme)
+    return PosedPart(part, solution, mine[-1].data | earlier | {"error": error}, scheme)

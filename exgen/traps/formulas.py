@@ -21,7 +21,7 @@ from exgen.plan.model import widened
 from exgen.plan.parts import symbolic_answer
 from exgen.plan.plan import Plan
 from exgen.traps.nearby_values import names_its_mistake
-from exgen.traps.posed_part import OPTIONS, Dice
+from exgen.traps.posed_part import OPTIONS, SeededRandom
 from exgen.traps.variations import rescalings, variations
 from exgen.variant.draws import below, draws
 
@@ -37,12 +37,12 @@ class Formula(NamedTuple):
     says: Text = ()
 
 
-def wrong_formulas(plan: Plan, place: int, dice: Dice) -> list[Formula]:
+def wrong_formulas(plan: Plan, place: int, rng: SeededRandom) -> list[Formula]:
     """Either two formulas with both signs each, or so many shorter than the key as a draw decides."""
     right, *pool = candidates(plan, place)
     if len(plausible := [f for f in pool if _blends_in(f.node, right.node)]) >= OPTIONS - 1:
         pool = plausible
-    pool = sorted(dice.shuffled(pool), key=lambda formula: (not formula.mistake, not formula.says))
+    pool = sorted(rng.shuffled(pool), key=lambda formula: (not formula.mistake, not formula.says))
     by_signature = {formula.signature: formula for formula in pool}
 
     def mirror(formula: Formula) -> Formula | None:
@@ -52,11 +52,11 @@ def wrong_formulas(plan: Plan, place: int, dice: Dice) -> list[Formula]:
     others = [formula for formula in pool if formula is not flipped]
     shorter = [formula for formula in others if size(formula.node) < size(right.node)]
     longer = [formula for formula in others if formula not in shorter]
-    if flipped and dice.flip():
-        for formula in (shorter if dice.flip() else longer) or others:
+    if flipped and rng.flip():
+        for formula in (shorter if rng.flip() else longer) or others:
             if (partner := mirror(formula)) and partner is not formula:
                 return [flipped, formula, partner]
-    count = dice.below(OPTIONS)
+    count = rng.below(OPTIONS)
     return [*shorter[:count], *longer, *shorter[count:]][: OPTIONS - 1]
 
 

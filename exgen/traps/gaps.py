@@ -12,7 +12,7 @@ from exgen.narrate.numbers import ABOUT, EQUAL, worked_tex
 from exgen.narrate.sections import Work
 from exgen.scheme import Gap
 from exgen.traps.blanks import Blanks, Sheet, answer_formula, box, with_copies
-from exgen.traps.posed_part import Dice, Piece, run_on
+from exgen.traps.posed_part import PosedPart, SeededRandom, run_on
 from exgen.variant.answer import Answer
 from exgen.variant.line_range import line_range
 from exgen.variant.variant import Variant
@@ -37,9 +37,9 @@ class Gaps:
         self._gaps: list[_Filled] = []
         self._boxes: dict[object, str] = {}
 
-    def choose(self, answer: Answer, dice: Dice) -> None:
+    def choose(self, answer: Answer, rng: SeededRandom) -> None:
         if self._whole.parts[answer.part.place]:
-            (self._values if answer.part.numeric else self._formulas)(answer, dice)
+            (self._values if answer.part.numeric else self._formulas)(answer, rng)
 
     def _box(self, same: object, place: int, filled: str, value: str, line: str = "") -> str:
         """Blanks that are the `same` share a box."""
@@ -48,12 +48,12 @@ class Gaps:
             self._boxes[same] = box(f"?_{{{len(self._gaps)}}}")
         return self._boxes[same]
 
-    def _values(self, answer: Answer, dice: Dice) -> None:
+    def _values(self, answer: Answer, rng: SeededRandom) -> None:
         variant, working, part = self.variant, self.variant.working, answer.part
         sections = [section for section in self._whole.sections[part.place] if section]
         by_step = [[key for item in s.items if isinstance(item, Work) for key in item.keys] for s in sections]
         steps = [free for keys in by_step if (free := list(filter(self._is_worth_a_gap, keys)))]
-        picked = [dice.pick(keys) for keys in dice.shuffled(steps)[: 1 + (len(sections) >= _LONG)]]
+        picked = [rng.pick(keys) for keys in rng.shuffled(steps)[: 1 + (len(sections) >= _LONG)]]
         chosen = with_copies(variant, [*picked, *part.keys])
         own = {key for keys in by_step for key in keys}
         rounded = dict(zip(part.keys, answer.printed(), strict=True)) if part.kind == "decimal" else {}
@@ -77,7 +77,7 @@ class Gaps:
         twins = (line.key for line in self.plan.working if values[line.key] in (values[key], -values[key]))
         return self.blanks.values.keys().isdisjoint(copies) and all(twin in copies for twin in twins)
 
-    def _formulas(self, answer: Answer, dice: Dice) -> None:
+    def _formulas(self, answer: Answer, rng: SeededRandom) -> None:
         """A formula on the way is blanked only if no other line spells it out."""
         place, final = answer.part.place, answer_formula(self.variant, answer)
         mine = _equations(self._whole.parts[place])
@@ -89,7 +89,7 @@ class Gaps:
             and r"\partial" not in last
             and not any(_spells(other, last) for other in everywhere if other is not equation)
         ]
-        chosen = [dice.pick(alone)] if alone else []
+        chosen = [rng.pick(alone)] if alone else []
         for equation in mine:
             tex = equation.chain[-1][1]
             if equation in chosen or equation is mine[-1] or tex == final:
@@ -99,17 +99,18 @@ class Gaps:
         """A part whose answer was worked out under an earlier one has none."""
         return any(gap.place == place for gap in self._gaps)
 
-    def piece(self, piece: Piece, place: int, steps: list[Step], note: Text) -> Piece:
+    def posed_part(self, posed_part: PosedPart, place: int, steps: list[Step], note: Text) -> PosedPart:
         gaps = [gap for gap in self._gaps if gap.place == place]
         count = "the gap" if len(gaps) == 1 else f"the {len(gaps)} gaps"
         prompt = run_on(
-            piece.part.prompt, joined(filter(None, [(f"To do so, fill {count} in this working.",), note]))
+            posed_part.part.prompt,
+            joined(filter(None, [(f"To do so, fill {count} in this working.",), note])),
         )
-        part = structs.replace(piece.part, prompt=(*prompt, Working(tuple(steps))))
+        part = structs.replace(posed_part.part, prompt=(*prompt, Working(tuple(steps))))
         filled = Bullets(tuple((f"Gap {gap.number}: ", Math(gap.filled)) for gap in gaps))
-        solution = structs.replace(piece.solution, blocks=(*piece.solution.blocks, filled))
-        scheme = structs.replace(piece.scheme, form="gaps", gaps=tuple(map(self._marked, gaps)))
-        return Piece(part, solution, piece.data | {"gaps": [gap.value for gap in gaps]}, scheme)
+        solution = structs.replace(posed_part.solution, blocks=(*posed_part.solution.blocks, filled))
+        scheme = structs.replace(posed_part.scheme, form="gaps", gaps=tuple(map(self._marked, gaps)))
+        return PosedPart(part, solution, posed_part.data | {"gaps": [gap.value for gap in gaps]}, scheme)
 
     def _marked(self, gap: _Filled) -> Gap:
         if not gap.line:

@@ -18,7 +18,7 @@ from exgen.plan.gradient import Gradient
 from exgen.plan.plan import Plan
 from exgen.scheme import Assertion, Compares, Descends, Responds, Subject
 from exgen.traps.choice import offers
-from exgen.traps.posed_part import Dice
+from exgen.traps.posed_part import SeededRandom
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
@@ -41,20 +41,20 @@ def in_fact(feedback: Text, right: Text) -> Text:
     return (*feedback, " " * bool(feedback) + "In fact ", *right, ".")
 
 
-def automatic(variant: Variant, answer: Answer, dice: Dice, alone: bool) -> list[Maker]:
+def automatic(variant: Variant, answer: Answer, rng: SeededRandom, alone: bool) -> list[Maker]:
     """The best first. A claim that stands `alone` must need this part's own answer."""
-    facts, part = Facts(variant, answer, dice), answer.part
+    facts, part = Facts(variant, answer, rng), answer.part
     if answer.limit or part.classes or (alone and not part.numeric):
         return [facts.value] * (1 if alone else _SPARE)
-    keys = dice.shuffled(part.keys)
-    own: list[Maker] = [facts.value if dice.flip() or not part.numeric else partial(facts.size, keys[0])]
+    keys = rng.shuffled(part.keys)
+    own: list[Maker] = [facts.value if rng.flip() or not part.numeric else partial(facts.size, keys[0])]
     own += [partial(facts.slope, keys[-1]), facts.step, partial(facts.what_if, keys[len(keys) // 2])]
-    on_the_way = [] if alone else dice.shuffled(_on_the_way(variant.plan, part.place))
+    on_the_way = [] if alone else rng.shuffled(_on_the_way(variant.plan, part.place))
     spare: list[Maker] = [partial(facts.size, key) for key in on_the_way[:2]]
     spare += [
         partial(maker, key) for key in (keys * _SPARE)[:_SPARE] for maker in (facts.what_if, facts.size)
     ]
-    return dice.shuffled(own) + spare
+    return rng.shuffled(own) + spare
 
 
 @memoised
@@ -87,8 +87,8 @@ def _lines(plan: Plan, keys: tuple[str, ...], held: tuple[str, ...] = ()) -> lis
 
 
 class Facts:
-    def __init__(self, variant: Variant, answer: Answer, dice: Dice) -> None:
-        self.variant, self.answer, self.dice = variant, answer, dice
+    def __init__(self, variant: Variant, answer: Answer, rng: SeededRandom) -> None:
+        self.variant, self.answer, self.rng = variant, answer, rng
         self.plan, self.values = variant.plan, variant.values
         self._offers: list[Fact] | None = None
         self._varied: set[str] = set()
@@ -118,18 +118,18 @@ class Facts:
     def value(self, truth: bool) -> Fact | None:
         """The answer itself, or what a mistake gives."""
         if self._offers is None:
-            right, *wrong = offers(self.variant, self.answer, self.dice)
+            right, *wrong = offers(self.variant, self.answer, self.rng)
             said = self.stated(right.tex)
             self._offers = [Fact((said, "."), AS_WORKED, right.asserts)] + [
                 Fact((self.stated(offer.tex), "."), in_fact(offer.feedback, (said,)), offer.asserts)
-                for offer in self.dice.shuffled(wrong)
+                for offer in self.rng.shuffled(wrong)
             ]
         return self._offers[0] if truth else self._offers.pop() if len(self._offers) > 1 else None
 
     def size(self, key: str, truth: bool) -> Fact | None:
         """Above or below a round number, near enough that it has to be worked out."""
-        value, above = self.values[key], self.dice.flip()
-        gap = (abs(mpq(value)) or 1) * mpq(10 + self.dice.below(30), 100)
+        value, above = self.values[key], self.rng.flip()
+        gap = (abs(mpq(value)) or 1) * mpq(10 + self.rng.below(30), 100)
         if 0 < value < 1:
             gap *= 1 - mpq(value)
         edge = mpq(value) + (-gap if above else gap)
@@ -150,7 +150,7 @@ class Facts:
         by, rises = self.named(request.by + key.removeprefix(owner(key))), self.values[key] > 0
         sign = (self.equation(key), f" is {'positive' if rises else 'negative'}")
         asserts = Compares(self._subject(key), "0", bool(rises == truth))
-        if self.dice.flip():
+        if self.rng.flip():
             verb = "raises" if rises == truth else "lowers"
             text = ("A very small increase in ", *by, f" {verb} ", *self.named(request.of), ".")
             return Fact(text, (*sign, "."), asserts, (owner(key),))
@@ -162,7 +162,7 @@ class Facts:
         """Which way the answer moves when one given does."""
         plan = self.plan
         inputs = dict.fromkeys(used for line in _lines(plan, (key,)) for used in line.inputs)
-        for given in self.dice.shuffled([k for k in inputs if owner(k) in _recognisable(plan)]):
+        for given in self.rng.shuffled([k for k in inputs if owner(k) in _recognisable(plan)]):
             other = self._another(given) if given not in self._varied else None
             if other is not None and (change := self.change(key, {given: other})):
                 self._varied.add(given)
@@ -181,7 +181,7 @@ class Facts:
             return None
         if given.size == 1:
             return value / 2 if value.denominator > 1 else None
-        other = given.value(self.dice.below(given.size))[self.plan.model[owner(key)].keys.index(key)]
+        other = given.value(self.rng.below(given.size))[self.plan.model[owner(key)].keys.index(key)]
         return other if other != value and not self._feeds_a_given(owner(key)) else None
 
     def _feeds_a_given(self, name: str) -> bool:

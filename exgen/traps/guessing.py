@@ -10,7 +10,7 @@ from exgen.traps.digits import digits
 from exgen.traps.distractors import right_value
 from exgen.traps.linked import wrong_values_together
 from exgen.traps.nearby_values import squared_length
-from exgen.traps.posed_part import Dice
+from exgen.traps.posed_part import SeededRandom
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
@@ -29,13 +29,13 @@ class Offered(NamedTuple):
     shared: Sequence[int] = ()  # how many of each option's numbers the other parts' options show too
 
 
-def offered_together(variant: Variant, dice: Mapping[int, Dice]) -> dict[int, Offered]:
+def offered_together(variant: Variant, rng: Mapping[int, SeededRandom]) -> dict[int, Offered]:
     """What `pose` prints for the numeric parts with these dice, by their places, without the cost of printing it."""
     papers = {}
-    for place, wrong in wrong_values_together(variant, dice).items():
+    for place, wrong in wrong_values_together(variant, rng).items():
         answer = variant.answers[place]
         right = right_value(variant, answer)
-        values = dice[place].shuffled([right, *wrong])
+        values = rng[place].shuffled([right, *wrong])
         counts = [] if right.forms else [digits(value.entries) for value in values]
         papers[place] = Offered(
             [answer.round(value.entries) for value in values], values.index(right), counts
@@ -54,9 +54,9 @@ def with_shared(papers: Mapping[int, Offered]) -> dict[int, Offered]:
     return counted
 
 
-def offered(variant: Variant, answer: Answer, dice: Dice) -> Offered:
+def offered(variant: Variant, answer: Answer, rng: SeededRandom) -> Offered:
     """The options of a part that is its question's only single choice."""
-    return offered_together(variant, {answer.part.place: dice})[answer.part.place]
+    return offered_together(variant, {answer.part.place: rng})[answer.part.place]
 
 
 def guessability(papers: Sequence[Offered]) -> dict[str, float]:

@@ -11,13 +11,13 @@ from exgen.scheme import Compares, Descends, IsAnswer, OptionScheme, Otherwise, 
 from exgen.traps.choice import explained
 from exgen.traps.claims import claim_reason, decided_claims, reason, verdict
 from exgen.traps.generic_claims import AS_WORKED, Facts, in_fact
-from exgen.traps.posed_part import Dice, Option, Piece, with_options
+from exgen.traps.posed_part import PosedOption, PosedPart, SeededRandom, with_options
 from exgen.variant.variant import Variant
 
 Truth = tuple[bool, Text]  # with the reason
 
 
-def judged(variant: Variant, printed: Piece, plain: Piece) -> Piece | None:
+def judged(variant: Variant, printed: PosedPart, plain: PosedPart) -> PosedPart | None:
     """The `plain` part with the printed prompt and options, and the key that they have now.
 
     None where an option cannot be decided, or the part is left without a proper answer.
@@ -27,18 +27,18 @@ def judged(variant: Variant, printed: Piece, plain: Piece) -> Piece | None:
     right = [option for option in options or () if option.right]
     if not options or not right or (len(right) > 1 and form != "select-all"):
         return None
-    piece = plain._replace(part=printed.part, data=plain.data | printed.data | {"form": form})
+    posed_part = plain._replace(part=printed.part, data=plain.data | printed.data | {"form": form})
     if form == "true-false":
-        return verdict(piece, options[0].right, options[0].feedback, options[0].asserts)
+        return verdict(posed_part, options[0].right, options[0].feedback, options[0].asserts)
     if form == "select-all":
-        return with_options(piece, options, form)
+        return with_options(posed_part, options, form)
     if judge.answer.part.kind == "concept":
-        return with_options(piece, options, form, right[0].text)
-    data = piece.data | {"option_mistakes": [list(option.mistakes) for option in options]}
-    return with_options(piece._replace(data=data), options, form, plain.solution.answer)
+        return with_options(posed_part, options, form, right[0].text)
+    data = posed_part.data | {"option_mistakes": [list(option.mistakes) for option in options]}
+    return with_options(posed_part._replace(data=data), options, form, plain.solution.answer)
 
 
-def feedback(variant: Variant, printed: Piece, plain: Piece) -> tuple[Text, ...]:
+def feedback(variant: Variant, printed: PosedPart, plain: PosedPart) -> tuple[Text, ...]:
     """For someone who marks the part by hand, what can still be said of each option."""
     judge = _Judge(variant, printed, plain)
     return tuple(
@@ -46,38 +46,38 @@ def feedback(variant: Variant, printed: Piece, plain: Piece) -> tuple[Text, ...]
     )
 
 
-def _completed(options: Sequence[Option | None], printed: Piece) -> list[Option] | None:
+def _completed(options: Sequence[PosedOption | None], printed: PosedPart) -> list[PosedOption] | None:
     """With the options filled in that follow from the others."""
     has_right = any(option and option.right for option in options)
     found = []
     for option, text, old in zip(options, printed.part.options, printed.scheme.options, strict=True):
         if isinstance(old.asserts, Otherwise):
-            found.append(Option(text, not has_right, (), old.asserts))
+            found.append(PosedOption(text, not has_right, (), old.asserts))
         elif option:
             found.append(option)
         elif has_right and printed.scheme.form == "choice":
-            found.append(Option(text, False, (), old.asserts))
+            found.append(PosedOption(text, False, (), old.asserts))
         else:
             return None
     return found
 
 
 class _Judge:
-    def __init__(self, variant: Variant, printed: Piece, plain: Piece) -> None:
+    def __init__(self, variant: Variant, printed: PosedPart, plain: PosedPart) -> None:
         (self.expected,) = plain.scheme.answers
         self.variant, self.printed, self.plain = variant, printed, plain
         self.answer = variant.answers[self.expected.place]
-        self.facts = Facts(variant, self.answer, Dice())
+        self.facts = Facts(variant, self.answer, SeededRandom())
         self.same_answer = printed.scheme.answers[0].value == self.expected.value
 
-    def option(self, at: int) -> Option | None:
+    def option(self, at: int) -> PosedOption | None:
         text, old, form = (
             self.printed.part.options[at],
             self.printed.scheme.options[at],
             self.printed.scheme.form,
         )
         if not old.asserts and self.same_answer:
-            return Option(text, old.right, self.printed.solution.feedback[at], None)
+            return PosedOption(text, old.right, self.printed.solution.feedback[at], None)
         if not (truth := self._truth(old)):
             return None
         right, why = truth
@@ -87,7 +87,7 @@ class _Judge:
             if form != "choice":
                 why = AS_WORKED if right else in_fact(why, self.plain.solution.answer)
         is_claim = form == "select-all" and not self.answer.part.ask.options
-        return Option(text, right, reason(right, why) if is_claim else why, old.asserts, mistakes)
+        return PosedOption(text, right, reason(right, why) if is_claim else why, old.asserts, mistakes)
 
     def _truth(self, old: OptionScheme) -> Truth | None:
         match old.asserts:

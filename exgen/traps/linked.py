@@ -19,7 +19,7 @@ from exgen.traps.answer_statistics import often_share
 from exgen.traps.digits import is_telling
 from exgen.traps.distractors import Company, Value, right_value, wrong_values
 from exgen.traps.nearby_values import around, row_totals, squared_length
-from exgen.traps.posed_part import Dice
+from exgen.traps.posed_part import SeededRandom
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
@@ -35,9 +35,9 @@ class _Link(NamedTuple):
     sign: int
 
 
-def wrong_values_together(variant: Variant, dice: Mapping[int, Dice]) -> dict[int, list[Value]]:
+def wrong_values_together(variant: Variant, rng: Mapping[int, SeededRandom]) -> dict[int, list[Value]]:
     """The wrong options of each numeric part that has dice, by its place."""
-    answers = [variant.answers[place] for place in dice if variant.answers[place].part.numeric]
+    answers = [variant.answers[place] for place in rng if variant.answers[place].part.numeric]
     # A long answer leads, since an entry can be read off an array more easily than an array built round it.
     answers.sort(key=lambda answer: -len(answer.key))
     links = {a.part.place: list(_links(variant, a, answers[:at])) for at, a in enumerate(answers)}
@@ -51,7 +51,7 @@ def wrong_values_together(variant: Variant, dice: Mapping[int, Dice]) -> dict[in
             [entries for entries in followed if entries],
             list(_partners(variant, answer, links[place], chosen)),
         )
-        chosen[place] = wrong_values(variant, answer, dice[place], company)
+        chosen[place] = wrong_values(variant, answer, rng[place], company)
         for value in chosen[place] if place in shown else ():
             shown[place] |= _numbers(answer.round(value.entries))
     return chosen

@@ -12,7 +12,7 @@ from exgen.formula.numbers import Number, exact_places, places_for, precisely, r
 from exgen.formula.shapes import build, times
 from exgen.formula.tree import Node, constant, number, replace, walk
 from exgen.traps.digits import digits
-from exgen.traps.posed_part import Dice
+from exgen.traps.posed_part import SeededRandom
 from exgen.variant.answer import Answer
 
 _RUNGS, _MOST_STEPS = 8, 32
@@ -46,7 +46,7 @@ def spacing(answer: Answer) -> Number:
 
 
 def near_values(
-    answer: Answer, start: Sequence[Number], outwards: bool, crosses: bool, dice: Dice
+    answer: Answer, start: Sequence[Number], outwards: bool, crosses: bool, rng: SeededRandom
 ) -> Iterator[list[Number]]:
     """Values that move away from `start` in size, on the key's own grid first and then on finer ones.
 
@@ -59,20 +59,20 @@ def near_values(
     for fineness, sign in ((0, 1), (1, 1), *[(1, -1)] * crosses, (2, 1), (3, 1)):
         for rung in range(_RUNGS):
             if rung == len(rungs):
-                ratio = 1 + spread * (1 + mpq(rung, 4)) * mpq(4000 + dice.below(12_000), 10_000)
+                ratio = 1 + spread * (1 + mpq(rung, 4)) * mpq(4000 + rng.below(12_000), 10_000)
                 scale = scale * ratio if outwards else scale / ratio
                 rungs.append(move(scale))
             yield [sign * value for value in _on_grid(answer, rungs[rung], fineness, totals)]
     if any(totals):  # no shares of 1 are shorter than equal ones, or longer than a single 1
-        for scale in dice.shuffled(_SCALES):
+        for scale in rng.shuffled(_SCALES):
             yield [value * scale for value in start]
 
 
-def close_values(answer: Answer, outwards: bool, dice: Dice) -> Iterator[list[Number]]:
+def close_values(answer: Answer, outwards: bool, rng: SeededRandom) -> Iterator[list[Number]]:
     """Values ever nearer to the key, which are the likeliest to have as many digits."""
     move, totals, spread = mover(answer, answer.key), _totals(answer, answer.key), spacing(answer)
     for rung in range(_CLOSE_RUNGS):
-        ratio = 1 + spread * _CLOSER**rung * mpq(4000 + dice.below(12_000), 10_000)
+        ratio = 1 + spread * _CLOSER**rung * mpq(4000 + rng.below(12_000), 10_000)
         values = _on_grid(answer, move(ratio if outwards else 1 / ratio), 0, totals)
         yield values
         if not totals and answer.part.kind == "decimal":  # (9, 7) can still grow to (9, 8)
@@ -126,13 +126,13 @@ def row_totals(answer: Answer) -> list[tuple[range, int]]:
     return [(range(row * width, (row + 1) * width), total) for row, total in enumerate(totals)]
 
 
-def stepped_values(answer: Answer, signed: bool, dice: Dice) -> Iterator[list[Number]]:
+def stepped_values(answer: Answer, signed: bool, rng: SeededRandom) -> Iterator[list[Number]]:
     """The last resort, for a key of zero or one with no room beside it: whole steps to either side."""
     sizes = [abs(value) for values in (answer.key, *answer.mistakes.values()) for value in values if value]
     step = mpq(1) if not sizes or not answer.part.decimals or min(sizes) >= 1 else min(sizes)
     step = max(step, 2 * max(answer.tolerance, default=0))
     for count in range(1, _MOST_STEPS):
-        for sign in dice.shuffled([1, -1]):
+        for sign in rng.shuffled([1, -1]):
             values = [value + sign * count * step for value in answer.key]
             if signed or min(values) >= 0:
                 yield values
@@ -217,7 +217,7 @@ def _snapped(answer: Answer, entry: int, value: Number, fineness: int) -> Number
     return snapped if answer.part.kind == "exact" or not snapped % ten(-answer.places[entry]) else value
 
 
-def near_forms(forms: Sequence[Node], dice: Dice) -> Iterator[tuple[list[Number], list[Node]]]:
+def near_forms(forms: Sequence[Node], rng: SeededRandom) -> Iterator[tuple[list[Number], list[Node]]]:
     """Closed forms with one of their numbers changed, ln 3 for ln 2, and then with a factor put in."""
     nodes = list(dict.fromkeys(node for form in forms for node in walk(form)))
     # Changing a power of e wherever it stands keeps a softmax's sum at 1, so those come first.
@@ -226,7 +226,7 @@ def near_forms(forms: Sequence[Node], dice: Dice) -> Iterator[tuple[list[Number]
     changed = (
         [replace(form, {node: build("exp", new) if node.op == "exp" else new}) for form in forms]
         for group in (powers, leaves)
-        for node, value, step in dice.shuffled([(*item, step) for item in group[:6] for step in _STEPS])
+        for node, value, step in rng.shuffled([(*item, step) for item in group[:6] for step in _STEPS])
         if (value + step) * value > 0 and (new := number(value + step))
     )
     for mine in chain(changed, ([times(number(scale), form) for form in forms] for scale in _SCALES)):

@@ -18,14 +18,14 @@ T = TypeVar("T")
 OPTIONS = 4
 
 
-class Piece(NamedTuple):
+class PosedPart(NamedTuple):
     part: Part
     solution: PartSolution
     data: Data
     scheme: PartScheme
 
 
-class Option(NamedTuple):
+class PosedOption(NamedTuple):
     text: Text
     right: bool
     feedback: Text
@@ -33,7 +33,7 @@ class Option(NamedTuple):
     mistakes: tuple[str, ...] = ()
 
 
-class Dice:
+class SeededRandom:
     def __init__(self, *key: object) -> None:
         self._key, self._thrown = "\x1f".join(map(str, key)), 0
 
@@ -52,18 +52,20 @@ class Dice:
         return shuffled(items, self._key, self._thrown)
 
 
-def with_options(piece: Piece, options: Sequence[Option], form: Form, answer: Text = ()) -> Piece:
+def with_options(
+    posed_part: PosedPart, options: Sequence[PosedOption], form: Form, answer: Text = ()
+) -> PosedPart:
     """The key gives the right letters, then `answer`. Ranges and slips have no place beside options."""
     many = form == "select-all"
     correct = tuple(place for place, option in enumerate(options) if option.right)
     letters = listed([(Styled("strong", (ascii_uppercase[place],)),) for place in correct])
     part = structs.replace(
-        piece.part,
+        posed_part.part,
         response="many-options" if many else "one-option",
         options=tuple(option.text for option in options),
     )
     solution = structs.replace(
-        piece.solution,
+        posed_part.solution,
         answer=(*letters, *((": ", *answer) if answer else ())),
         accept=(),
         slips=(),
@@ -71,8 +73,8 @@ def with_options(piece: Piece, options: Sequence[Option], form: Form, answer: Te
         feedback=tuple(option.feedback for option in options),
     )
     marked = tuple(OptionScheme(option.right, option.asserts, option.mistakes) for option in options)
-    data = piece.data | {"correct": list(correct) if many else correct[0]}
-    return Piece(part, solution, data, structs.replace(piece.scheme, form=form, options=marked))
+    data = posed_part.data | {"correct": list(correct) if many else correct[0]}
+    return PosedPart(part, solution, data, structs.replace(posed_part.scheme, form=form, options=marked))
 
 
 def run_on(blocks: tuple[Block, ...], text: Text) -> tuple[Block, ...]:

@@ -22,7 +22,7 @@ from exgen.traps.error import find_the_error
 from exgen.traps.gaps import Gaps
 from exgen.traps.hiding import consequences, hidden_parts
 from exgen.traps.linked import wrong_values_together
-from exgen.traps.posed_part import Dice, Piece, run_on
+from exgen.traps.posed_part import PosedPart, SeededRandom, run_on
 from exgen.traps.schemes import part_scheme
 from exgen.variant.variant import Variant
 
@@ -33,51 +33,51 @@ def pose(variant: Variant, form: Form | Sequence[Form | None] | None = None, key
     The problem's parts, the solution's and the data's answers line up. All the "error" parts become one.
     """
     forms, posed = forms_of(variant.plan, form), narrate(variant)
-    pieces = open_pieces(variant, posed, forms)
+    posed_parts = open_pieces(variant, posed, forms)
     if _is_plain(variant.plan, forms):
-        return structs.replace(posed, scheme=tuple(piece.scheme for piece in pieces))
-    claims, all_dice = Claims(variant), [Dice(key, place, mine) for place, mine in enumerate(forms)]
+        return structs.replace(posed, scheme=tuple(posed_part.scheme for posed_part in posed_parts))
+    claims, all_dice = Claims(variant), [SeededRandom(key, place, mine) for place, mine in enumerate(forms)]
     choices = {place: all_dice[place] for place, mine in enumerate(forms) if mine == "choice"}
     wrong = wrong_values_together(variant, choices)
     for place, (answer, mine) in enumerate(zip(variant.answers, forms, strict=True)):
-        dice, piece = all_dice[place], pieces[place]
+        rng, posed_part = all_dice[place], posed_parts[place]
         if answer.part.kind == "concept" and not answer.part.ask.puts_claims:
-            pieces[place] = concept(variant, place, mine, piece, dice)
+            posed_parts[place] = concept(variant, place, mine, posed_part, rng)
         elif mine == "choice":
-            pieces[place] = choice(variant, answer, piece, dice, wrong.get(place))
+            posed_parts[place] = choice(variant, answer, posed_part, rng, wrong.get(place))
         elif mine in ("true-false", "select-all"):
             put = claims.true_or_false if mine == "true-false" else claims.select_all
-            pieces[place] = put(answer, piece, dice)
+            posed_parts[place] = put(answer, posed_part, rng)
     if "gaps" in forms or "error" in forms:
-        pieces = _with_working(variant, forms, pieces, posed.problem.statement, key)
+        posed_parts = _with_working(variant, forms, posed_parts, posed.problem.statement, key)
     closing = posed.problem.closing
     if set(forms) <= {"true-false", "select-all"}:  # nobody writes a number
         closing = joined((*conventions_in_force(variant.plan), *definitions_in_force(variant.plan)))
-    return with_pieces(
-        structs.replace(posed, problem=structs.replace(posed.problem, closing=closing)), pieces
+    return with_posed_parts(
+        structs.replace(posed, problem=structs.replace(posed.problem, closing=closing)), posed_parts
     )
 
 
-def open_pieces(variant: Variant, narrated: Posed, forms: Sequence[Form]) -> list[Piece]:
+def open_pieces(variant: Variant, narrated: Posed, forms: Sequence[Form]) -> list[PosedPart]:
     """Each part as it stands before its form is applied."""
     parts = zip(narrated.problem.parts, narrated.solution.parts, narrated.data["answers"], strict=True)
     return [
-        Piece(part, solution, data | {"form": form}, part_scheme(answer, part, solution, data))
+        PosedPart(part, solution, data | {"form": form}, part_scheme(answer, part, solution, data))
         for answer, form, (part, solution, data) in zip(variant.answers, forms, parts, strict=True)
     ]
 
 
-def pieces_of(posed: Posed) -> list[Piece]:
+def posed_parts_of(posed: Posed) -> list[PosedPart]:
     parts = zip(posed.problem.parts, posed.solution.parts, posed.data["answers"], posed.scheme, strict=True)
-    return [Piece(*part) for part in parts]
+    return [PosedPart(*part) for part in parts]
 
 
-def with_pieces(posed: Posed, pieces: Sequence[Piece]) -> Posed:
+def with_posed_parts(posed: Posed, posed_parts: Sequence[PosedPart]) -> Posed:
     return Posed(
-        structs.replace(posed.problem, parts=tuple(piece.part for piece in pieces)),
-        structs.replace(posed.solution, parts=tuple(piece.solution for piece in pieces)),
-        posed.data | {"answers": [piece.data for piece in pieces]},
-        tuple(piece.scheme for piece in pieces),
+        structs.replace(posed.problem, parts=tuple(posed_part.part for posed_part in posed_parts)),
+        structs.replace(posed.solution, parts=tuple(posed_part.solution for posed_part in posed_parts)),
+        posed.data | {"answers": [posed_part.data for posed_part in posed_parts]},
+        tuple(posed_part.scheme for posed_part in posed_parts),
     )
 
 
@@ -113,13 +113,13 @@ def forms_of(plan: Plan, form: Form | Sequence[Form | None] | None) -> list[Form
 
 
 def _with_working(
-    variant: Variant, forms: list[Form], pieces: list[Piece], statement: Sequence[Block], key: str
-) -> list[Piece]:
+    variant: Variant, forms: list[Form], posed_parts: list[PosedPart], statement: Sequence[Block], key: str
+) -> list[PosedPart]:
     """The forms that print working on the student's paper, where nothing of another part's may show."""
     by_hand = [place for place, form in enumerate(forms) if form not in ("gaps", "error")]
     gapped = [place for place, form in enumerate(forms) if form == "gaps"]
     wrong = [place for place, form in enumerate(forms) if form == "error"]
-    pieces = list(map(_from_step_one, pieces))
+    posed_parts = list(map(_from_step_one, posed_parts))
     blanks, context = hidden_parts(variant, sorted(by_hand + gapped), by_hand), Context(variant, statement)
     if gapped:
         mine = hidden_parts(variant, range(len(forms)), by_hand + wrong)
@@ -127,18 +127,22 @@ def _with_working(
         sheet = Sheet(variant, mine)
         for place in filter(gaps.has_any, gapped):
             steps = sheet.parts[place]
-            pieces[place] = gaps.piece(pieces[place], place, steps, context.note([place], steps))
+            posed_parts[place] = gaps.posed_part(
+                posed_parts[place], place, steps, context.note([place], steps)
+            )
         own = hidden_parts(variant, wrong, wrong)
         blanks.values |= {k: tex for k, tex in mine.values.items() if own.values.get(k) != tex}
         blanks.formulas |= {k: tex for k, tex in mine.formulas.items() if own.formulas.get(k) != tex}
     if not wrong:
-        return pieces
-    piece, steps = find_the_error(variant, wrong, pieces, blanks, Dice(key, "error"))
+        return posed_parts
+    posed_part, steps = find_the_error(variant, wrong, posed_parts, blanks, SeededRandom(key, "error"))
     if note := context.note(wrong, steps):
-        *lead, working = piece.part.prompt
-        piece = piece._replace(part=structs.replace(piece.part, prompt=(*run_on(tuple(lead), note), working)))
-    pieces[wrong[0]] = piece
-    return [piece for place, piece in enumerate(pieces) if place not in wrong[1:]]
+        *lead, working = posed_part.part.prompt
+        posed_part = posed_part._replace(
+            part=structs.replace(posed_part.part, prompt=(*run_on(tuple(lead), note), working))
+        )
+    posed_parts[wrong[0]] = posed_part
+    return [posed_part for place, posed_part in enumerate(posed_parts) if place not in wrong[1:]]
 
 
 def _chosen_gaps(variant: Variant, gapped: list[int], blanks: Blanks, key: str) -> Gaps:
@@ -146,7 +150,7 @@ def _chosen_gaps(variant: Variant, gapped: list[int], blanks: Blanks, key: str) 
     gaps, own = Gaps(variant, blanks), {}
     for place in gapped:
         before = dict(blanks.values)
-        gaps.choose(variant.answers[place], Dice(key, place, "gaps"))
+        gaps.choose(variant.answers[place], SeededRandom(key, place, "gaps"))
         own[place] = {name for name, tex in blanks.values.items() if before.get(name) != tex}
     for place in gapped:
         others = hidden_parts(variant, [other for other in range(len(variant.answers)) if other != place], [])
@@ -155,7 +159,7 @@ def _chosen_gaps(variant: Variant, gapped: list[int], blanks: Blanks, key: str) 
     return gaps
 
 
-def _from_step_one(piece: Piece) -> Piece:
+def _from_step_one(posed_part: PosedPart) -> PosedPart:
     """The paper shows the steps of only some parts, so each part counts its own, in the key too."""
-    blocks = (Working(b.steps) if isinstance(b, Working) else b for b in piece.solution.blocks)
-    return piece._replace(solution=structs.replace(piece.solution, blocks=tuple(blocks)))
+    blocks = (Working(b.steps) if isinstance(b, Working) else b for b in posed_part.solution.blocks)
+    return posed_part._replace(solution=structs.replace(posed_part.solution, blocks=tuple(blocks)))

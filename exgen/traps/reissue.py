@@ -15,8 +15,8 @@ from exgen.narrate.solution import Posed, narrate
 from exgen.scheme import Gap, PartScheme
 from exgen.traps.concepts import with_reason
 from exgen.traps.judging import feedback, judged
-from exgen.traps.posed_part import Piece
-from exgen.traps.posing import open_pieces, pieces_of, with_pieces
+from exgen.traps.posed_part import PosedPart
+from exgen.traps.posing import open_pieces, posed_parts_of, with_posed_parts
 from exgen.variant.variant import Variant
 
 # What a form adds to a part's JSON, which a record keeps so that the part can be printed again.
@@ -40,7 +40,7 @@ def reprinted(variant: Variant, fresh: Posed, printed: Posed, same_wording: bool
     if len(fresh.scheme) != len(printed.scheme):
         return fresh
     again = _Again(variant, fresh, printed)
-    return with_pieces(fresh, [again.reprinted(new, old, same_wording) for new, old in again.pairs])
+    return with_posed_parts(fresh, [again.reprinted(new, old, same_wording) for new, old in again.pairs])
 
 
 def corrected(variant: Variant, fresh: Posed, printed: Posed, in_doubt: Collection[int]) -> Corrected:
@@ -49,25 +49,27 @@ def corrected(variant: Variant, fresh: Posed, printed: Posed, in_doubt: Collecti
     The asks at the places `in_doubt` may no longer be the ones that were printed.
     """
     again = _Again(variant, fresh, printed)
-    pieces, stand_ins = [], {}
+    posed_parts, stand_ins = [], {}
     for at, (new, old) in enumerate(again.pairs):
         is_doubtful = any(answer.place in in_doubt for answer in new.scheme.answers)
         is_reworded = is_doubtful and _values([new.scheme]) != _values([old.scheme])
-        if is_reworded or not (piece := again.keyed(new, old)):
+        if is_reworded or not (posed_part := again.keyed(new, old)):
             why = _REWORDED if is_reworded else _NO_OPTION if old.part.options else _OLD_WORKING
-            piece = old._replace(scheme=structs.replace(old.scheme, by_hand=why))
+            posed_part = old._replace(scheme=structs.replace(old.scheme, by_hand=why))
             stand_ins[at] = again.stand_in(new, old)
-        pieces.append(_worth(piece._replace(part=old.part), new.scheme.points))
-    return Corrected(with_pieces(structs.replace(fresh, problem=printed.problem), pieces), stand_ins)
+        posed_parts.append(_worth(posed_part._replace(part=old.part), new.scheme.points))
+    return Corrected(
+        with_posed_parts(structs.replace(fresh, problem=printed.problem), posed_parts), stand_ins
+    )
 
 
 class _Again:
     def __init__(self, variant: Variant, fresh: Posed, printed: Posed) -> None:
         self.variant = variant
-        self.pairs = list(zip(pieces_of(fresh), pieces_of(printed), strict=True))
+        self.pairs = list(zip(posed_parts_of(fresh), posed_parts_of(printed), strict=True))
         self._same_answers = _values(fresh.scheme) == _values(printed.scheme)
 
-    def reprinted(self, new: Piece, old: Piece, same_wording: bool) -> Piece:
+    def reprinted(self, new: PosedPart, old: PosedPart, same_wording: bool) -> PosedPart:
         if new.scheme.form != old.scheme.form or new.part.label != old.part.label:
             return new
         # The author's options and those of a choice stand apart from the prompt, which may be reworded.
@@ -82,7 +84,7 @@ class _Again:
         kept = self.keyed(new, old) if up_to_date and old.data else None
         return _worth(kept, new.scheme.points) if kept else new
 
-    def keyed(self, new: Piece, old: Piece) -> Piece | None:
+    def keyed(self, new: PosedPart, old: PosedPart) -> PosedPart | None:
         """The printed part with its key, or None if no key fits it."""
         both_open = old.scheme.form == new.scheme.form == "open"
         if both_open or structs.replace(old.part, points=new.part.points) == new.part:
@@ -93,7 +95,7 @@ class _Again:
             return judged(self.variant, old, self._plain[new.scheme.answers[0].place])
         if not self._same_answers or not all(map(self._still_fills, old.scheme.gaps)):
             return None
-        return Piece(
+        return PosedPart(
             old.part,
             structs.replace(old.solution, accept=new.solution.accept, slips=new.solution.slips),
             new.data | old.data,
@@ -105,13 +107,13 @@ class _Again:
         return not gap.line or (value is not None and bool(mpq(gap.low) <= value <= mpq(gap.high)))
 
     @cached_property
-    def _plain(self) -> list[Piece]:
-        pieces = open_pieces(self.variant, narrate(self.variant), ["open"] * len(self.variant.answers))
-        return [with_reason(self.variant, piece) for piece in pieces]
+    def _plain(self) -> list[PosedPart]:
+        posed_parts = open_pieces(self.variant, narrate(self.variant), ["open"] * len(self.variant.answers))
+        return [with_reason(self.variant, posed_part) for posed_part in posed_parts]
 
-    def stand_in(self, new: Piece, old: Piece) -> PartSolution:
+    def stand_in(self, new: PosedPart, old: PosedPart) -> PartSolution:
         plain = [self._plain[answer.place] for answer in new.scheme.answers]
-        mine = [piece.solution for piece in plain]
+        mine = [posed_part.solution for posed_part in plain]
         return PartSolution(
             old.part.label,
             tuple(block for solution in mine for block in solution.blocks),
@@ -125,7 +127,8 @@ def _values(scheme: Sequence[PartScheme]) -> list[object]:
     return [answer.value for part in scheme for answer in part.answers]
 
 
-def _worth(piece: Piece, points: float) -> Piece:
-    return piece._replace(
-        part=structs.replace(piece.part, points=points), scheme=structs.replace(piece.scheme, points=points)
+def _worth(posed_part: PosedPart, points: float) -> PosedPart:
+    return posed_part._replace(
+        part=structs.replace(posed_part.part, points=points),
+        scheme=structs.replace(posed_part.scheme, points=points),
     )

@@ -23,7 +23,7 @@ from exgen.plan.model import Quantity
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
 from exgen.traps.formulas import candidates
-from exgen.traps.posed_part import Dice
+from exgen.traps.posed_part import SeededRandom
 from exgen.traps.variations import rescalings, variations
 from exgen.variant.answer import Answer, make_answer
 from exgen.variant.variant import Variant
@@ -40,7 +40,7 @@ class Flaw(NamedTuple):
 
 
 def flaws(
-    variant: Variant, place: int, section: Section, hidden: Container[str], dice: Dice
+    variant: Variant, place: int, section: Section, hidden: Container[str], rng: SeededRandom
 ) -> Iterator[Flaw]:
     """Named mistakes that are made in this step alone, then slips in its arithmetic or its algebra.
 
@@ -48,22 +48,22 @@ def flaws(
     """
     plan = variant.plan
     at = (place, next(i for i, other in enumerate(outline(plan)[place]) if other is section))
-    for mistake in dice.shuffled(plan.mistakes):
+    for mistake in rng.shuffled(plan.mistakes):
         if mistake.places and (found := _rerouted(plan, mistake.patched)) and found[1] == at:
             with suppress(ExgenError):
                 wrong = _solved(variant, found[0], mistake.patched(variant.values), found[0].working)
                 words = mistake.says.get(place) or next(iter(mistake.says.values()))
                 yield Flaw(wrong, placeholders.sentence(variant, words), mistake.name)
-    works = dice.shuffled([item for item in section.items if isinstance(item, Work)])
+    works = rng.shuffled([item for item in section.items if isinstance(item, Work)])
     for work in works:
-        yield from _miscalculated(variant, work, hidden, dice)
+        yield from _miscalculated(variant, work, hidden, rng)
     for work in works:
-        for patched, says in dice.shuffled(_misderived(plan, work.quantity.name) if work.sides[1:] else []):
+        for patched, says in rng.shuffled(_misderived(plan, work.quantity.name) if work.sides[1:] else []):
             if (found := _rerouted(plan, patched)) and found[1] == at:
                 with suppress(ExgenError):
                     yield Flaw(_solved(variant, found[0], patched(variant.values), found[0].working), says)
     if place in plan.symbolic and section is outline(plan)[place][-1] and not works:
-        for index in dice.shuffled(range(1, len(candidates(plan, place)))):
+        for index in rng.shuffled(range(1, len(candidates(plan, place)))):
             if says := candidates(plan, place)[index].says:
                 yield Flaw(replace(variant, plan=_concluding(plan, place, index)), says)
 
@@ -90,7 +90,7 @@ def _answer(part: Part, values: Values, right: Answer) -> Answer:
     return replace(answer, key=answer.exact, places=[most] * len(places))
 
 
-def _miscalculated(variant: Variant, work: Work, hidden: Container[str], dice: Dice) -> Iterator[Flaw]:
+def _miscalculated(variant: Variant, work: Work, hidden: Container[str], rng: SeededRandom) -> Iterator[Flaw]:
     """The right formula and numbers, with the result of a slip. If that is hidden, the numbers show the slip."""
     plan, values = variant.plan, variant.values
     keys = [
@@ -100,9 +100,9 @@ def _miscalculated(variant: Variant, work: Work, hidden: Container[str], dice: D
     ]
     if len(keys) > 3 and not work.tabular:  # only one entry is worked in full
         keys = [key for key in keys if values[key] or key in hidden][:1]
-    for key in dice.shuffled(keys):
+    for key in rng.shuffled(keys):
         line = plan.correct_lines[key]
-        slips = dice.shuffled(list(islice(variations(line.formula, plan.printer), 4 * _MOST_TRIES)))
+        slips = rng.shuffled(list(islice(variations(line.formula, plan.printer), 4 * _MOST_TRIES)))
         signed = contains(line.formula, ["neg"]) or any(values[used] < 0 for used in line.inputs)
         if key in hidden:
             slips += rescalings(line.formula)

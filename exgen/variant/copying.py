@@ -4,7 +4,7 @@ from gmpy2 import mpq
 
 from exgen.formula.evaluate import Values, run
 from exgen.formula.numbers import (
-    NOUGHT,
+    EXACT_ZERO,
     DomainError,
     Number,
     difference,
@@ -43,10 +43,10 @@ def places_against_copying(plan: Plan, values: Values, answer: Answer, errors: E
 
 def _change(plan: Plan, values: Values, answer: Answer) -> Number:
     """The most that an entry differs from its given, if a copy of the givens would pass, and else 0."""
-    largest = NOUGHT
+    largest = EXACT_ZERO
     for entry in range(len(answer.key)):
         if not (gaps := _gaps_to_copies(plan, values, answer, entry)):
-            return NOUGHT
+            return EXACT_ZERO
         largest = max(largest, min(gaps))
     return largest
 

@@ -10,7 +10,7 @@ from exgen.formula.tree import entry_keys
 from exgen.question.givens import Given
 
 T = TypeVar("T")
-Order = Callable[[int, str], Iterable[int]]  # from the count of combinations and a key, their numbers
+DrawOrder = Callable[[int, str], Iterable[int]]  # from the count of combinations and a key, their numbers
 
 
 def below(limit: int, *key: object) -> int:
@@ -37,7 +37,7 @@ def combinations(givens: dict[str, Given], varied: set[str]) -> int:
 
 
 def draws(
-    givens: dict[str, Given], varied: set[str], key: str, order: Order = permutation
+    givens: dict[str, Given], varied: set[str], key: str, order: DrawOrder = permutation
 ) -> Iterator[Values]:
     """Every combination of the `varied` givens once. The others, which nobody sees, are drawn freely."""
     fixed: Values = {}

@@ -15,7 +15,7 @@ from gmpy2 import mpq
 
 from exgen.formula.evaluate import Line, Values, calculator
 from exgen.formula.functions import FUNCTIONS, power
-from exgen.formula.numbers import NOUGHT, DomainError, Number, Pole, difference, precisely, ten
+from exgen.formula.numbers import EXACT_ZERO, DomainError, Number, Pole, difference, precisely, ten
 from exgen.formula.tree import COMPARISONS, Node, walk
 from exgen.plan.plan import Plan
 from exgen.variant.working import irrational_givens
@@ -149,7 +149,7 @@ def _multiply(*factors: Pair) -> Pair:
     value, error = factors[0]
     for factor, factor_error in factors[1:]:
         value, error = _own(value * factor, error * abs(factor) + factor_error * abs(value))
-    return (value, error) if value or error else (NOUGHT, 0)
+    return (value, error) if value or error else (EXACT_ZERO, 0)
 
 
 def _divide(top: Pair, bottom: Pair) -> Pair:

@@ -13,7 +13,7 @@ from exgen.formula.evaluate import Values
 from exgen.formula.tree import entry_keys
 from exgen.plan.plan import Plan
 from exgen.variant.draws import combinations, draws, permutation
-from exgen.variant.stream import Source, coarse_givens, shown_givens, varied_givens
+from exgen.variant.stream import SettingStream, coarse_givens, shown_givens, varied_givens
 from exgen.variant.variant import Variant
 
 _FARTHEST = 10_000  # draws down the stream; each costs a hash, and few classes need a tenth as many
@@ -21,11 +21,11 @@ _ESTIMATE_FROM = 8  # variants, from whose cost in draws the count of all of the
 PLENTY = 1000  # sets of numbers, which is more than all but the largest classes use up
 
 
-class Late:
+class LateDraws:
     """The later half of a source's draws, so that the papers always have the first half to themselves."""
 
     def __init__(self, plan: Plan, key: str) -> None:
-        self._source = source = Source(plan, key, _late_candidates)
+        self._source = source = SettingStream(plan, key, _late_candidates)
         size = combinations(plan.scenario.givens, varied_givens(plan))
         found = list(islice(self, _ESTIMATE_FROM))
         usable = source.tries - source.rejected.total()
@@ -36,7 +36,7 @@ class Late:
             yield from self._source
 
 
-def may_have_reached_late(source: Source) -> bool:
+def may_have_reached_late(source: SettingStream) -> bool:
     """False if none of the variants that the source has given can be a late one, which saves finding those."""
     plan = source.plan
     varied = varied_givens(plan)

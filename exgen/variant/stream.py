@@ -39,13 +39,13 @@ class Stream:
         self.key = "\x1f".join(
             map(str, (seed, scenario.question.id, scenario.options.cell or "", occurrence))
         )
-        self.sources = [Source(plan, f"{self.key}\x1f{plan.scenario.setting or ''}") for plan in plans]
+        self.sources = [SettingStream(plan, f"{self.key}\x1f{plan.scenario.setting or ''}") for plan in plans]
         self._first = 0 if scenario.options.example else below(len(plans), self.key)
 
     def __getitem__(self, slot: int) -> Variant:
         return self.source_of(slot)[slot // len(self.sources)]
 
-    def source_of(self, slot: int) -> "Source":
+    def source_of(self, slot: int) -> "SettingStream":
         return self.sources[(self._first + slot) % len(self.sources)]
 
 
@@ -68,7 +68,7 @@ def coarse_givens(plan: Plan) -> dict[str, Given]:
     return {name: given.coarse() for name, given in plan.scenario.givens.items()}
 
 
-class Source:
+class SettingStream:
     def __init__(self, plan: Plan, key: str, candidates: Candidates = usual_candidates) -> None:
         self.plan, self.key, self._candidates = plan, key, candidates
         self.tries = 0
@@ -269,7 +269,7 @@ def _hidden_mistakes(variant: Variant) -> int:
 
 @memoised
 def _pilot(plan: Plan) -> tuple[list[Variant], Iterator[Variant]]:
-    return [], Source(plan, "").valid("pilot")
+    return [], SettingStream(plan, "").valid("pilot")
 
 
 @memoised

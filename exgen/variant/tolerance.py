@@ -6,7 +6,7 @@ from typing import NamedTuple
 import gmpy2
 from gmpy2 import mpq
 
-from exgen.formula.numbers import NOUGHT, Number, rounded, ten
+from exgen.formula.numbers import EXACT_ZERO, Number, rounded, ten
 from exgen.variant.answer import Answer
 from exgen.variant.rounding_error import HALF_DIGIT, Errors, in_figures
 
@@ -115,7 +115,7 @@ def _rooms(answer: Answer, errors: list[Number], figures: int, tight: bool) -> l
 def _room(exact: Number, key: Number, places: int, error: Number, figures: int, tight: bool) -> Number:
     unit = ten(-places)
     if not error:
-        return unit / 2 if exact != key else NOUGHT
+        return unit / 2 if exact != key else EXACT_ZERO
     reach = (abs(exact - key) + in_figures(error, figures)) / unit
     # A unit in the last place is forgiven, unless the answer has so few digits that it is a different answer.
     if reach < 0.5 and (tight or abs(key) < 100 * unit):

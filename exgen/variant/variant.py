@@ -15,7 +15,7 @@ from exgen.question.schema import Check
 from exgen.variant.answer import Answer
 from exgen.variant.precision import Precision as Precision
 from exgen.variant.precision import with_ranges
-from exgen.variant.working import Working, beside_fractions, carry, irrational_givens
+from exgen.variant.working import WorkedValues, beside_fractions, carry, irrational_givens
 
 
 class Unmet(ExgenError):
@@ -27,7 +27,7 @@ class Variant:
     plan: Plan
     values: Values  # the true value of every given and every line that the answers need
     answers: list[Answer]
-    working: Working
+    working: WorkedValues
     figures: int  # significant figures that the student is told to keep; 0 if the question names none
     hidden: list[tuple[str, int]]  # the mistakes that these numbers can't show, each with its part
     checks: list[tuple[Check, bool]]  # the author's checks that apply, and whether each held

@@ -35,7 +35,7 @@ _ATTEMPTS = [(guard, False) for guard in range(7)] + [(guard, True) for guard in
 _SMALL, _NEAR_ONE, _HUGE = ten(-1), 1 - ten(-3), ten(18)
 
 
-class Result(NamedTuple):
+class LineResult(NamedTuple):
     """How one line's value is printed."""
 
     places: int | None  # None for an exact value that is printed in full
@@ -44,10 +44,10 @@ class Result(NamedTuple):
 
 
 @dataclass
-class Working:
+class WorkedValues:
     values: Values  # as printed
     guard: int = 0
-    results: dict[str, Result] = field(default_factory=dict)
+    results: dict[str, LineResult] = field(default_factory=dict)
     closed: dict[str, Node] = field(default_factory=dict)  # irrational values that are kept exact
     fractions: set[str] = field(default_factory=set)  # exact values that print as 1/4 rather than 0.25
 
@@ -63,7 +63,7 @@ class Working:
 
 def carry(
     lines: list[Line], exact: list[Line], truth: Values, answers: list[Answer], least_guard: int = 0
-) -> Working:
+) -> WorkedValues:
     """The `exact` lines are never rounded. `truth` has every line's true value."""
     start = _exactly(exact, truth)
     lines = [line for line in lines if line.key not in start.results]
@@ -77,7 +77,7 @@ def carry(
     for guard, fractions in _ATTEMPTS:
         if guard < least_guard:
             continue
-        working = Working(dict(start.values), guard, dict(start.results), start.closed, start.fractions)
+        working = WorkedValues(dict(start.values), guard, dict(start.results), start.closed, start.fractions)
         try:
             _work(working, lines, base + guard, fractions, asked, reused)
         except DomainError:  # such as 1 − ŷ rounded away to nothing
@@ -90,7 +90,7 @@ def carry(
 
 
 def _work(
-    working: Working,
+    working: WorkedValues,
     lines: list[Line],
     places: int,
     fractions: bool,
@@ -119,13 +119,13 @@ def _work(
                 and _is_simple(value, inputs, values, rational)
             )
         if whole or (fractions and type(value) is mpq and value.denominator < 10**15):
-            values[key], results[key] = value, Result(None, True, value != truth[key])
+            values[key], results[key] = value, LineResult(None, True, value != truth[key])
         else:
             kept = asked[key] if last else _places(value, places)
             kept = max(kept, asked.get(key, kept))
             values[key] = rounded(value, kept)
             equal = values[key] == value
-            results[key] = Result(kept, equal, values[key] != truth[key])
+            results[key] = LineResult(kept, equal, values[key] != truth[key])
 
 
 def _is_simple(fraction: Number, inputs: tuple[str, ...], values: Values, rational: bool) -> bool:
@@ -168,12 +168,12 @@ def beside_fractions(plan: Plan, values: Values) -> set[str]:
     return {key for key in keys if owner(key) in arrays and plan.model[owner(key)].role == "given"}
 
 
-def _exactly(lines: list[Line], truth: Values) -> Working:
-    working = Working(dict(truth))
+def _exactly(lines: list[Line], truth: Values) -> WorkedValues:
+    working = WorkedValues(dict(truth))
     computed = {line.key for line in lines}
     whole = all(truth[key].denominator == 1 for line in lines for key in line.inputs if key not in computed)
     for line in lines:
-        working.results[line.key] = Result(None, True, False)
+        working.results[line.key] = LineResult(None, True, False)
         if type(truth[line.key]) is not mpq:
             inputs = {
                 name(key): working.closed.get(key) or number(working.values[key]) for key in line.inputs

@@ -25,7 +25,7 @@ def part(prompt="Find it.", *, points=1, steps=("Work",), **more):
 def number(value, low=None, high=None, *, mistakes=None, credit=0.5, says="", **more):
     mistakes = mistakes or {}
     slips = tuple(
-        d.Slip(name, (str(wrong),), (says or f"You made {name}.",), credit)
+        d.MistakeNote(name, (str(wrong),), (says or f"You made {name}.",), credit)
         for name, wrong in mistakes.items()
     )
     accept = [low or value, high or value]

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from exgen.drawing import Box, Label, Line
+from exgen.drawing import Box, Label, Polyline
 from exgen.errors import ExgenError
 from exgen.figures.graph import Vertex, graph
 from tests.figures import cases
@@ -45,8 +45,8 @@ def read_edges(drawing, boxes):
         ]
         return next((name for name, box in boxes.items() if overlap(near, corners(box))), None)
 
-    wires, edges = [line for line in of(Line, drawing) if not line.arrow], []
-    for line in (line for line in of(Line, drawing) if line.arrow):
+    wires, edges = [line for line in of(Polyline, drawing) if not line.arrow], []
+    for line in (line for line in of(Polyline, drawing) if line.arrow):
         start = line.points[0]
         while not card_at(start):
             (start,) = (wire.points[0] for wire in wires if dist(wire.points[-1], start) < 0.01)
@@ -59,7 +59,7 @@ def assert_right(vertices, blank):
     assert_tidy(drawing, lines_avoid_labels=False)  # lines avoid the cards, which hold the labels
     boxes = cards(drawing, vertices)
     assert not any(overlap(corners(a), corners(b)) for a, b in combinations(boxes.values(), 2))
-    for line in of(Line, drawing):
+    for line in of(Polyline, drawing):
         points = path(line)
         xs, ys = zip(*points, strict=True)
         for box in boxes.values():

@@ -6,7 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from exgen.drawing import Circle, Label, Line
+from exgen.drawing import Circle, Label, Polyline
 from exgen.errors import ExgenError
 from exgen.figures.network import Layer, network, shows_weights
 from tests.figures import cases
@@ -29,7 +29,7 @@ def test_each_weight_is_nearest_to_its_own_edge(sizes):
         for target, row in zip(layer.labels, layer.weights, strict=True):
             for source, weight in zip(before.labels, row, strict=True):
                 centre = [sum(axis) / 4 for axis in zip(*corners(labels[weight]), strict=True)]
-                own, other, *_ = sorted(of(Line, drawing), key=lambda line: distance(line, centre))
+                own, other, *_ = sorted(of(Polyline, drawing), key=lambda line: distance(line, centre))
                 assert distance(other, centre) > 1.5 * distance(own, centre)
                 for end, name in zip(own.points, (source, target), strict=True):
                     assert dist(end, (labels[name].x, labels[name].y)) < 18
@@ -39,7 +39,7 @@ def test_a_large_network_has_every_edge_and_no_numbers():
     layers = cases.layers(4, 8, 8, 3)
     drawing = network(layers)
     assert not shows_weights(layers)
-    assert len(of(Line, drawing)) == 32 + 64 + 24
+    assert len(of(Polyline, drawing)) == 32 + 64 + 24
     assert "-0.25" not in {label.tex for label in of(Label, drawing)}
 
 
@@ -52,7 +52,7 @@ def test_a_large_network_has_every_edge_and_no_numbers():
 def test_any_network_is_tidy(sizes, number):
     drawing = network(cases.layers(*sizes, number=number))
     assert_tidy(drawing)
-    for line in of(Line, drawing):
+    for line in of(Polyline, drawing):
         (ax, ay), (bx, by) = line.points
         for unit in of(Circle, drawing):
             share = ((unit.x - ax) * (bx - ax) + (unit.y - ay) * (by - ay)) / dist(*line.points) ** 2

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exgen.drawing import Circle, Label, Line
+from exgen.drawing import Circle, Label, Polyline
 from exgen.errors import ExgenError
 from exgen.figures.plot import Curve, Mark, Panel, plot
 from exgen.figures.scales import ticks
@@ -18,7 +18,7 @@ def one(curve, *marks, **options):
 
 
 def strokes(drawing):
-    return [line for line in of(Line, drawing) if line.width == 1]
+    return [line for line in of(Polyline, drawing) if line.width == 1]
 
 
 def y_ticks(drawing):
@@ -68,7 +68,7 @@ def test_a_narrow_bump_keeps_its_peak():
 def test_a_mark_lies_on_its_curve_with_the_tangent_along_it():
     drawing = one(sampled("", lambda x: 3 * x + 1, -2, 2), Mark("A", 0.5, 2.5, 3))
     (curve,), (dot,) = strokes(drawing), of(Circle, drawing)
-    (tangent,) = (line for line in of(Line, drawing) if line.width > 1)
+    (tangent,) = (line for line in of(Polyline, drawing) if line.width > 1)
     assert len(curve.points) == 2
     assert all(distance(curve, point) < 0.6 for point in [(dot.x, dot.y), *tangent.points])
 

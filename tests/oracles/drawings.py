@@ -5,7 +5,7 @@ from math import ceil, cos, dist, radians, sin
 
 import msgspec
 
-from exgen.drawing import Box, Circle, Drawing, Label, Line
+from exgen.drawing import Box, Circle, Drawing, Label, Polyline
 from exgen.figures.measure import measure
 
 
@@ -72,14 +72,14 @@ def assert_tidy(drawing, lines_avoid_labels=True):
     labels = of(Label, drawing)
     assert all(label.size >= 8 and label.tex for label in labels)
     points = [p for shape in of((Label, Box), drawing) for p in corners(shape)]
-    points += [p for line in of(Line, drawing) for p in path(line)]
+    points += [p for line in of(Polyline, drawing) for p in path(line)]
     points += [(c.x + r, c.y + r) for c in of(Circle, drawing) for r in (-c.radius, c.radius)]
     for x, y in points:
         assert -0.01 <= x <= drawing.width + 0.01 and -0.01 <= y <= drawing.height + 0.01
     boxes = [(label, corners(label)) for label in labels]
     for (first, one), (second, two) in combinations(boxes, 2):
         assert not overlap(one, two), (first, second)
-    for line in of(Line, drawing) if lines_avoid_labels else ():
+    for line in of(Polyline, drawing) if lines_avoid_labels else ():
         xs, ys = zip(*path(line), strict=True)
         bounds = [
             (min(xs) - 1, min(ys)),

@@ -1,7 +1,7 @@
 """Documents that exercise every block, and the widest things that must still fit."""
 
 from exgen import document as d
-from exgen.drawing import Drawing, Label, Line
+from exgen.drawing import Drawing, Label, Polyline
 from exgen.markup import vocabulary as v
 from exgen.markup.maths import COMMANDS
 from exgen.markup.prose import parse_prose, parse_text
@@ -52,7 +52,7 @@ def logistic(w="1.5", z="-2.5", p="0.07586", label="Example A"):
         ),
         t("Give four decimal places."),
     )
-    slip = d.Slip("sign", t("$0.9241$"), t("Subtracting the wrong way round flips the sign."))
+    slip = d.MistakeNote("sign", t("$0.9241$"), t("Subtracting the wrong way round flips the sign."))
     parts = (
         d.PartSolution(
             "a", (d.Working(steps),), t("$-0.9241$"), t("Accept $-0.9243$ to $-0.9239$."), (slip,)
@@ -79,7 +79,7 @@ $$L = \frac{1}{n}\sum_{i=1}^{n} \left(y_i - \hat{y}_i\right)^2 \,\text{°C²}$$
 """
 PAGE = d.Page("Losses", (*parse_prose(PROSE), logistic()), "Worked examples")
 FIGURE = d.Figure(
-    Drawing(200, 80, (Line(((0, 80), (200, 0))), Label(40, 20, r"\hat{y} = 0.75"))),
+    Drawing(200, 80, (Polyline(((0, 80), (200, 0))), Label(40, 20, r"\hat{y} = 0.75"))),
     "A rising line",
     t("The loss"),
 )

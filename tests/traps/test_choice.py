@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from exgen.traps import pose
 from exgen.traps.guessing import guessability, offered
-from exgen.traps.posed_part import Dice
+from exgen.traps.posed_part import SeededRandom
 from tests.support import LOGISTIC, flat, question
 from tests.traps import samples as s
 
@@ -45,7 +45,9 @@ from tests.traps import samples as s
 )
 def test_no_rule_of_thumb_pays(source, kind, cell):
     variants = [s.stream(source, kind, cell)[slot] for slot in range(1000)]
-    scores = guessability([offered(mine, mine.answers[0], Dice(slot)) for slot, mine in enumerate(variants)])
+    scores = guessability(
+        [offered(mine, mine.answers[0], SeededRandom(slot)) for slot, mine in enumerate(variants)]
+    )
     assert {"largest", "smallest magnitude", "middle", "one of a ± pair", "letter D"} <= scores.keys()
     assert {name: score for name, score in scores.items() if abs(score) > 0.1} == {}
 

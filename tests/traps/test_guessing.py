@@ -3,7 +3,7 @@ import pytest
 from gmpy2 import mpq
 
 from exgen.traps.guessing import Offered, guessability, offered
-from exgen.traps.posed_part import Dice
+from exgen.traps.posed_part import SeededRandom
 from tests.traps import samples as s
 
 
@@ -15,7 +15,7 @@ def asked(options, correct):
 def test_the_options_measured_are_those_printed(source, kind):
     for slot, mine in enumerate(s.posed(source, "choice", 20, kind)):
         variant, (printed,) = s.stream(source, kind)[slot], mine.data["answers"]
-        paper = offered(variant, variant.answers[0], Dice(f"7:{slot}", 0, "choice"))
+        paper = offered(variant, variant.answers[0], SeededRandom(f"7:{slot}", 0, "choice"))
         assert paper.correct == printed["correct"]
         assert paper.options == [list(map(mpq, np.ravel(option).tolist())) for option in printed["options"]]
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from exgen.exam.file.entries import Source
+from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.issuing.assigning import Assigner, Seed
 from exgen.exam.issuing.history import Past
 from exgen.exam.issuing.issued_question import issuable, pilot, pose_source
 from exgen.exam.issuing.kept_numbers import givens_of
 from exgen.exam.issuing.number_sets import NumberSets, narrow_parts, shown_numbers
 from exgen.exam.issuing.samples import practice_sets, stream_of
-from exgen.exam.issuing.variant_store import Place, write
-from exgen.exam.paper.space import Need, needs
+from exgen.exam.issuing.variant_store import StoreAddress, write
+from exgen.exam.paper.space import SpaceNeeded, needs
 from exgen.exam.record.issued import Givens, IssuedGiven
-from exgen.exam.record.recipients import Holder
+from exgen.exam.record.recipients import Recipient
 from exgen.exam.record.store import Record
 from exgen.narrate.solution import Posed
-from exgen.traps.posing import pieces_of, with_pieces
+from exgen.traps.posing import posed_parts_of, with_posed_parts
 from exgen.variant.variant import Variant
 from exgen.variant.variety import answers_by_part, commonest_share
 
@@ -26,27 +26,27 @@ _FEWEST_TO_COMPARE = 10  # papers; among fewer, equal answers may be chance
 
 
 class Drawn(NamedTuple):
-    places: dict[int, Place]  # by slot
-    needs: list[Need]
+    places: dict[int, StoreAddress]  # by slot
+    needs: list[SpaceNeeded]
     distinct: int
-    outside: list[Holder]  # whose kept numbers no longer meet the question's conditions
+    outside: list[Recipient]  # whose kept numbers no longer meet the question's conditions
     shared: list[str]  # the labels of the parts whose answer is the same on every paper
 
 
 class Practice(NamedTuple):
-    places: list[Place]
+    places: list[StoreAddress]
     givens: list[dict[str, IssuedGiven]]
     exposed: list[str]  # the labels of the parts that have too few sets of numbers to keep from the papers
 
 
 @dataclass(frozen=True)
-class Drawing:
+class QuestionJob:
     exam: str
     seed: Seed
     record: Record
     paged: bool
 
-    def papers(self, source: Source, holders: Sequence[Holder], past: Past, file: Path) -> Drawn:
+    def papers(self, source: ExamQuestion, holders: Sequence[Recipient], past: Past, file: Path) -> Drawn:
         assigner = Assigner(source, self.seed, past, self.exam)
         key, numbers = assigner.stream.key, assigner.assign(holders)
         slots = [holder.slot for holder in holders]
@@ -62,7 +62,7 @@ class Drawing:
             shared=_shared_parts(list(variants.values())),
         )
 
-    def practice(self, source: Source, count: int, on_papers: Sequence[Givens], file: Path) -> Practice:
+    def practice(self, source: ExamQuestion, count: int, on_papers: Sequence[Givens], file: Path) -> Practice:
         stream = stream_of(source, self.seed.value)
         variants = [one for one in practice_sets(stream, NumberSets(on_papers), count) if _computes(one)]
         posed = (
@@ -80,8 +80,8 @@ def _computes(variant: Variant) -> bool:
 
 def _computed_parts(posed: Posed) -> Posed:
     """Other numbers do not change the answer to a conceptual part, so practising it would give the paper's away."""
-    return with_pieces(
-        posed, [piece for piece in pieces_of(posed) if piece.scheme.answers[0].kind != "concept"]
+    return with_posed_parts(
+        posed, [piece for piece in posed_parts_of(posed) if piece.scheme.answers[0].kind != "concept"]
     )
 
 

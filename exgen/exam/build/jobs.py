@@ -14,15 +14,15 @@ from exgen.exam.issuing.changes import KeyChange, key_changes
 from exgen.exam.issuing.correcting import correct_paper
 from exgen.exam.issuing.history import Current
 from exgen.exam.issuing.matching import Revision
-from exgen.exam.issuing.variant_store import Place, Spooled, Variants, read
+from exgen.exam.issuing.variant_store import StoreAddress, StoredQuestion, StoredVariants, read
 from exgen.exam.paper.answer_table import Answers, answers_of, write_workbook
-from exgen.exam.paper.documents import Front, Item, Key, Paper, with_code
+from exgen.exam.paper.documents import Cover, Key, Paper, PaperItem, with_code
 from exgen.exam.paper.merging import Cut, merge
-from exgen.exam.paper.printing import Files, Printer
-from exgen.exam.paper.space import Need
+from exgen.exam.paper.printing import Files, PaperPrinter
+from exgen.exam.paper.space import SpaceNeeded
 from exgen.exam.record.issued import FORMAT, IssuedPaper
-from exgen.exam.record.recipients import Holder
-from exgen.exam.record.slots import Issue
+from exgen.exam.record.recipients import Recipient
+from exgen.exam.record.slots import RecipientHistory
 from exgen.exam.record.store import Record
 from exgen.render.layouts import words
 
@@ -33,21 +33,21 @@ _TABLE_CELLS = 2500  # in one run of Typst, which takes about 40 kB for each
 class Seat(NamedTuple):
     """All that makes one paper."""
 
-    holder: Holder
+    holder: Recipient
     stem: str
     seed: str  # that its questions were dealt with
-    places: list[Place]
+    places: list[StoreAddress]
     openings: list[tuple[str, tuple[Block, ...]]]  # the heading and text of the section that a question opens
-    room: list[list[Need]]
-    before: Issue  # the holder's earlier papers
+    room: list[list[SpaceNeeded]]
+    before: RecipientHistory  # the holder's earlier papers
 
 
-class Written(NamedTuple):
+class WrittenFiles(NamedTuple):
     formats: dict[str, str]  # by file
     notes: tuple[str, ...] = ()
 
 
-class Printed(NamedTuple):
+class WrittenPaper(NamedTuple):
     answers: Answers
     points: float
     digest: str  # of the key
@@ -60,14 +60,14 @@ class Printed(NamedTuple):
 
 
 def make_paper(
-    front: Front,
-    holder: Holder,
+    front: Cover,
+    holder: Recipient,
     problems: Sequence[Problem],
     openings: Sequence[tuple[str, tuple[Block, ...]]],
     look: str,
 ) -> Paper:
     items = (
-        Item(number, problem, *opening)
+        PaperItem(number, problem, *opening)
         for number, (problem, opening) in enumerate(zip(problems, openings, strict=True), 1)
     )
     return with_code(
@@ -76,16 +76,16 @@ def make_paper(
 
 
 @dataclass(frozen=True)
-class Job:
-    front: Front
-    printers: tuple[Printer, ...]
+class PaperJob:
+    front: Cover
+    printers: tuple[PaperPrinter, ...]
     layouts: Path | None
     look: str  # a digest of what shapes a paper but is not in its documents
     record: Record
     root: Path
     scratch: Path
 
-    def papers(self, current: Mapping[Revision, Current], seats: Sequence[Seat]) -> list[Printed]:
+    def papers(self, current: Mapping[Revision, Current], seats: Sequence[Seat]) -> list[WrittenPaper]:
         return [self._paper(seat, current) for seat in seats]
 
     def correct(
@@ -108,9 +108,9 @@ class Job:
                     self.record.draft(papers[code])
         return papers, changes
 
-    def _paper(self, seat: Seat, current: Mapping[Revision, Current]) -> Printed:
+    def _paper(self, seat: Seat, current: Mapping[Revision, Current]) -> WrittenPaper:
         holder, stem = seat.holder, seat.stem
-        mine = list(read(seat.places, Spooled))
+        mine = list(read(seat.places, StoredQuestion))
         paper = make_paper(self.front, holder, [one.problem for one in mine], seat.openings, self.look)
         key, data = Key(paper, tuple(one.solution for one in mine)), [one.data for one in mine]
         questions, markings = tuple(one.question for one in mine), tuple(one.marking for one in mine)
@@ -142,7 +142,7 @@ class Job:
         answers = Answers(
             holder, paper.code, answers_of(key, data, words(self.layouts)) if self.printers else {}
         )
-        return Printed(
+        return WrittenPaper(
             answers=answers,
             points=paper.points,
             digest=sha256(msgspec.json.encode(key)).hexdigest(),
@@ -160,39 +160,41 @@ class Job:
             (self.root / folder / name).write_bytes(content)
         return {f"{folder}/{name}": format for name in files}
 
-    def logo(self, printer: Printer) -> Written:
+    def logo(self, printer: PaperPrinter) -> WrittenFiles:
         """For the formats that refer to it by name."""
         files = {printer.logo.name: printer.logo.data} if printer.logo else {}
-        return Written(self._write("student", files, printer.format))
+        return WrittenFiles(self._write("student", files, printer.format))
 
-    def template(self, printer: Printer, seat: Seat) -> Written:
-        problems = [one.problem for one in read(seat.places, Spooled)]
+    def template(self, printer: PaperPrinter, seat: Seat) -> WrittenFiles:
+        problems = [one.problem for one in read(seat.places, StoredQuestion)]
         paper = msgspec.structs.replace(
-            make_paper(self.front, Holder(""), problems, seat.openings, ""), code=""
+            make_paper(self.front, Recipient(""), problems, seat.openings, ""), code=""
         )
         files = printer.paper(paper, seat.room, "gradescope-template", blank=True)
-        return Written(self._write("staff", files, printer.format))
+        return WrittenFiles(self._write("staff", files, printer.format))
 
-    def merged(self, name: str, folder: str, stems: Sequence[str], cut: Cut) -> Written:
+    def merged(self, name: str, folder: str, stems: Sequence[str], cut: Cut) -> WrittenFiles:
         merge([self.root / folder / f"{stem}.pdf" for stem in stems], self.root / name, self.front.title, cut)
-        return Written({name: "pdf"})
+        return WrittenFiles({name: "pdf"})
 
-    def answers(self, printer: Printer, rows: Sequence[Answers]) -> Written:
+    def answers(self, printer: PaperPrinter, rows: Sequence[Answers]) -> WrittenFiles:
         most = max(_TABLE_CELLS // (len(rows[0].by_part) + 2), 1)
         if printer.format != "pdf" or len(rows) <= most:
-            return Written(self._write("staff", printer.answers(self.front, rows, "answers"), printer.format))
+            return WrittenFiles(
+                self._write("staff", printer.answers(self.front, rows, "answers"), printer.format)
+            )
         most = max(most // 4, 1)  # Typst keeps its last few runs in memory too
         pieces = {self.scratch / f"answers-{at}.pdf": at for at in range(0, len(rows), most)}
         for path, at in pieces.items():
             path.write_bytes(printer.answers(self.front, rows[at : at + most], "answers")["answers.pdf"])
         merge(list(pieces), self.root / "staff/answers.pdf", self.front.title)
-        return Written({"staff/answers.pdf": "pdf"})
+        return WrittenFiles({"staff/answers.pdf": "pdf"})
 
-    def workbook(self, rows: Sequence[Answers]) -> Written:
+    def workbook(self, rows: Sequence[Answers]) -> WrittenFiles:
         write_workbook(rows, words(self.layouts), self.root / "staff/answers.xlsx")
-        return Written({"staff/answers.xlsx": "xlsx"})
+        return WrittenFiles({"staff/answers.xlsx": "xlsx"})
 
-    def json(self, slots: Sequence[int]) -> Written:
+    def json(self, slots: Sequence[int]) -> WrittenFiles:
         with (self.root / "staff/exam.json").open("wb") as file:
             file.write(b'{"papers": [')
             for place, slot in enumerate(slots):
@@ -200,23 +202,23 @@ class Job:
                 with (self.scratch / f"{slot}.json").open("rb") as entry:
                     shutil.copyfileobj(entry, file)
             file.write(b"\n]}\n")
-        return Written({"staff/exam.json": "json"})
+        return WrittenFiles({"staff/exam.json": "json"})
 
-    def export(self, format: str, groups: Sequence[tuple[str, list[Place], int]]) -> Written:
+    def export(self, format: str, groups: Sequence[tuple[str, list[StoreAddress], int]]) -> WrittenFiles:
         from exgen.export import Pool, export
 
         title, comma = self.front.title, self.front.decimal_comma
-        pools = [Pool(name, Variants(places), pick) for name, places, pick in groups]
+        pools = [Pool(name, StoredVariants(places), pick) for name, places, pick in groups]
         if format == "practice":
             from exgen.practice import practice_page
 
-            return Written(
+            return WrittenFiles(
                 self._write(
                     "staff", {"practice.html": practice_page(title, pools, comma, self.layouts)}, format
                 )
             )
         made = export("moodle" if format == "moodle" else "canvas", title, pools, comma, self.layouts)
-        return Written(self._write("staff", made.files, format), made.notes)
+        return WrittenFiles(self._write("staff", made.files, format), made.notes)
 
 
 def _marked_otherwise(paper: IssuedPaper, earlier: Iterable[IssuedPaper]) -> list[IssuedPaper]:
@@ -225,5 +227,5 @@ def _marked_otherwise(paper: IssuedPaper, earlier: Iterable[IssuedPaper]) -> lis
     return [old for old in others if old.numbers() == paper.numbers() and old.marks() != paper.marks()]
 
 
-def edition(printed: Sequence[Printed]) -> str:
+def edition(printed: Sequence[WrittenPaper]) -> str:
     return sha256(" ".join(one.digest for one in printed).encode()).hexdigest()

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from exgen.english import counted
 from exgen.exam.build.drawing import Drawn, Practice
-from exgen.exam.build.jobs import EARLIER_KEYS, Printed
+from exgen.exam.build.jobs import EARLIER_KEYS, WrittenPaper
 from exgen.exam.build.output_folder import EXPORTS
-from exgen.exam.file.entries import Source
+from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.file.load import Exam
 
 
-def about_numbers(drawn: Mapping[Source, Drawn]) -> Iterator[str]:
+def about_numbers(drawn: Mapping[ExamQuestion, Drawn]) -> Iterator[str]:
     for source, mine in drawn.items():
         if mine.distinct < len(mine.places):
             yield (
@@ -38,7 +38,7 @@ def about_seed(seed: object, issued_with: Sequence[str]) -> Iterator[str]:
         )
 
 
-def about_practice(practice: Mapping[Source, Practice], wanted: int) -> Iterator[str]:
+def about_practice(practice: Mapping[ExamQuestion, Practice], wanted: int) -> Iterator[str]:
     for source, mine in practice.items():
         if len(mine.places) < wanted:
             has = f"only {counted(len(mine.places), 'set')} there" if mine.places else "none there"
@@ -67,11 +67,11 @@ def about_exports(exam: Exam, formats: Sequence[str]) -> Iterator[str]:
         yield f"An export holds only the questions. Paste the exam's {' and '.join(lost)} in by hand."
 
 
-def about_papers(printed: Sequence[Printed]) -> Iterator[str]:
+def about_papers(printed: Sequence[WrittenPaper]) -> Iterator[str]:
     whose: dict[str, list[str]] = {}
     for one in printed:
         for format in one.unprintable:
-            whose.setdefault(format, []).append(f"{one.answers.holder}, code {one.answers.code}")
+            whose.setdefault(format, []).append(f"{one.answers.recipient}, code {one.answers.code}")
     for format, names in whose.items():
         remedy = (
             "pdflatex sets only Latin letters; use pdf."

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from exgen.exam.build.jobs import make_paper
 from exgen.exam.build.request import look
 from exgen.exam.file.dealing import deal
-from exgen.exam.file.entries import Source
+from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.file.load import Exam
 from exgen.exam.issuing.history import History, Stored, read_stored
 from exgen.exam.issuing.issued_question import pilot, pose_source
 from exgen.exam.issuing.number_sets import NumberSets
 from exgen.exam.issuing.samples import UNSEEDED, samples, stream_of
 from exgen.exam.paper.documents import Key
-from exgen.exam.paper.printing import Printer
-from exgen.exam.paper.space import Need, largest, needs
-from exgen.exam.record.recipients import Holder
-from exgen.exam.record.slots import State
+from exgen.exam.paper.printing import PaperPrinter
+from exgen.exam.paper.space import SpaceNeeded, largest, needs
+from exgen.exam.record.recipients import Recipient
+from exgen.exam.record.slots import RecordIndex
 from exgen.exam.record.store import Record
 
 _NO_SLOT = -1  # so that its code is no real paper's, even where all the numbers are fixed
@@ -36,13 +36,13 @@ class Preview(_Files):
     notes: Sequence[str] = ()
 
 
-def preview(exam: Exam, state: State, version: int, format: str, layouts: Path | None) -> Preview:
+def preview(exam: Exam, state: RecordIndex, version: int, format: str, layouts: Path | None) -> Preview:
     record, file, slot = Record(exam.path), str(exam.path), version - 1
     seed = (state.seed or UNSEEDED) if exam.content.seed is None else exam.content.seed
     history = History(exam.path, state, _stored(exam.path, _stamp(record)), exam.sources)
     streams = {source: stream_of(source, seed) for source in exam.sources}
 
-    def room(source: Source) -> list[Need]:
+    def room(source: ExamQuestion) -> list[SpaceNeeded]:
         stream = streams[source]
         return needs(pilot(source, stream.__getitem__, stream.key, file), source.space)
 
@@ -55,9 +55,9 @@ def preview(exam: Exam, state: State, version: int, format: str, layouts: Path |
         if not set_aside:
             too_few.append(str(number))
     openings = [dealt.opening for dealt in hand]
-    holder = Holder("", version=version, slot=_NO_SLOT)
+    holder = Recipient("", version=version, slot=_NO_SLOT)
     paper = make_paper(exam.front, holder, [one.problem for one in posed], openings, look(exam, layouts))
-    printer = Printer(format, layouts, exam.logo)
+    printer = PaperPrinter(format, layouts, exam.logo)
     rooms = [largest(list(map(room, dealt.group.sources))) for dealt in hand]
     paper_files = printer.paper(paper, rooms, "paper")
     key_files = printer.key(Key(paper, tuple(one.solution for one in posed)), "key")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from exgen.english import counted
 from exgen.exam.issuing.changes import ANSWERS, POINTS, KeyChange
-from exgen.exam.record.recipients import Holder
+from exgen.exam.record.recipients import Recipient
 
 _MOST_NAMES = 20
 _ALL_BUT = 4  # "all but" is said where over so many times more are meant than are not
@@ -23,7 +23,7 @@ class Issued(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Report:
+class BuildReport:
     """The lists of text name students and versions, and compare their papers with those of the last build."""
 
     out: Path
@@ -90,7 +90,7 @@ class Report:
 
     def _who(self, names: Sequence[str]) -> str:
         """Those who are meant, or the few who are not."""
-        everyone = [str(Holder(one.student_id or "", one.name, one.version or 0)) for one in self.papers]
+        everyone = [str(Recipient(one.student_id or "", one.name, one.version or 0)) for one in self.papers]
         meant, in_build = set(names), set(everyone)
         others = [name for name in everyone if name not in meant]
         if len(meant & in_build) <= max(len(others) * _ALL_BUT, 1):

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from exgen.exam.build.output_folder import EXPORTS
 from exgen.exam.file.load import Exam
-from exgen.exam.record.recipients import Holder
+from exgen.exam.record.recipients import Recipient
 
 
 @dataclass(frozen=True, kw_only=True)
-class Order:
-    holders: Sequence[Holder]  # none for a practice page alone
-    redrawn: Sequence[Holder]
+class BuildRequest:
+    holders: Sequence[Recipient]  # none for a practice page alone
+    redrawn: Sequence[Recipient]
     formats: Sequence[str]
     practice_sets: int
     out: Path

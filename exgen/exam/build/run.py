@@ -9,14 +9,14 @@ from tempfile import TemporaryDirectory
 
 from exgen.errors import ExgenError
 from exgen.exam.build import notes, stages
-from exgen.exam.build.jobs import Job, edition
+from exgen.exam.build.jobs import PaperJob, edition
 from exgen.exam.build.output_folder import Contents, Folder
-from exgen.exam.build.report import Issued, Report
-from exgen.exam.build.request import Order, look
+from exgen.exam.build.report import BuildReport, Issued
+from exgen.exam.build.request import BuildRequest, look
 from exgen.exam.build.seating import Seating, seating
-from exgen.exam.file.entries import Source
+from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.file.load import Exam
-from exgen.exam.paper.printing import Printer
+from exgen.exam.paper.printing import PaperPrinter
 from exgen.exam.record import slots
 from exgen.exam.record.issued import Givens, digest
 from exgen.exam.record.locks import file_errors
@@ -27,10 +27,10 @@ from exgen.render.layouts import preload
 from exgen.workers import Progress, workers
 
 
-def build(exam: Exam, order: Order, progress: Progress | None) -> Report:
+def build(exam: Exam, order: BuildRequest, progress: Progress | None) -> BuildReport:
     record, folder = Record(exam.path), Folder(order.out, exam.path)
     printers = tuple(
-        Printer(format, order.layouts, exam.logo) for format in order.formats if format in WRITERS
+        PaperPrinter(format, order.layouts, exam.logo) for format in order.formats if format in WRITERS
     )
     with file_errors(order.out), ExitStack() as stack:
         before = folder.manifest().edition
@@ -44,7 +44,9 @@ def build(exam: Exam, order: Order, progress: Progress | None) -> Report:
         with workers(order.processes, progress, partial(_prepare, exam, printers)) as pool:
             questions = stages.draw(exam, order, seated, record, scratch, pool)
             new = stack.enter_context(folder.building())
-            job = Job(exam.front, printers, order.layouts, look(exam, order.layouts), record, new, scratch)
+            job = PaperJob(
+                exam.front, printers, order.layouts, look(exam, order.layouts), record, new, scratch
+            )
             output = stages.write(exam, _with_json(order, folder), seated, state, questions, job, pool)
         if len(set(output.codes.values())) < len(output.codes):
             raise ExgenError("two papers have the same code, against great odds", "Change the title.")
@@ -64,8 +66,8 @@ def build(exam: Exam, order: Order, progress: Progress | None) -> Report:
         folder_notes = folder.publish(Contents(output.formats, papers, recipes))
         turnover = slots.Turnover() if order.only_exports else slots.hand_out(state, output.codes)
         record.save(state)
-    renumbered = {one.answers.holder for one in output.printed if one.renumbered}
-    return Report(
+    renumbered = {one.answers.recipient for one in output.printed if one.renumbered}
+    return BuildReport(
         out=order.out,
         record=record.folder,
         papers=[
@@ -95,7 +97,7 @@ def build(exam: Exam, order: Order, progress: Progress | None) -> Report:
     )
 
 
-def _with_json(order: Order, folder: Folder) -> Sequence[str]:
+def _with_json(order: BuildRequest, folder: Folder) -> Sequence[str]:
     """Every build writes exam.json, unless the one there describes papers that this build leaves as they are."""
     built = set(folder.manifest().formats.values())
     describes_others = not built.isdisjoint(WRITERS) or ("json" in built and not order.holders)
@@ -103,11 +105,11 @@ def _with_json(order: Order, folder: Folder) -> Sequence[str]:
 
 
 def _commit(
-    exam: Exam, seated: Seating, questions: stages.Questions, record: Record, state: slots.State
+    exam: Exam, seated: Seating, questions: stages.Questions, record: Record, state: slots.RecordIndex
 ) -> None:
     if seated.hands:
         slots.keep_default_cells(state, exam.sources)
-    practised: list[tuple[Source, Sequence[Givens]]] = [
+    practised: list[tuple[ExamQuestion, Sequence[Givens]]] = [
         (source, seated.history.practice(source.question)) for source in exam.sources
     ]
     practised += ((source, mine.givens) for source, mine in questions.practice.items())
@@ -119,7 +121,7 @@ def _commit(
     record.commit(state, {question.digest: question.source for question in used})
 
 
-def _prepare(exam: Exam, printers: Sequence[Printer]) -> None:
+def _prepare(exam: Exam, printers: Sequence[PaperPrinter]) -> None:
     if any("grad(" in source.question.source for source in exam.sources):
         import_module("exgen.plan.algebra")
     for printer in printers:

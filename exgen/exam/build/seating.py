@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from exgen.exam.build.request import Order
+from exgen.exam.build.request import BuildRequest
 from exgen.exam.file.dealing import Dealt, deal
 from exgen.exam.file.load import Exam
 from exgen.exam.issuing.assigning import Seed
 from exgen.exam.issuing.history import History, read_stored
 from exgen.exam.record import slots
 from exgen.exam.record.issued import FORMAT
-from exgen.exam.record.recipients import Holder
+from exgen.exam.record.recipients import Recipient
 from exgen.exam.record.store import Record
 
 
 class Hand(NamedTuple):
-    holder: Holder
+    holder: Recipient
     seed: str  # the one that the holder's slot was first dealt with
     questions: list[Dealt]
 
@@ -27,7 +27,7 @@ class Seating(NamedTuple):
     not_found: Sequence[str]  # the codes of the papers that a migration could not wholly match
 
 
-def seating(exam: Exam, order: Order, record: Record, state: slots.State) -> Seating:
+def seating(exam: Exam, order: BuildRequest, record: Record, state: slots.RecordIndex) -> Seating:
     """Gives out slots in the `state`, and first migrates a record of an earlier format."""
     in_file = exam.content.seed
     seed = Seed(slots.secret_seed(state), secret=True) if in_file is None else Seed(in_file, secret=False)

@@ -6,20 +6,20 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from exgen.errors import ExgenError
-from exgen.exam.build.drawing import Drawing, Drawn, Practice
-from exgen.exam.build.jobs import Job, Printed, Seat, Written
+from exgen.exam.build.drawing import Drawn, Practice, QuestionJob
+from exgen.exam.build.jobs import PaperJob, Seat, WrittenFiles, WrittenPaper
 from exgen.exam.build.output_folder import EXPORTS
-from exgen.exam.build.request import Order
+from exgen.exam.build.request import BuildRequest
 from exgen.exam.build.seating import Seating
-from exgen.exam.file.entries import Source
+from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.file.load import Exam
 from exgen.exam.issuing.changes import KeyChange
-from exgen.exam.issuing.variant_store import Place, Spooled, read
+from exgen.exam.issuing.variant_store import StoreAddress, StoredQuestion, read
 from exgen.exam.paper.merging import duplex, front_matter
 from exgen.exam.paper.printing import PAGED
 from exgen.exam.paper.space import largest
-from exgen.exam.record.recipients import MERGED, Holder, holder_of, stems
-from exgen.exam.record.slots import State
+from exgen.exam.record.recipients import MERGED, Recipient, holder_of, stems
+from exgen.exam.record.slots import RecordIndex
 from exgen.exam.record.store import Record
 from exgen.workers import Workers
 
@@ -32,19 +32,19 @@ _BATCH = 4  # papers in one task
 class Questions(NamedTuple):
     """Each question, posed for the papers and for the practice page."""
 
-    papers: dict[Source, Drawn]
-    practice: dict[Source, Practice]
+    papers: dict[ExamQuestion, Drawn]
+    practice: dict[ExamQuestion, Practice]
 
 
 class Output(NamedTuple):
     seats: list[Seat]
-    printed: list[Printed]  # one for each seat
+    printed: list[WrittenPaper]  # one for each seat
     corrections: dict[str, set[KeyChange]]  # by the name of the holder
-    gathered: list[Written]
+    gathered: list[WrittenFiles]
 
     @property
-    def codes(self) -> dict[Holder, str]:
-        return {one.answers.holder: one.answers.code for one in self.printed}
+    def codes(self) -> dict[Recipient, str]:
+        return {one.answers.recipient: one.answers.code for one in self.printed}
 
     @property
     def formats(self) -> dict[str, str]:
@@ -54,11 +54,13 @@ class Output(NamedTuple):
 
 
 def draw(
-    exam: Exam, order: Order, seating: Seating, record: Record, scratch: Path, pool: Workers
+    exam: Exam, order: BuildRequest, seating: Seating, record: Record, scratch: Path, pool: Workers
 ) -> Questions:
     """A question that nobody got is still checked."""
-    drawing = Drawing(str(exam.path), seating.seed, record, any(format in PAGED for format in order.formats))
-    holders: dict[Source, list[Holder]] = {source: [] for source in exam.sources}
+    drawing = QuestionJob(
+        str(exam.path), seating.seed, record, any(format in PAGED for format in order.formats)
+    )
+    holders: dict[ExamQuestion, list[Recipient]] = {source: [] for source in exam.sources}
     for hand in seating.hands:
         for dealt in hand.questions:
             holders[dealt.source].append(hand.holder)
@@ -70,7 +72,7 @@ def draw(
     if "practice" not in order.formats:
         return Questions(papers, {})
     just_drawn = {
-        source: [one.question.givens for one in read(drawn.places.values(), Spooled)]
+        source: [one.question.givens for one in read(drawn.places.values(), StoredQuestion)]
         for source, drawn in papers.items()
     }
     sets = []
@@ -94,9 +96,9 @@ def write(
     exam: Exam,
     formats: Sequence[str],
     seating: Seating,
-    state: State,
+    state: RecordIndex,
     questions: Questions,
-    job: Job,
+    job: PaperJob,
     pool: Workers,
 ) -> Output:
     """exam.json is written only if "json" is among the formats."""
@@ -106,7 +108,7 @@ def write(
     ]
     seats = _seats(exam, seating, state, questions.papers)
     printed = _in_batches(pool, "Writing papers", partial(job.papers, seating.history.current), seats)
-    corrections = {str(one.answers.holder): one.changes for one in printed}
+    corrections = {str(one.answers.recipient): one.changes for one in printed}
     corrections |= _correct_others(seating, state, job, pool)
     tasks = _gathering(exam, job, seats, printed)
     tasks += [partial(job.json, [seat.holder.slot for seat in seats])] if "json" in formats else []
@@ -116,7 +118,9 @@ def write(
     )
 
 
-def _correct_others(seating: Seating, state: State, job: Job, pool: Workers) -> dict[str, set[KeyChange]]:
+def _correct_others(
+    seating: Seating, state: RecordIndex, job: PaperJob, pool: Workers
+) -> dict[str, set[KeyChange]]:
     """The keys of those who are not in this build, such as a student who sat the exam and then left."""
     seated, outdated = {hand.holder.key for hand in seating.hands}, seating.history.outdated()
     others = {
@@ -132,7 +136,9 @@ def _correct_others(seating: Seating, state: State, job: Job, pool: Workers) -> 
     )
 
 
-def _seats(exam: Exam, seating: Seating, state: State, drawn: Mapping[Source, Drawn]) -> list[Seat]:
+def _seats(
+    exam: Exam, seating: Seating, state: RecordIndex, drawn: Mapping[ExamQuestion, Drawn]
+) -> list[Seat]:
     room = {group: largest([drawn[source].needs for source in group.sources]) for group in exam.groups}
     names = stems([hand.holder for hand in seating.hands])
     return [
@@ -149,7 +155,7 @@ def _seats(exam: Exam, seating: Seating, state: State, drawn: Mapping[Source, Dr
     ]
 
 
-def _pools(exam: Exam, questions: Questions, format: str) -> list[tuple[str, list[Place], int]]:
+def _pools(exam: Exam, questions: Questions, format: str) -> list[tuple[str, list[StoreAddress], int]]:
     """Each question's variants in the order of the papers, or of the practice sets."""
     if format == "practice":
         by_source = {source: dict(enumerate(mine.places)) for source, mine in questions.practice.items()}
@@ -173,10 +179,10 @@ def _in_batches(pool: Workers, stage: str, work: Callable[[list[T]], list[R]], i
 
 
 def _gathering(
-    exam: Exam, job: Job, seats: list[Seat], printed: list[Printed]
-) -> list[Callable[[], Written]]:
+    exam: Exam, job: PaperJob, seats: list[Seat], printed: list[WrittenPaper]
+) -> list[Callable[[], WrittenFiles]]:
     rows, names = [one.answers for one in printed], [seat.stem for seat in seats]
-    tasks: list[Callable[[], Written]] = []
+    tasks: list[Callable[[], WrittenFiles]] = []
     for printer in job.printers:
         tasks.append(partial(job.answers, printer, rows))
         if printer.format != "pdf":

@@ -10,7 +10,7 @@ from exgen.errors import ExgenError
 from exgen.plan.plan import Plan
 from exgen.question.load import Question
 from exgen.question.scenario import Options, Scenario
-from exgen.variant.stream import Source
+from exgen.variant.stream import SettingStream
 from exgen.variant.variety import answers_by_part, commonest_share, is_shared
 
 _SAMPLE = 24  # variants, over all the settings
@@ -71,7 +71,7 @@ def _sameness(case: _Case) -> _Sameness | None:
     """None if the cell has no numeric parts, or no numbers to draw."""
     try:
         plans = [Plan(Scenario(case.question, mine, setting)) for setting, mine in case.options.items()]
-        sources = [Source(plan, "default cell") for plan in plans]
+        sources = [SettingStream(plan, "default cell") for plan in plans]
         variants = [source[slot] for source in sources for slot in range(-(-_SAMPLE // len(sources)))]
     except ExgenError:
         return None

@@ -14,8 +14,8 @@ from msgspec import Struct, structs
 
 from exgen.errors import ExgenError, suggest
 from exgen.exam.file.default_cell import default_cell
-from exgen.exam.file.schema import Entry, ExamFile, Length
-from exgen.exam.record.issued import Identity, digest
+from exgen.exam.file.schema import ExamFile, Length, QuestionEntry
+from exgen.exam.record.issued import QuestionIdentity, digest
 from exgen.question import conventions
 from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options, Scenario
@@ -27,7 +27,7 @@ _MARKING_KEYS = {"ask", "mistakes", "points", "key", "holds", "why", "why_not", 
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class ExamQuestion:
     """One question in one cell."""
 
     question: Question
@@ -42,8 +42,8 @@ class Source:
     by_default: bool  # whether the exam file names no cell
 
     @cached_property
-    def identity(self) -> Identity:
-        return Identity(self.question.id, next(iter(self.options.values())).cell, self.occurrence)
+    def identity(self) -> QuestionIdentity:
+        return QuestionIdentity(self.question.id, next(iter(self.options.values())).cell, self.occurrence)
 
     @property
     def name(self) -> str:
@@ -78,7 +78,7 @@ def _without_marking(content: object) -> object:
 
 
 # The questions to pick from, each with the cells that it may come in.
-Choices = tuple[tuple[Source, ...], ...]
+Choices = tuple[tuple[ExamQuestion, ...], ...]
 # For a question, the cell that earlier builds took by default, if there is one.
 KeptCells = Callable[[Question], Sequence[str | None]]
 
@@ -90,7 +90,7 @@ class EntryReader:
         self.exam, self.folder, self._kept_cells = exam, folder, kept_cells
         self._seen: Counter[tuple[str, str | None]] = Counter()
 
-    def read(self, entry: Entry, field: str) -> list[Choices]:
+    def read(self, entry: QuestionEntry, field: str) -> list[Choices]:
         """One set of choices, or one for each cell of a question that is given once per cell."""
         uses = [entry.use] if isinstance(entry.use, str) else entry.use
         questions = list(map(self._load, uses))
@@ -128,7 +128,7 @@ class EntryReader:
                 "this cannot be a file's name", "Give a bank id or a path.", field="use"
             ) from None
 
-    def _cells(self, entry: Entry, question: Question) -> list[str | None]:
+    def _cells(self, entry: QuestionEntry, question: Question) -> list[str | None]:
         if entry.cell is not None:
             return _named_cells(question, entry.cell)
         for cell in self._kept_cells(question) if self._kept_cells else ():
@@ -136,7 +136,9 @@ class EntryReader:
                 return [cell]
         return [default_cell(question, partial(self._options, entry, question))]
 
-    def _options(self, entry: Entry, question: Question, cell: str | None) -> dict[str | None, Options]:
+    def _options(
+        self, entry: QuestionEntry, question: Question, cell: str | None
+    ) -> dict[str | None, Options]:
         try:
             conventions.choose(entry.conventions)
         except ExgenError as error:
@@ -158,7 +160,9 @@ class EntryReader:
             options[setting] = replace(plain, asks=asks) if asks != own else plain
         return options
 
-    def _source(self, entry: Entry, use: str, question: Question, cell: str | None, field: str) -> Source:
+    def _source(
+        self, entry: QuestionEntry, use: str, question: Question, cell: str | None, field: str
+    ) -> ExamQuestion:
         options = self._options(entry, question, cell)
         by_setting = {
             name: mine.asks or Scenario(question, mine, name).asks for name, mine in options.items()
@@ -173,7 +177,7 @@ class EntryReader:
         occurrence = self._seen[question.id, cell]
         self._seen[question.id, cell] += 1
         points = _total(asks)
-        return Source(
+        return ExamQuestion(
             question,
             options,
             occurrence,
@@ -210,7 +214,7 @@ def _named_cells(question: Question, wanted: str | tuple[str, ...]) -> list[str 
     return [*named]
 
 
-def _asks(entry: Entry, own: tuple[Ask, ...]) -> tuple[Ask, ...]:
+def _asks(entry: QuestionEntry, own: tuple[Ask, ...]) -> tuple[Ask, ...]:
     places = sorted({_place(part, own) for part in entry.parts}) if entry.parts else range(len(own))
     asks = [own[place] for place in places]
     for dropped in (ask for ask in own if ask.id and ask not in asks):

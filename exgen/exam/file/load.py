@@ -6,10 +6,10 @@ from pathlib import Path
 
 from exgen.document import Block, joined
 from exgen.errors import ExgenError, located, suggest
-from exgen.exam.file.entries import Choices, EntryReader, KeptCells, Source, millimetres
+from exgen.exam.file.entries import Choices, EntryReader, ExamQuestion, KeptCells, millimetres
 from exgen.exam.file.logo import Logo, read_logo
-from exgen.exam.file.schema import Entry, ExamFile, Section
-from exgen.exam.paper.documents import Front
+from exgen.exam.file.schema import ExamFile, QuestionEntry, SectionEntry
+from exgen.exam.paper.documents import Cover
 from exgen.files import parse_toml, read_text, title_from
 from exgen.markup.prose import parse_prose, parse_text
 from exgen.question import conventions
@@ -18,41 +18,41 @@ MAX_QUESTIONS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class PickGroup:
     """Each student gets `pick` of the choices."""
 
     choices: Choices
     pick: int = 1
 
     @property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[ExamQuestion]:
         return [source for cells in self.choices for source in cells]
 
 
 @dataclass(frozen=True)
-class Run:
+class ExamSection:
     """A section, or with no heading the questions outside any."""
 
     heading: str
     intro: tuple[Block, ...]
     shuffle: bool
-    groups: tuple[Group, ...]
+    groups: tuple[PickGroup, ...]
 
 
 @dataclass(frozen=True)
 class Exam:
     path: Path
     content: ExamFile
-    front: Front
+    front: Cover
     logo: Logo | None
-    runs: tuple[Run, ...]
+    runs: tuple[ExamSection, ...]
 
     @property
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[PickGroup]:
         return [group for run in self.runs for group in run.groups]
 
     @property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[ExamQuestion]:
         return [source for group in self.groups for source in group.sources]
 
     @property
@@ -89,7 +89,7 @@ def _beside(exam: Path, name: str) -> Path:
     return path
 
 
-def _front(content: ExamFile, path: Path, words: Mapping[str, str]) -> Front:
+def _front(content: ExamFile, path: Path, words: Mapping[str, str]) -> Cover:
     with located(path, "conventions"):
         comma = conventions.choose(content.conventions)["decimal"] == "comma"
     with located(path, "instructions"):
@@ -98,7 +98,7 @@ def _front(content: ExamFile, path: Path, words: Mapping[str, str]) -> Front:
         listed = [content.aids] if isinstance(content.aids, str) else content.aids
         aids = joined((parse_text(aid) for aid in listed if aid.strip()), "; ")
     duration = content.duration
-    return Front(
+    return Cover(
         content.title.strip() or title_from(path.stem) or "Exam",
         content.course.strip(),
         str(content.date).strip(),
@@ -111,9 +111,9 @@ def _front(content: ExamFile, path: Path, words: Mapping[str, str]) -> Front:
     )
 
 
-def _runs(content: ExamFile, path: Path, kept_cells: KeptCells | None) -> tuple[Run, ...]:
+def _runs(content: ExamFile, path: Path, kept_cells: KeptCells | None) -> tuple[ExamSection, ...]:
     reader = EntryReader(content, path.parent, kept_cells)
-    sections = [("", Section(title="", question=content.question))] if content.question else []
+    sections = [("", SectionEntry(title="", question=content.question))] if content.question else []
     sections += [(f"section[{place}].", section) for place, section in enumerate(content.section, 1)]
     if not sections:
         raise ExgenError("the exam has no questions", 'Add [[question]] and under it use = "logistic-step".')
@@ -134,11 +134,11 @@ def _runs(content: ExamFile, path: Path, kept_cells: KeptCells | None) -> tuple[
         with located(path, f"{prefix}text"):
             intro = parse_prose(section.text)
         shuffle = content.shuffle if section.shuffle is None else section.shuffle
-        runs.append(Run(section.title.strip(), intro, shuffle, tuple(groups)))
+        runs.append(ExamSection(section.title.strip(), intro, shuffle, tuple(groups)))
     return tuple(runs)
 
 
-def _groups(reader: EntryReader, entry: Entry, field: str) -> list[Group]:
+def _groups(reader: EntryReader, entry: QuestionEntry, field: str) -> list[PickGroup]:
     try:
         if "decimal" in entry.conventions:
             raise ExgenError(
@@ -146,7 +146,7 @@ def _groups(reader: EntryReader, entry: Entry, field: str) -> list[Group]:
                 "Move decimal to the exam's [conventions].",
                 field="conventions",
             )
-        return [Group(choices, entry.pick or 1) for choices in reader.read(entry, field)]
+        return [PickGroup(choices, entry.pick or 1) for choices in reader.read(entry, field)]
     except ExgenError as error:
         if not error.file:
             error.field = f"{field}.{error.field}".rstrip(".")

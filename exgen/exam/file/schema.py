@@ -10,19 +10,19 @@ from exgen.question.schema import AnswerKind, Form
 
 MAX_PAPERS = 10_000
 
-Layout = Literal["exam", "worksheet", "problems"]
+PaperLayout = Literal["exam", "worksheet", "problems"]
 PaperSize = Literal["a4", "letter"]
-Line = Annotated[str, Meta(max_length=200)]
+ShortText = Annotated[str, Meta(max_length=200)]
 Length = float | str  # centimetres, or with a unit: "2in"
 
 
-class Entry(Struct, frozen=True, kw_only=True):
+class QuestionEntry(Struct, frozen=True, kw_only=True):
     """One [[question]]. A list under `form`, `points` or `space` has an item for each part."""
 
     use: str | Annotated[tuple[str, ...], Meta(min_length=1)]
     pick: Annotated[int, Meta(ge=1)] | None = None
     cell: str | Annotated[tuple[str, ...], Meta(min_length=1)] | None = None
-    title: Line | None = None
+    title: ShortText | None = None
     form: Form | tuple[Form, ...] | None = None
     parts: Annotated[tuple[str | int, ...], Meta(min_length=1)] | None = None
     points: Decimal | tuple[Decimal, ...] | None = None
@@ -33,31 +33,31 @@ class Entry(Struct, frozen=True, kw_only=True):
     conventions: dict[str, str | int] = {}
 
 
-class Section(Struct, frozen=True, kw_only=True):
-    title: Line
+class SectionEntry(Struct, frozen=True, kw_only=True):
+    title: ShortText
     text: str = ""
     shuffle: bool | None = None
-    question: tuple[Entry, ...] = ()
+    question: tuple[QuestionEntry, ...] = ()
 
 
 class ExamFile(Struct, frozen=True, kw_only=True):
-    title: Line = ""
-    course: Line = ""
+    title: ShortText = ""
+    course: ShortText = ""
     date: Any = ""  # text or a TOML date, which msgspec can't tell apart in a union
-    duration: Line | Annotated[int, Meta(ge=1, le=100_000)] = ""
+    duration: ShortText | Annotated[int, Meta(ge=1, le=100_000)] = ""
     instructions: str = ""
     aids: str | tuple[str, ...] = ""
     logo: str = ""
     paper: PaperSize = "a4"
-    layout: Layout = "exam"
+    layout: PaperLayout = "exam"
     seed: int | Annotated[str, Meta(min_length=1)] | None = None
     versions: Annotated[int, Meta(ge=1, le=MAX_PAPERS)] | None = None
     roster: str = ""
     shuffle: bool = False
     space: Length | None = None
     conventions: dict[str, str | int] = {}
-    question: tuple[Entry, ...] = ()
-    section: tuple[Section, ...] = ()
+    question: tuple[QuestionEntry, ...] = ()
+    section: tuple[SectionEntry, ...] = ()
 
     def __post_init__(self) -> None:
         if not isinstance(self.date, str | datetime.date) or len(str(self.date)) > 200:

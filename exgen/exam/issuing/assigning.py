@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from exgen.errors import ExgenError
-from exgen.exam.file.entries import Source
+from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.issuing.history import Earlier, Past
 from exgen.exam.issuing.kept_numbers import (
     admitted,
@@ -19,7 +19,7 @@ from exgen.exam.issuing.kept_numbers import (
 from exgen.exam.issuing.number_sets import NumberSets
 from exgen.exam.issuing.samples import UNSEEDED, samples, stream_of
 from exgen.exam.record.issued import Givens, IssuedQuestion
-from exgen.exam.record.recipients import Holder
+from exgen.exam.record.recipients import Recipient
 from exgen.formula.tree import nest
 from exgen.variant.sample_draws import may_have_reached_late
 from exgen.variant.variant import Precision, Variant
@@ -42,7 +42,7 @@ def stated_precision(issued: IssuedQuestion) -> Precision:
 
 
 class Assigner:
-    def __init__(self, source: Source, seed: Seed, past: Past, exam: str) -> None:
+    def __init__(self, source: ExamQuestion, seed: Seed, past: Past, exam: str) -> None:
         self.source, self.seed, self.past, self.exam = source, seed, past, exam
         self.stream = stream_of(source, seed.value)
         self._draws = {draws.plan.scenario.setting: draws for draws in self.stream.sources}
@@ -54,7 +54,7 @@ class Assigner:
         }
         self._unused = {setting: iter(draws) for setting, draws in self._draws.items()}
 
-    def assign(self, holders: Sequence[Holder]) -> dict[int, Numbers]:
+    def assign(self, holders: Sequence[Recipient]) -> dict[int, Numbers]:
         """By slot. Slot k takes the k-th draw, unless a correction has since made that somebody else's."""
         found = {holder.slot: kept for holder in holders if (kept := self._kept_for(holder))}
         slots = sorted({holder.slot for holder in holders} - found.keys())
@@ -87,7 +87,7 @@ class Assigner:
                 return Numbers(solve_issued(plan, issued.givens, held, stated), earlier)
         return None
 
-    def _kept_for(self, holder: Holder) -> Numbers | None:
+    def _kept_for(self, holder: Recipient) -> Numbers | None:
         try:
             return self._kept(holder.slot)
         except ExgenError as error:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from msgspec import structs
 
 from exgen.errors import ExgenError
-from exgen.exam.file.entries import Source
-from exgen.exam.issuing.matching import Printed, Revision, are_alike, match, renamed, revision_of
-from exgen.exam.record.issued import Givens, Identity, IssuedQuestion
-from exgen.exam.record.slots import State
+from exgen.exam.file.entries import ExamQuestion
+from exgen.exam.issuing.matching import PrintedQuestion, Revision, are_alike, match, renamed, revision_of
+from exgen.exam.record.issued import Givens, IssuedQuestion, QuestionIdentity
+from exgen.exam.record.slots import RecordIndex
 from exgen.exam.record.store import Record
 from exgen.question.load import Question, load_question, parse_question
 
@@ -36,7 +36,7 @@ class Stored(NamedTuple):
     seeds: dict[int, str]  # by slot
 
 
-def read_stored(record: Record, state: State) -> Stored:
+def read_stored(record: Record, state: RecordIndex) -> Stored:
     stored = Stored([], {})
     for issue in state.holders.values():
         # A build that was killed may have listed a code and not stored its paper.
@@ -59,7 +59,7 @@ class Current:
     recipe: str
     before: Question = field(compare=False)
     question: Question = field(compare=False)
-    source: Source | None = field(compare=False, default=None)
+    source: ExamQuestion | None = field(compare=False, default=None)
 
     def updated(self, issued: IssuedQuestion) -> IssuedQuestion:
         """The printed question under its present names."""
@@ -69,7 +69,7 @@ class Current:
         identity = (
             self.source.identity
             if self.source
-            else Identity(self.question.id, cell, issued.identity.occurrence)
+            else QuestionIdentity(self.question.id, cell, issued.identity.occurrence)
         )
         use = self.source.use if self.source else issued.use
         return structs.replace(
@@ -91,26 +91,28 @@ class Past(NamedTuple):
         int | None, list[Earlier]
     ]  # the latest first; a record of format 1 may leave a slot unknown
     # These three cover the question in every cell, and its copies.
-    siblings: list[Source]  # the source itself among them
+    siblings: list[ExamQuestion]  # the source itself among them
     on_papers: list[Givens]
     practice: Sequence[Givens]
 
 
 class History:
-    def __init__(self, exam: Path, state: State, stored: Stored, sources: Sequence[Source]) -> None:
+    def __init__(
+        self, exam: Path, state: RecordIndex, stored: Stored, sources: Sequence[ExamQuestion]
+    ) -> None:
         self._record, self._folder, self._state, self._sources = Record(exam), exam.parent, state, sources
         self._by_revision: defaultdict[Revision, list[Earlier]] = defaultdict(list)
         for earlier in stored.questions:
             self._by_revision[revision_of(earlier.question)].append(earlier)
         self._printed = {
-            revision: Printed(
+            revision: PrintedQuestion(
                 mine[0].question, self._file(revision.source), any(one.is_latest for one in mine)
             )
             for revision, mine in self._by_revision.items()
         }
         self._matched = match(self._printed, sources)
         self.current = {revision: now for revision in self._printed if (now := self._current(revision))}
-        self._hands: defaultdict[int | None, list[Identity]] = defaultdict(list)
+        self._hands: defaultdict[int | None, list[QuestionIdentity]] = defaultdict(list)
         for earlier in stored.questions:
             if source := self._matched.get(revision_of(earlier.question)):
                 self._hands[earlier.slot].append(source.identity)
@@ -152,11 +154,11 @@ class History:
             if now.differs_from(earlier.question)
         }
 
-    def hand(self, slot: int) -> list[Identity]:
+    def hand(self, slot: int) -> list[QuestionIdentity]:
         """The questions that a slot has had, the latest paper's first."""
         return self._hands.get(slot, [])
 
-    def past(self, source: Source) -> Past:
+    def past(self, source: ExamQuestion) -> Past:
         past = Past(
             {}, self.siblings(source), self.on_papers(source.question), self.practice(source.question)
         )
@@ -166,7 +168,7 @@ class History:
                 past.by_slot.setdefault(earlier.slot, []).append(updated)
         return past
 
-    def siblings(self, source: Source) -> list[Source]:
+    def siblings(self, source: ExamQuestion) -> list[ExamQuestion]:
         return [
             other
             for other in self._sources

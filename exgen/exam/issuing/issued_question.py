@@ -6,10 +6,10 @@ import msgspec
 from msgspec import structs
 
 from exgen.errors import CheckFailed, ExgenError
-from exgen.exam.file.entries import Source
+from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.issuing.assigning import Numbers
 from exgen.exam.issuing.kept_numbers import givens_of
-from exgen.exam.issuing.variant_store import Spooled
+from exgen.exam.issuing.variant_store import StoredQuestion
 from exgen.exam.record.issued import Asked, IssuedQuestion, Marking
 from exgen.exam.record.store import Record
 from exgen.narrate.solution import Posed
@@ -20,7 +20,7 @@ from exgen.variant.variant import Variant
 _PILOT = 3  # variants, or one for each setting
 
 
-def pose_source(source: Source, variant: Variant, dice: str, exam: str) -> Posed:
+def pose_source(source: ExamQuestion, variant: Variant, dice: str, exam: str) -> Posed:
     try:
         posed = pose(variant, source.form, dice)
     except ExgenError as error:
@@ -33,13 +33,15 @@ def pose_source(source: Source, variant: Variant, dice: str, exam: str) -> Posed
     return structs.replace(posed, problem=structs.replace(posed.problem, title=source.title))
 
 
-def pilot(source: Source, variant_of: Callable[[int], Variant], key: str, exam: str) -> Iterator[Posed]:
+def pilot(source: ExamQuestion, variant_of: Callable[[int], Variant], key: str, exam: str) -> Iterator[Posed]:
     """The variants by which pages are laid out. They are the same whoever sits the exam."""
     for slot in range(max(_PILOT, len(source.options))):
         yield pose_source(source, variant_of(slot), f"{key}:{slot}", exam)
 
 
-def issuable(source: Source, numbers: Numbers, new_dice: str, record: Record, exam: str) -> Spooled:
+def issuable(
+    source: ExamQuestion, numbers: Numbers, new_dice: str, record: Record, exam: str
+) -> StoredQuestion:
     """Numbers that were issued before keep their options, claims and gaps too, as far as those still fit."""
     variant, earlier = numbers
     dice = earlier.question.dice if earlier else new_dice
@@ -48,12 +50,12 @@ def issuable(source: Source, numbers: Numbers, new_dice: str, record: Record, ex
     if earlier and has_forms and (printed := record.paper(earlier.code).posed(earlier.position)):
         posed = reprinted(variant, posed, printed, earlier.question.wording == source.wording)
     data = msgspec.Raw(msgspec.json.encode(posed.data))
-    return Spooled(
+    return StoredQuestion(
         posed.problem, posed.solution, data, issued_question(source, variant, dice), marking_of(posed)
     )
 
 
-def issued_question(source: Source, variant: Variant, dice: str) -> IssuedQuestion:
+def issued_question(source: ExamQuestion, variant: Variant, dice: str) -> IssuedQuestion:
     scenario, forms = variant.plan.scenario, forms_of(variant.plan, source.form)
     asked = (
         Asked(

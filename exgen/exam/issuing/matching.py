@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from exgen.exam.file.entries import Source
-from exgen.exam.record.issued import Identity, IssuedQuestion
+from exgen.exam.file.entries import ExamQuestion
+from exgen.exam.record.issued import IssuedQuestion, QuestionIdentity
 from exgen.question.load import Question
 from exgen.question.schema import Overlay, QuestionFile
 
@@ -16,7 +16,7 @@ from exgen.question.schema import Overlay, QuestionFile
 class Revision(NamedTuple):
     """A printed question, as the papers that have it know it."""
 
-    identity: Identity
+    identity: QuestionIdentity
     source: str  # the digest of its file
 
 
@@ -24,18 +24,20 @@ def revision_of(issued: IssuedQuestion) -> Revision:
     return Revision(issued.identity, issued.source)
 
 
-class Printed(NamedTuple):
+class PrintedQuestion(NamedTuple):
     issued: IssuedQuestion  # on one of its papers
     question: Question  # as its file was
     is_recent: bool  # whether it is on anyone's latest paper
 
 
-def match(printed: Mapping[Revision, Printed], sources: Sequence[Source]) -> dict[Revision, Source]:
+def match(
+    printed: Mapping[Revision, PrintedQuestion], sources: Sequence[ExamQuestion]
+) -> dict[Revision, ExamQuestion]:
     """One to one, with the surest pairs first."""
     copies_before = Counter(_case(old.issued.identity) for old in printed.values() if old.is_recent)
     copies_now = Counter(_case(source.identity) for source in sources)
 
-    def sureness(pair: tuple[Revision, Source]) -> tuple[int, ...]:
+    def sureness(pair: tuple[Revision, ExamQuestion]) -> tuple[int, ...]:
         old, source = printed[pair[0]], pair[1]
         before, now = old.issued.identity, source.identity
         return (
@@ -50,18 +52,18 @@ def match(printed: Mapping[Revision, Printed], sources: Sequence[Source]) -> dic
         )
 
     pairs = [(key, source) for key, old in printed.items() for source in sources if _may_be(old, source)]
-    found: dict[Revision, Source] = {}
+    found: dict[Revision, ExamQuestion] = {}
     for revision, source in sorted(pairs, key=sureness, reverse=True):
         if revision not in found and source not in found.values():
             found[revision] = source
     return found
 
 
-def _case(identity: Identity) -> tuple[str, str | None]:
+def _case(identity: QuestionIdentity) -> tuple[str, str | None]:
     return identity.id, identity.cell
 
 
-def _may_be(old: Printed, source: Source) -> bool:
+def _may_be(old: PrintedQuestion, source: ExamQuestion) -> bool:
     """An exam that chooses another cell means to have other numbers, so only a cell's name may change."""
     before, now = old.question.content, source.question.content
     same_cell = renamed(old.issued.identity.cell, before.cells, now.cells) == source.identity.cell

@@ -14,7 +14,7 @@ from msgspec import structs
 from exgen.document import Problem, Solution
 from exgen.errors import ExgenError
 from exgen.exam.file.dealing import deal
-from exgen.exam.file.entries import Source
+from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.file.load import Exam
 from exgen.exam.issuing.issued_question import issued_question
 from exgen.exam.issuing.kept_numbers import givens_of, solve_issued
@@ -28,11 +28,11 @@ from exgen.exam.issuing.printed_text import (
 )
 from exgen.exam.issuing.samples import stream_of
 from exgen.exam.record.issued import FORMAT, IssuedPaper, IssuedQuestion, Marking
-from exgen.exam.record.recipients import Holder, holder_of
-from exgen.exam.record.slots import State, keep_default_cells
+from exgen.exam.record.recipients import Recipient, holder_of
+from exgen.exam.record.slots import RecordIndex, keep_default_cells
 from exgen.exam.record.store import Record
 from exgen.narrate.statement import problem
-from exgen.variant.stream import Source as Draws
+from exgen.variant.stream import SettingStream
 from exgen.variant.variant import Variant
 
 # A stream may put off ten draws for each that it issues, and a few dozen at its start.
@@ -40,11 +40,13 @@ _DRAWS_A_SLOT, _DRAWS_BESIDE = 12, 200
 
 
 class _Found(NamedTuple):
-    source: Source
+    source: ExamQuestion
     variant: Variant
 
 
-def migrate(record: Record, state: State, exam: Exam, seed: object, keeping: Collection[str]) -> list[str]:
+def migrate(
+    record: Record, state: RecordIndex, exam: Exam, seed: object, keeping: Collection[str]
+) -> list[str]:
     """Store the papers again in this format. Returns the codes of those that corrections cannot wholly reach.
 
     `keeping` are the keys of the holders whose numbers must be found.
@@ -73,7 +75,7 @@ def migrate(record: Record, state: State, exam: Exam, seed: object, keeping: Col
 
 
 def _questions(
-    paper: IssuedPaper, slot: int, hand: Sequence[Source], finders: dict[Source, "_Finder"]
+    paper: IssuedPaper, slot: int, hand: Sequence[ExamQuestion], finders: dict[ExamQuestion, "_Finder"]
 ) -> list[_Found | None]:
     """Each question is looked for where it would be dealt now, and then under its title."""
     found: list[_Found | None] = []
@@ -88,7 +90,11 @@ def _questions(
 
 
 def _refuse_lost(
-    exam: Exam, holder: Holder, paper: IssuedPaper, found: Sequence[_Found | None], hand: Sequence[Source]
+    exam: Exam,
+    holder: Recipient,
+    paper: IssuedPaper,
+    found: Sequence[_Found | None],
+    hand: Sequence[ExamQuestion],
 ) -> None:
     """A question that is only added, or only removed, loses nobody's numbers."""
     known = {one.source for one in found if one}
@@ -110,7 +116,7 @@ def _migrated(
     found: Sequence[_Found | None],
     slot: int | None,
     seed: object,
-    finders: dict[Source, "_Finder"],
+    finders: dict[ExamQuestion, "_Finder"],
 ) -> IssuedPaper:
     questions: list[IssuedQuestion | None] = []
     markings: list[Marking | None] = []
@@ -132,7 +138,7 @@ def _migrated(
 
 
 class _Finder:
-    def __init__(self, source: Source, seed: object, slots: int) -> None:
+    def __init__(self, source: ExamQuestion, seed: object, slots: int) -> None:
         self.stream = stream_of(source, seed)
         most = _DRAWS_A_SLOT * slots + _DRAWS_BESIDE
         self._unread = (variant for draws in self.stream.sources for variant in _valid(draws, most))
@@ -166,6 +172,6 @@ class _Finder:
         return None
 
 
-def _valid(draws: Draws, most: int) -> Iterator[Variant]:
+def _valid(draws: SettingStream, most: int) -> Iterator[Variant]:
     with suppress(ExgenError):
-        yield from islice(Draws(draws.plan, draws.key).valid(draws.key), most)
+        yield from islice(SettingStream(draws.plan, draws.key).valid(draws.key), most)

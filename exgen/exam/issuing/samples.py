@@ -3,35 +3,34 @@
 from collections.abc import Iterator
 from itertools import filterfalse, islice
 
-from exgen.exam.file.entries import Source
+from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.issuing.kept_numbers import plan_for
 from exgen.exam.issuing.number_sets import NumberSets
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
-from exgen.variant.sample_draws import Late
-from exgen.variant.stream import Source as Draws
-from exgen.variant.stream import Stream
+from exgen.variant.sample_draws import LateDraws
+from exgen.variant.stream import SettingStream, Stream
 from exgen.variant.variant import Variant
 
 UNSEEDED = "preview"  # the seed of a preview before the first build has chosen the secret one
 SAMPLES = 3  # that a preview goes round, for each question and setting
 
 
-def stream_of(source: Source, seed: object) -> Stream:
+def stream_of(source: ExamQuestion, seed: object) -> Stream:
     plans = [plan_for(source.question, options, setting) for setting, options in source.options.items()]
     return Stream(plans, seed, source.occurrence)
 
 
 @memoised
-def _late(plan: Plan, key: str) -> Late:
-    return Late(plan, key)
+def _late(plan: Plan, key: str) -> LateDraws:
+    return LateDraws(plan, key)
 
 
-def unissued(draws: Draws, on_papers: NumberSets) -> Iterator[Variant]:
+def unissued(draws: SettingStream, on_papers: NumberSets) -> Iterator[Variant]:
     return (variant for variant in _late(draws.plan, draws.key) if variant not in on_papers)
 
 
-def samples(draws: Draws, on_papers: NumberSets) -> tuple[list[Variant], bool]:
+def samples(draws: SettingStream, on_papers: NumberSets) -> tuple[list[Variant], bool]:
     """What a preview shows, and whether the question has enough numbers for the papers to pass these over."""
     found = list(islice(unissued(draws, on_papers), SAMPLES))
     return found, bool(found) and _late(draws.plan, draws.key).has_plenty

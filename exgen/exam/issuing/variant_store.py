@@ -16,13 +16,13 @@ from exgen.narrate.solution import Posed
 T = TypeVar("T")
 
 
-class Place(NamedTuple):
+class StoreAddress(NamedTuple):
     file: str
     start: int
     length: int
 
 
-class Spooled(msgspec.Struct):
+class StoredQuestion(msgspec.Struct):
     """One paper's question. Its data stays JSON, since most of it is only copied."""
 
     problem: Problem
@@ -32,15 +32,15 @@ class Spooled(msgspec.Struct):
     marking: Marking
 
 
-def write(file: Path, questions: Iterable[Spooled | Posed]) -> list[Place]:
+def write(file: Path, questions: Iterable[StoredQuestion | Posed]) -> list[StoreAddress]:
     places = []
     with file.open("wb") as spool:
         for question in questions:
-            places.append(Place(str(file), spool.tell(), spool.write(msgspec.json.encode(question))))
+            places.append(StoreAddress(str(file), spool.tell(), spool.write(msgspec.json.encode(question))))
     return places
 
 
-def read(places: Iterable[Place], kind: type[T]) -> Iterator[T]:
+def read(places: Iterable[StoreAddress], kind: type[T]) -> Iterator[T]:
     with ExitStack() as stack:
         opened = cache(lambda name: stack.enter_context(Path(name).open("rb")))
         for name, start, length in places:
@@ -49,10 +49,10 @@ def read(places: Iterable[Place], kind: type[T]) -> Iterator[T]:
 
 
 @dataclass(frozen=True)
-class Variants:
+class StoredVariants:
     """Read as they are needed, since a large class's would not fit in memory together."""
 
-    places: Sequence[Place]
+    places: Sequence[StoreAddress]
 
     def __iter__(self) -> Iterator[Posed]:
         return read(self.places, Posed)

@@ -10,7 +10,7 @@ import msgspec
 
 from exgen.document import PartSolution, Table
 from exgen.exam.paper.documents import Key
-from exgen.exam.record.recipients import Holder
+from exgen.exam.record.recipients import Recipient
 from exgen.markup.widths import text_width
 from exgen.render.writer import letter
 
@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"-?[0-9]+(?:\.([0-9]+))?")
 
 
 class Answers(NamedTuple):
-    holder: Holder
+    recipient: Recipient
     code: str
     by_part: dict[tuple[int, str], str]  # by the number and letter on this paper
 
@@ -99,11 +99,11 @@ def write_workbook(rows: Sequence[Answers], words: Mapping[str, str], path: Path
         headings = [words[word] for word in ("code", "name", "student_id", "version")]
         for at, heading in enumerate([*headings, *(f"{number}{label}" for number, label in columns)]):
             sheet.write_string(0, at, heading, bold)
-        for line, (holder, code, by_part) in enumerate(rows, 1):
-            for at, cell in enumerate((code, holder.name, holder.printed_id)):
+        for line, (recipient, code, by_part) in enumerate(rows, 1):
+            for at, cell in enumerate((code, recipient.name, recipient.printed_id)):
                 sheet.write_string(line, at, cell, text)
-            if holder.version:
-                sheet.write_number(line, 3, holder.version)
+            if recipient.version:
+                sheet.write_number(line, 3, recipient.version)
             for at, cell in enumerate((by_part.get(part, "") for part in columns), len(headings)):
                 if len(cell) < 16 and (number := _NUMBER.fullmatch(cell)):
                     sheet.write_number(line, at, float(cell), places[len(number[1] or "")])

@@ -7,12 +7,12 @@ from msgspec import structs
 
 from exgen.document import Part, Problem
 from exgen.exam.paper.documents import Paper
-from exgen.exam.paper.space import Need
+from exgen.exam.paper.space import SpaceNeeded
 
 _OR = " / "
 
 
-def blank_paper(paper: Paper, room: Sequence[Sequence[Need]]) -> Paper:
+def blank_paper(paper: Paper, room: Sequence[Sequence[SpaceNeeded]]) -> Paper:
     """Any one paper, without its text and with every part that some paper has."""
     items = (
         structs.replace(item, problem=_blank_problem(item.problem, mine))
@@ -21,7 +21,7 @@ def blank_paper(paper: Paper, room: Sequence[Sequence[Need]]) -> Paper:
     return structs.replace(paper, items=tuple(items))
 
 
-def _blank_problem(problem: Problem, room: Sequence[Need]) -> Problem:
+def _blank_problem(problem: Problem, room: Sequence[SpaceNeeded]) -> Problem:
     statement, *needs = room
     parts = (
         Part(_OR.join(need.names), (), part.points if part else 0)

@@ -7,14 +7,14 @@ import msgspec
 from msgspec import Struct
 
 from exgen.document import Block, Problem, Solution, Text
-from exgen.exam.file.schema import Layout, PaperSize
+from exgen.exam.file.schema import PaperLayout, PaperSize
 
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no letter that reads as a digit
 _LOOKALIKES = str.maketrans("OIL", "011", "- ")
 
 
 # These never omit defaults: msgspec knows one by identity, which pickling loses, and the code would change.
-class Front(Struct, frozen=True):
+class Cover(Struct, frozen=True):
     """What all the papers of an exam share."""
 
     title: str
@@ -24,11 +24,11 @@ class Front(Struct, frozen=True):
     instructions: tuple[Block, ...] = ()
     aids: Text = ()
     size: PaperSize = "a4"
-    layout: Layout = "exam"
+    layout: PaperLayout = "exam"
     decimal_comma: bool = False
 
 
-class Item(Struct, frozen=True):
+class PaperItem(Struct, frozen=True):
     """A numbered question. The first of a section carries the section's heading."""
 
     number: int
@@ -44,8 +44,8 @@ class Item(Struct, frozen=True):
 class Paper(Struct, frozen=True):
     """All that a student's layout is given, so it must never hold an answer or the seed."""
 
-    front: Front
-    items: tuple[Item, ...]
+    front: Cover
+    items: tuple[PaperItem, ...]
     code: str = ""
     name: str = ""
     student_id: str = ""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from exgen.document import Bullets, Part, PartSolution, Slip, Solution, Text, Working, joined
+from exgen.document import Bullets, MistakeNote, Part, PartSolution, Solution, Text, Working, joined
 from exgen.exam.paper.documents import Key
 from exgen.exam.paper.space import shows_working
 from exgen.render.heights import extent
@@ -16,7 +16,7 @@ _SIZES = (10, 9, 8.5, 8, 7.5, 7)  # of type, in points
 _WIDTH, _HEIGHT = 505, 670  # points that both A4 and Letter have below the sheet's title
 
 
-class Row(NamedTuple):
+class MarkingRow(NamedTuple):
     """One part on the marking sheet."""
 
     number: int
@@ -24,19 +24,21 @@ class Row(NamedTuple):
     points: float
     answer: Text
     accept: Text
-    slips: list[tuple[Slip, float]]  # each with the points that it earns
-    more: list[tuple[Slip, float]]  # those that the page has no room for, which follow the worked solution
+    slips: list[tuple[MistakeNote, float]]  # each with the points that it earns
+    more: list[
+        tuple[MistakeNote, float]
+    ]  # those that the page has no room for, which follow the worked solution
 
 
 class MarkingSheet(NamedTuple):
-    rows: list[Row]
+    rows: list[MarkingRow]
     size: float
 
 
 def marking_sheet(key: Key, one_page: bool, w: Writer) -> MarkingSheet:
     """To fit one page the type shrinks, and then each part keeps only its first few mistakes."""
     rows = [
-        Row(
+        MarkingRow(
             item.number,
             f"{item.number}{part.label}",
             part.points,
@@ -93,13 +95,13 @@ def _split(part: Part, solved: PartSolution, w: Writer) -> str:
     return sentence
 
 
-def _distinct(slips: Sequence[Slip], w: Writer) -> list[Slip]:
+def _distinct(slips: Sequence[MistakeNote], w: Writer) -> list[MistakeNote]:
     """Mistakes that give the same answer can't be told apart, so they share a row and the lesser credit."""
-    rows: dict[Text, Slip] = {}
+    rows: dict[Text, MistakeNote] = {}
     for slip in slips:
         if (first := rows.setdefault(slip.answer, slip)) is not slip:
             both = joined([first.explanation, (w.words["or_else"],), slip.explanation])
-            rows[slip.answer] = Slip(first.name, first.answer, both, min(first.credit, slip.credit))
+            rows[slip.answer] = MistakeNote(first.name, first.answer, both, min(first.credit, slip.credit))
     return list(rows.values())
 
 

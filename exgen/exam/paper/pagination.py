@@ -11,8 +11,16 @@ from typing import NamedTuple
 from msgspec import structs
 
 from exgen.document import Block, Part, Text, stepwise
-from exgen.exam.paper.documents import Front, Item, Paper
-from exgen.exam.paper.space import HEADING, Box, Need, answer_box, height, line_height, part_height
+from exgen.exam.paper.documents import Cover, Paper, PaperItem
+from exgen.exam.paper.space import (
+    HEADING,
+    AnswerBox,
+    SpaceNeeded,
+    answer_box,
+    height,
+    line_height,
+    part_height,
+)
 
 PAGE = {"a4": 249.0, "letter": 231.0}
 _MASTHEAD = 34  # a worksheet's title and name line
@@ -30,15 +38,15 @@ class Content(NamedTuple):
 
 
 class Frame(NamedTuple):
-    item: Item
+    item: PaperItem
     content: Content
-    box: Box | None
+    box: AnswerBox | None
     share: float  # of the page's height
     tight: bool  # whether the text might reach the box, which only the typesetter can tell
-    unused: Box | None = None  # in place of a box that only other papers have a part for
+    unused: AnswerBox | None = None  # in place of a box that only other papers have a part for
 
 
-class Sheet(NamedTuple):
+class PaperPage(NamedTuple):
     """One page."""
 
     frames: list[Frame]
@@ -46,9 +54,9 @@ class Sheet(NamedTuple):
 
 
 class _Piece(NamedTuple):
-    item: Item
+    item: PaperItem
     content: Content
-    need: Need
+    need: SpaceNeeded
     part: Part | None = None  # whose answer goes in the box
 
     @property
@@ -56,7 +64,7 @@ class _Piece(NamedTuple):
         return self.need.text + self.need.foot + self.need.least
 
 
-def paginate(paper: Paper, room: Sequence[Sequence[Need]], blank: bool = False) -> list[Sheet]:
+def paginate(paper: Paper, room: Sequence[Sequence[SpaceNeeded]], blank: bool = False) -> list[PaperPage]:
     """`room` has each question's needs. The heights depend on nothing else that differs between papers.
 
     The boxes of a `blank` paper show only what all papers have in common.
@@ -79,14 +87,14 @@ def paginate(paper: Paper, room: Sequence[Sequence[Need]], blank: bool = False) 
     return [_sheet(page, full, 0 if place else masthead, blank) for place, page in enumerate(pages)]
 
 
-def _masthead(front: Front) -> float:
+def _masthead(front: Cover) -> float:
     if front.layout != "worksheet":
         return 0
     title = 8 * (len(front.title) // 35) + 5 * (len(front.course) // 40)
     return _MASTHEAD + title + height(front.instructions) + line_height(front.aids, 8)
 
 
-def _pieces(item: Item, room: Sequence[Need]) -> Iterator[_Piece]:
+def _pieces(item: PaperItem, room: Sequence[SpaceNeeded]) -> Iterator[_Piece]:
     """One of several questions to pick from may have fewer parts than there is room for."""
     problem, (statement, *parts) = item.problem, room
     parts += [parts[-1]] * (len(problem.parts) - len(parts))
@@ -99,7 +107,7 @@ def _pieces(item: Item, room: Sequence[Need]) -> Iterator[_Piece]:
         yield _Piece(item, content, need, part)
 
 
-def _section(item: Item) -> float:
+def _section(item: PaperItem) -> float:
     return HEADING * bool(item.heading) + height(item.intro)
 
 
@@ -114,7 +122,7 @@ def _cut(piece: _Piece, first: float, full: float) -> list[_Piece]:
         left = max(left + _CUT - rooms[-1], 0)
     *early, last = _shared(piece, [*rooms, left])
     return [
-        *(_Piece(piece.item, content, Need(room)) for content, room in zip(early, rooms, strict=True)),
+        *(_Piece(piece.item, content, SpaceNeeded(room)) for content, room in zip(early, rooms, strict=True)),
         piece._replace(content=last, need=piece.need._replace(text=left)),
     ]
 
@@ -147,7 +155,7 @@ def _shared(piece: _Piece, rooms: Sequence[float]) -> list[Content]:
     return contents
 
 
-def _sheet(pieces: list[_Piece], full: float, masthead: float, blank: bool) -> Sheet:
+def _sheet(pieces: list[_Piece], full: float, masthead: float, blank: bool) -> PaperPage:
     """Working space stretches to fill the page, to about double at most."""
     spare = full - masthead - sum(piece.height for piece in pieces)
     stretch = min(max(spare, 0) / (sum(piece.need.space for piece in pieces) or 1), 1.3)
@@ -165,7 +173,7 @@ def _sheet(pieces: list[_Piece], full: float, masthead: float, blank: bool) -> S
             frames.append(Frame(item, content, box, share, tight))
         else:
             frames.append(Frame(item, content, None, share, tight, unused=need.box))
-    return Sheet(frames, _share(masthead, full))
+    return PaperPage(frames, _share(masthead, full))
 
 
 def _share(room: float, full: float) -> float:

@@ -11,10 +11,10 @@ from msgspec import structs
 from exgen.exam.file.logo import Logo
 from exgen.exam.paper.answer_table import Answers, tables
 from exgen.exam.paper.blank import blank_paper
-from exgen.exam.paper.documents import Front, Item, Key, Paper
+from exgen.exam.paper.documents import Cover, Key, Paper, PaperItem
 from exgen.exam.paper.marking_sheet import marking_sheet, with_marks
 from exgen.exam.paper.pagination import paginate
-from exgen.exam.paper.space import Need
+from exgen.exam.paper.space import SpaceNeeded
 from exgen.render import WRITERS, render_layout
 from exgen.render.layouts import words
 
@@ -23,13 +23,15 @@ Files = dict[str, bytes]
 
 
 @dataclass(frozen=True)
-class Printer:
+class PaperPrinter:
     format: str
     layouts: Path | None = None
     logo: Logo | None = None
     alone: bool = False  # with no figures beside the file
 
-    def paper(self, paper: Paper, room: Sequence[Sequence[Need]], stem: str, blank: bool = False) -> Files:
+    def paper(
+        self, paper: Paper, room: Sequence[Sequence[SpaceNeeded]], stem: str, blank: bool = False
+    ) -> Files:
         """A `blank` paper has the headings and boxes, for marking out regions on a scan, and no more."""
         paged = self.format in PAGED
         if blank:
@@ -62,13 +64,13 @@ class Printer:
         }
         return self._render("key", context, front, stem)
 
-    def answers(self, front: Front, rows: Sequence[Answers], stem: str) -> Files:
+    def answers(self, front: Cover, rows: Sequence[Answers], stem: str) -> Files:
         known = words(self.layouts)
         who = [
-            f"{known['version']} {holder.version}"
-            if holder.version
-            else " ".join(filter(self.can_print, (holder.printed_id, holder.name))).strip()
-            for holder, *_ in rows
+            f"{known['version']} {recipient.version}"
+            if recipient.version
+            else " ".join(filter(self.can_print, (recipient.printed_id, recipient.name))).strip()
+            for recipient, *_ in rows
         ]
         context = {"front": front, "tables": tables(rows, who, known, front.decimal_comma)}
         return self._render("answers", context, front, stem)
@@ -81,14 +83,14 @@ class Printer:
         lost = {field: "" for field in ("name", "student_id") if not self.can_print(getattr(paper, field))}
         return structs.replace(paper, **lost)
 
-    def _render(self, layout: str, context: Mapping[str, object], front: Front, stem: str) -> Files:
+    def _render(self, layout: str, context: Mapping[str, object], front: Cover, stem: str) -> Files:
         context = {**context, "size": front.size}
         return render_layout(
             layout, context, self.format, self.layouts, stem, front.decimal_comma, self.alone
         )
 
 
-def _points_rows(paper: Paper) -> list[list[Item | None]]:
+def _points_rows(paper: Paper) -> list[list[PaperItem | None]]:
     """The columns of the cover's table, in even rows that fit the page. None stands for the total."""
     columns = [*paper.items, None]
     each = ceil(len(columns) / ceil(len(columns) / 13))

@@ -17,7 +17,7 @@ _ROW, _CELL = 9, 25  # of a box for one entry of an array
 _BELOW_BOX = 4
 
 
-class Box(NamedTuple):
+class AnswerBox(NamedTuple):
     """An answer box, divided if the answer is an array."""
 
     width: float
@@ -30,11 +30,11 @@ class Box(NamedTuple):
     many: bool = False
 
 
-class Need(NamedTuple):
+class SpaceNeeded(NamedTuple):
     """The room for a statement, or for one part, on whichever paper needs most."""
 
     text: float = 0
-    box: Box | None = None
+    box: AnswerBox | None = None
     space: float = 0
     least: float = 0  # to which the space may shrink, to save a page
     names: tuple[str, ...] = ()  # the titles of the questions, or the letters of the parts, that share it
@@ -45,31 +45,31 @@ class Need(NamedTuple):
         return self.box.height + _BELOW_BOX if self.box else 0
 
 
-def answer_box(part: Part) -> Box:
+def answer_box(part: Part) -> AnswerBox:
     if count := len(part.options):
         width, rows = max(50, 9 * min(count, 12) + 4), -(-count // 12)
-        return Box(width, 2 + 9 * rows, options=count, many=part.response == "many-options")
+        return AnswerBox(width, 2 + 9 * rows, options=count, many=part.response == "many-options")
     if part.response == "words" or shows_working(part):
-        return Box(140, 22)
+        return AnswerBox(140, 22)
     if part.response == "formula":
-        return Box(115, 15 + 6 * min(prod(part.shape) - 1, 5), symbol=part.symbol)
+        return AnswerBox(115, 15 + 6 * min(prod(part.shape) - 1, 5), symbol=part.symbol)
     rows, columns = (1, 1, *part.shape)[-2:]
     if len(part.shape) > 2 or rows > 8 or columns > 5:
-        return Box(125, min(_ROW * (prod(part.shape[:-1]) + 1), 72), symbol=part.symbol, unit=part.unit)
-    return Box(max(_CELL * columns, 50), _ROW * rows + 2, rows, columns, part.symbol, part.unit)
+        return AnswerBox(125, min(_ROW * (prod(part.shape[:-1]) + 1), 72), symbol=part.symbol, unit=part.unit)
+    return AnswerBox(max(_CELL * columns, 50), _ROW * rows + 2, rows, columns, part.symbol, part.unit)
 
 
-def needs(pilot: Iterable[Posed], spaces: Sequence[float]) -> list[Need]:
+def needs(pilot: Iterable[Posed], spaces: Sequence[float]) -> list[SpaceNeeded]:
     """The statement's need, then each part's."""
     return largest([_needs(posed, spaces) for posed in pilot])
 
 
-def largest(lists: Sequence[Sequence[Need]]) -> list[Need]:
-    return [_largest(same) for same in zip_longest(*lists, fillvalue=Need())]
+def largest(lists: Sequence[Sequence[SpaceNeeded]]) -> list[SpaceNeeded]:
+    return [_largest(same) for same in zip_longest(*lists, fillvalue=SpaceNeeded())]
 
 
-def _largest(same: Sequence[Need]) -> Need:
-    return Need(
+def _largest(same: Sequence[SpaceNeeded]) -> SpaceNeeded:
+    return SpaceNeeded(
         max(need.text for need in same),
         _common_box({need.box for need in same if need.box}),
         max(need.space for need in same),
@@ -78,10 +78,10 @@ def _largest(same: Sequence[Need]) -> Need:
     )
 
 
-def _common_box(boxes: set[Box]) -> Box | None:
+def _common_box(boxes: set[AnswerBox]) -> AnswerBox | None:
     """Where papers differ, a plain box that is large enough for each."""
     if len(boxes) > 1:
-        return Box(max(box.width for box in boxes), max(box.height for box in boxes))
+        return AnswerBox(max(box.width for box in boxes), max(box.height for box in boxes))
     return next(iter(boxes), None)
 
 
@@ -101,13 +101,13 @@ def part_height(part: Part) -> float:
     return height(part.prompt, 7) + sum(line_height(option, 5) + EM * GAP for option in part.options) + EM
 
 
-def _needs(posed: Posed, spaces: Sequence[float]) -> list[Need]:
-    found = [Need(statement_height(posed.problem), names=(posed.problem.title,))]
+def _needs(posed: Posed, spaces: Sequence[float]) -> list[SpaceNeeded]:
+    found = [SpaceNeeded(statement_height(posed.problem), names=(posed.problem.title,))]
     for part, solution in zip(posed.problem.parts, posed.solution.parts, strict=True):
         # By letter, since find-the-error makes one part of several.
         space = spaces[ascii_lowercase.index(part.label[:1])] if spaces else _space(part, solution)
         least = space if spaces else 0.65 * space
-        found.append(Need(part_height(part), answer_box(part), space, least, (part.label,)))
+        found.append(SpaceNeeded(part_height(part), answer_box(part), space, least, (part.label,)))
     return found
 
 

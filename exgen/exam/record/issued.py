@@ -23,7 +23,7 @@ def digest(*things: object) -> str:
     return sha256(repr(things).encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
-class Identity(Struct, frozen=True):
+class QuestionIdentity(Struct, frozen=True):
     """Which of an exam's questions this is. With the seed, it keys the stream of numbers."""
 
     id: str
@@ -61,7 +61,7 @@ class Asked(Struct, frozen=True, omit_defaults=True):
 class IssuedQuestion(Struct, frozen=True, kw_only=True):
     """All that it takes to pose a paper's question again."""
 
-    identity: Identity
+    identity: QuestionIdentity
     use: str  # as an exam file would refer to it
     field: str  # its place in the exam file, such as question[2]
     setting: str | None

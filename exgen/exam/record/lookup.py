@@ -7,8 +7,8 @@ from pathlib import Path
 from exgen.errors import ExgenError, suggest
 from exgen.exam.file.load import Exam
 from exgen.exam.paper.documents import Key, read_code
-from exgen.exam.record.recipients import Holder, holder_of
-from exgen.exam.record.slots import Issue, State
+from exgen.exam.record.recipients import Recipient, holder_of
+from exgen.exam.record.slots import RecipientHistory, RecordIndex
 from exgen.exam.record.store import SUFFIX, Record
 
 
@@ -37,8 +37,8 @@ def find_key(exam: Path, wanted: str) -> Key:
     return latest.key_to_print()
 
 
-def _issue_to(state: State, student: str, file: str) -> Issue | None:
-    for key in (Holder(student).key, student.casefold()):  # the second is a key such as "version 3"
+def _issue_to(state: RecordIndex, student: str, file: str) -> RecipientHistory | None:
+    for key in (Recipient(student).key, student.casefold()):  # the second is a key such as "version 3"
         if key in state.holders:
             return state.holders[key]
     named = {

@@ -15,7 +15,7 @@ _RESERVED = re.compile(
 )
 
 
-class Holder(NamedTuple):
+class Recipient(NamedTuple):
     """A student, or a numbered version that has none."""
 
     id: str  # as the roster knows the student
@@ -43,18 +43,18 @@ class Holder(NamedTuple):
         return f"{self.name} ({self.id})" if self.name and self.printed_id else self.id
 
 
-def holder_of(key: str, name: str = "") -> Holder:
+def holder_of(key: str, name: str = "") -> Recipient:
     """The holder that a record knows by this key."""
     kind, _, rest = key.partition(" ")
-    return Holder("", version=int(rest)) if kind == "version" else Holder(rest, name)
+    return Recipient("", version=int(rest)) if kind == "version" else Recipient(rest, name)
 
 
-def holders(students: Sequence[Student], versions: int) -> list[Holder]:
-    named = [Holder(student.id, student.name) for student in students]
-    return named + [Holder("", version=number) for number in range(1, versions + 1)]
+def holders(students: Sequence[Student], versions: int) -> list[Recipient]:
+    named = [Recipient(student.id, student.name) for student in students]
+    return named + [Recipient("", version=number) for number in range(1, versions + 1)]
 
 
-def find_holder(wanted: str, among: Sequence[Holder]) -> Holder:
+def find_holder(wanted: str, among: Sequence[Recipient]) -> Recipient:
     """By ID, else by name, else by the number of a version."""
     for found in (
         [holder for holder in among if holder.id == wanted and not holder.version],
@@ -72,7 +72,7 @@ def find_holder(wanted: str, among: Sequence[Holder]) -> Holder:
     raise ExgenError(f"nobody in this build is '{wanted}'", remedy, field="--redraw")
 
 
-def stems(among: Sequence[Holder]) -> list[str]:
+def stems(among: Sequence[Recipient]) -> list[str]:
     """File names that are safe, and distinct, on every system. At a clash the earlier slot keeps the plain name."""
     taken: set[str] = set()
     found = {}

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from exgen.errors import ExgenError
-from exgen.exam.file.entries import Source
+from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.record.issued import Givens, IssuedGiven
-from exgen.exam.record.recipients import Holder, holder_of
+from exgen.exam.record.recipients import Recipient, holder_of
 from exgen.question.load import Question
 
 
-class Issue(Struct):
+class RecipientHistory(Struct):
     """One holder's history."""
 
     slot: int
@@ -41,11 +41,11 @@ class Practised(Struct):
     sets: list[dict[str, IssuedGiven]]
 
 
-class State(Struct):
+class RecordIndex(Struct):
     format: int
     seed: str = ""  # the secret one; a seed in the exam file comes first
     slots: int = 0  # how many were ever given out
-    holders: dict[str, Issue] = {}
+    holders: dict[str, RecipientHistory] = {}
     default_cells: list[DefaultCell] = []
     practice: list[Practised] = []
 
@@ -54,17 +54,17 @@ class Turnover(NamedTuple):
     """How the papers of a build differ from those of the last."""
 
     rebuilt: bool = False
-    changed: Sequence[Holder] = ()
-    added: Sequence[Holder] = ()
-    removed: Sequence[Holder] = ()
+    changed: Sequence[Recipient] = ()
+    added: Sequence[Recipient] = ()
+    removed: Sequence[Recipient] = ()
 
 
-def secret_seed(state: State) -> str:
+def secret_seed(state: RecordIndex) -> str:
     state.seed = state.seed or secrets.token_hex(16)
     return state.seed
 
 
-def kept_cells(state: State, question: Question) -> list[str | None]:
+def kept_cells(state: RecordIndex, question: Question) -> list[str | None]:
     """The default cell that a question was issued in, if any. An edit must not move its papers to another."""
     if state.format == 1:  # which always took the first of several
         return [next(iter(question.content.cells)) if len(question.content.cells) > 1 else None]
@@ -72,7 +72,7 @@ def kept_cells(state: State, question: Question) -> list[str | None]:
     return by_id or [kept.cell for kept in state.default_cells if kept.title == question.title]
 
 
-def keep_default_cells(state: State, sources: Sequence[Source]) -> None:
+def keep_default_cells(state: RecordIndex, sources: Sequence[ExamQuestion]) -> None:
     now = {
         s.question.id: DefaultCell(s.question.id, s.question.title, s.identity.cell)
         for s in sources
@@ -81,7 +81,7 @@ def keep_default_cells(state: State, sources: Sequence[Source]) -> None:
     state.default_cells = list(({kept.id: kept for kept in state.default_cells} | now).values())
 
 
-def keep_practice(state: State, practised: Sequence[tuple[Source, Sequence[Givens]]]) -> None:
+def keep_practice(state: RecordIndex, practised: Sequence[tuple[ExamQuestion, Sequence[Givens]]]) -> None:
     """File every set under its question as that is now, so that it follows the question through any edits."""
     questions = {source.question.id: source.question for source, _ in practised}
     state.practice = [one for one in state.practice if one.id not in questions]
@@ -91,7 +91,7 @@ def keep_practice(state: State, practised: Sequence[tuple[Source, Sequence[Given
             state.practice.append(Practised(known_as, question.digest, list(distinct.values())))
 
 
-def follow_renamed_students(state: State, among: Sequence[Holder]) -> None:
+def follow_renamed_students(state: RecordIndex, among: Sequence[Recipient]) -> None:
     """A student whose ID has changed is known by their name, if nobody else could be meant.
 
     So students keep their papers when an ID is mended, two are swapped, or a name with no ID grows longer.
@@ -109,14 +109,16 @@ def follow_renamed_students(state: State, among: Sequence[Holder]) -> None:
     state.holders |= moved
 
 
-def _is_same_student(old: Holder, new: Holder) -> bool:
+def _is_same_student(old: Recipient, new: Recipient) -> bool:
     if _without_zeros(old.key) == _without_zeros(new.key):  # damage, which `seat` refuses
         return False
     before, now = (set(holder.name.casefold().split()) for holder in (old, new))
     return bool(before) and (before == now or (not old.printed_id and before < now))
 
 
-def seat(state: State, among: Sequence[Holder], redrawn: Sequence[Holder] = ()) -> list[Holder]:
+def seat(
+    state: RecordIndex, among: Sequence[Recipient], redrawn: Sequence[Recipient] = ()
+) -> list[Recipient]:
     """Give each holder a slot. No slot is given out twice, so nobody inherits numbers that another has seen."""
     keys, anew = {holder.key for holder in among}, {holder.key for holder in redrawn}
     dropped = {
@@ -131,7 +133,7 @@ def seat(state: State, among: Sequence[Holder], redrawn: Sequence[Holder] = ()) 
                 "A spreadsheet has changed the leading zeros. Export the roster again, with IDs as text.",
             )
         if holder.key not in state.holders or holder.key in anew:
-            state.holders.setdefault(holder.key, Issue(state.slots)).slot = state.slots
+            state.holders.setdefault(holder.key, RecipientHistory(state.slots)).slot = state.slots
             state.slots += 1
     return [holder._replace(slot=state.holders[holder.key].slot) for holder in among]
 
@@ -140,18 +142,18 @@ def _without_zeros(key: str) -> str:
     return re.sub(r"^student 0+", "student ", key)
 
 
-def current_holders(state: State) -> list[Holder]:
+def current_holders(state: RecordIndex) -> list[Recipient]:
     """Those of the last build of papers."""
     return [holder_of(key, mine.name) for key, mine in state.holders.items() if mine.current]
 
 
-def add_codes(state: State, codes: Mapping[Holder, str]) -> None:
+def add_codes(state: RecordIndex, codes: Mapping[Recipient, str]) -> None:
     for holder, code in codes.items():
         mine = state.holders[holder.key]
         mine.name, mine.codes = holder.name, [*(old for old in mine.codes if old != code), code]
 
 
-def hand_out(state: State, codes: Mapping[Holder, str]) -> Turnover:
+def hand_out(state: RecordIndex, codes: Mapping[Recipient, str]) -> Turnover:
     """Note that these papers are now the ones in the output folder."""
     keys = {holder.key for holder in codes}
     rebuilt = any(mine.latest for mine in state.holders.values())

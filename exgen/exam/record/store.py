@@ -16,7 +16,7 @@ from exgen.errors import ExgenError
 from exgen.exam.paper.documents import Key
 from exgen.exam.record.issued import FORMAT, IssuedPaper, IssuedQuestion
 from exgen.exam.record.locks import locked
-from exgen.exam.record.slots import State
+from exgen.exam.record.slots import RecordIndex
 from exgen.files import IGNORE_ALL, write_files
 
 T = TypeVar("T")
@@ -51,13 +51,13 @@ class Record:
         self.drafts = self.folder / "unfinished"  # where a build puts keys until it has succeeded
         self.index = self.folder / "record.json"
 
-    def read(self) -> State:
+    def read(self) -> RecordIndex:
         """A state of format 1 keeps that number until its papers are migrated."""
         if not self.index.exists():
             if self.codes():
                 raise ExgenError("this file is missing", _RESTORE, str(self.index))
-            return State(FORMAT)
-        state = _read(self.index, {1: State, FORMAT: State})
+            return RecordIndex(FORMAT)
+        state = _read(self.index, {1: RecordIndex, FORMAT: RecordIndex})
         for issue in state.holders.values() if state.format == 1 else ():
             issue.latest = issue.codes[-1] if issue.codes else ""
         return state
@@ -88,7 +88,7 @@ class Record:
         return self.papers / f"{code}{_PAPER_SUFFIX}"
 
     @contextmanager
-    def building(self) -> Iterator[State]:
+    def building(self) -> Iterator[RecordIndex]:
         """The state, which is saved only by `commit` and `save`."""
         with locked(self.folder, "this exam's record"):
             state = self.read()
@@ -105,7 +105,7 @@ class Record:
         data = gzip.compress(msgspec.json.encode(paper), _COMPRESSION, mtime=0)
         (self.drafts / f"{paper.key.paper.code}{_PAPER_SUFFIX}").write_bytes(data)
 
-    def commit(self, state: State, sources: Mapping[str, str]) -> None:
+    def commit(self, state: RecordIndex, sources: Mapping[str, str]) -> None:
         """Keep the drafts, with the question files by name. A key that one of them supersedes is kept beside it."""
         self.save(state)
         new = {f"{name}.toml": text.encode() for name, text in sources.items() if self.source(name) is None}
@@ -119,7 +119,7 @@ class Record:
                 write_files(self.papers, {next(n for n in names if not (self.papers / n).exists()): old})
             draft.replace(kept)
 
-    def save(self, state: State) -> None:
+    def save(self, state: RecordIndex) -> None:
         data = msgspec.json.format(msgspec.json.encode(state), indent=1) + b"\n"
         write_files(self.folder, {self.index.name: data})
 

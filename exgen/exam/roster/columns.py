@@ -6,7 +6,7 @@ import msgspec
 
 from exgen.errors import ExgenError
 from exgen.exam.roster.headings import STATUS_FIELDS, known_heading, plain
-from exgen.exam.roster.table import Row, Table, tidy
+from exgen.exam.roster.table import RosterRow, RosterTable, tidy
 
 MAX_TITLE_ROWS = 30
 ADD_HEADINGS = "Start the table with a row of headings such as: First name, Last name, Student ID, Email."
@@ -14,14 +14,14 @@ ADD_HEADINGS = "Start the table with a row of headings such as: First name, Last
 _ALSO_NAMES = {"Sid", "Eid", "Uni", "Nia", "Niu", "Nim", "Zid", "Ho", "Ime", "Nev", "Ten"}
 
 
-class Layout(msgspec.Struct, frozen=True):
-    table: Table
+class ColumnLayout(msgspec.Struct, frozen=True):
+    table: RosterTable
     columns: dict[str, int]  # a field's place in each row
-    header: Row | None = None
+    header: RosterRow | None = None
     statuses: dict[int, str] = {}  # the field of each column that may say who has left, by place
 
 
-def find_layout(tables: list[Table]) -> Layout:
+def find_layout(tables: list[RosterTable]) -> ColumnLayout:
     """Pick the reading of a file that has the most known headings, or else read it as a bare list."""
     # Titles and notes have colons too, so only Moodle's kind of file is split at them.
     tables = [table for table in tables if table.separator != ":" or _has_several_headings(table)]
@@ -39,21 +39,21 @@ def find_layout(tables: list[Table]) -> Layout:
         raise table.fault
     fields = {place: known.field for place, cell in enumerate(header.cells) if (known := known_heading(cell))}
     statuses = {place: field for place, field in fields.items() if field in STATUS_FIELDS | {"role"}}
-    return Layout(table, _columns(header), header, statuses)
+    return ColumnLayout(table, _columns(header), header, statuses)
 
 
-def _has_several_headings(table: Table) -> bool:
+def _has_several_headings(table: RosterTable) -> bool:
     header = _header(table)
     return header is not None and len(_fields(header)) > 1
 
 
-def _fields(row: Row) -> set[str]:
+def _fields(row: RosterRow) -> set[str]:
     cells = (cell for cell in row.cells if cell.strip() not in _ALSO_NAMES)
     # A status such as `Enrolled` is as often a value as a heading.
     return {known.field for cell in cells if (known := known_heading(cell))} - STATUS_FIELDS
 
 
-def _score(row: Row) -> int:
+def _score(row: RosterRow) -> int:
     fields = _fields(row)
     if fields == {"role"} or any(_kind(tidy(cell)) == "email" for cell in row.cells):
         return 0
@@ -63,7 +63,7 @@ def _score(row: Row) -> int:
     return sum(1 if field == "student" else 2 for field in fields)
 
 
-def _header(table: Table) -> Row | None:
+def _header(table: RosterTable) -> RosterRow | None:
     scores = [_score(row) for row in table.rows[: MAX_TITLE_ROWS + 1]]
     if not any(scores):
         return None
@@ -73,7 +73,7 @@ def _header(table: Table) -> Row | None:
     return table.rows[best]
 
 
-def _columns(header: Row) -> dict[str, int]:
+def _columns(header: RosterRow) -> dict[str, int]:
     columns: dict[str, int] = {}
     headings = [known_heading(cell) for cell in header.cells]
     for known, place in sorted((known, place) for place, known in enumerate(headings) if known):
@@ -106,7 +106,7 @@ def _kind(cell: str) -> str:
     return "student_id" if re.fullmatch(r"""[\w#'="./+-]+|\d,\d+[Ee]\+\d+""", cell) else ""
 
 
-def _refuse_title(rows: list[Row]) -> None:
+def _refuse_title(rows: list[RosterRow]) -> None:
     """A line or two set apart at the top of a bare list may be a title, which must not get a paper."""
     gaps = [at for at in range(1, len(rows)) if rows[at].number > rows[at - 1].number + 1]
     if len(gaps) == 1 and gaps[0] <= 2 and gaps[0] < len(rows) / 2:
@@ -117,19 +117,19 @@ def _refuse_title(rows: list[Row]) -> None:
         )
 
 
-def _bare_list(tables: list[Table]) -> Layout:
+def _bare_list(tables: list[RosterTable]) -> ColumnLayout:
     """With no headings, each column must be all names, all IDs or all email addresses."""
     whole = [table for table in tables if not table.fault]
     if tables and not whole:
         raise next(table.fault for table in tables if table.fault)
     if not any(table.rows for table in whole):
-        return Layout(Table([]), {})
+        return ColumnLayout(RosterTable([]), {})
     for table in sorted(whole, key=lambda table: -min((len(row.cells) for row in table.rows), default=0)):
         found = {(_kind(tidy(c)), i) for row in table.rows for i, c in enumerate(row.cells) if tidy(c)}
         columns = dict(found)
         if columns and "" not in columns and len(found) == len(columns) == len(set(columns.values())):
             _refuse_title(table.rows)
-            return Layout(table, columns)
+            return ColumnLayout(table, columns)
     first = next(table.rows[0] for table in whole if table.rows)
     raise ExgenError(
         f"no known headings in '{tidy(' '.join(first.cells))[:80]}' or below it, "

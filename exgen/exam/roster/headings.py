@@ -84,7 +84,7 @@ _QUALIFIERS = re.compile(
 _MAX_LENGTH = 100
 
 
-class Heading(NamedTuple):
+class ColumnHeading(NamedTuple):
     field: str
     qualified: bool  # such a heading gives way to any that is in the list as it stands
     rank: int
@@ -102,13 +102,13 @@ def plain_words(text: str) -> list[str]:
 
 
 _KNOWN = {
-    plain(heading): Heading(field, False, rank)
+    plain(heading): ColumnHeading(field, False, rank)
     for field, headings in HEADINGS.items()
     for rank, heading in enumerate(headings.split(","))
 }
 
 
-def known_heading(cell: str) -> Heading | None:
+def known_heading(cell: str) -> ColumnHeading | None:
     """The field that a heading names. Notes are ignored, as in `Name (required)`."""
     text = cell[:_MAX_LENGTH].strip().removeprefix("#")
     without_note = re.sub(r"\(.*\)", "", text)

@@ -8,12 +8,12 @@ import msgspec
 
 from exgen.errors import ExgenError, located
 from exgen.exam.roster import unknown_headings
-from exgen.exam.roster.columns import ADD_HEADINGS, MAX_TITLE_ROWS, Layout, find_layout
+from exgen.exam.roster.columns import ADD_HEADINGS, MAX_TITLE_ROWS, ColumnLayout, find_layout
 from exgen.exam.roster.encodings import CODE_PAGES
 from exgen.exam.roster.enrolment import has_left
 from exgen.exam.roster.headings import ID_FIELDS, NAME_FIELDS, plain
 from exgen.exam.roster.names import ABSENT, first_and_last
-from exgen.exam.roster.table import SAVE_AGAIN, Row, read_tables, tidy
+from exgen.exam.roster.table import SAVE_AGAIN, RosterRow, read_tables, tidy
 
 MAX_STUDENTS = 10_000
 MAX_ROWS = MAX_STUDENTS + MAX_TITLE_ROWS + 1_000  # room for staff and other skipped rows
@@ -97,7 +97,7 @@ def _too_many() -> ExgenError:
     return ExgenError(f"has more than the limit of {MAX_STUDENTS:,} students", "Split the class.")
 
 
-def _read_row(row: Row, layout: Layout) -> Student | str:
+def _read_row(row: RosterRow, layout: ColumnLayout) -> Student | str:
     """The row's student, or the reason why it has none."""
     header = layout.header
     start = next(filter(None, map(tidy, row.cells)))[:60]
@@ -147,7 +147,7 @@ def _identifier(text: str | None) -> str:
     return text
 
 
-def _not_a_student(student: Student, values: dict[str, str], layout: Layout) -> str:
+def _not_a_student(student: Student, values: dict[str, str], layout: ColumnLayout) -> str:
     role = plain(values.get("role", ""))
     if STAFF_ROLE.search(role) and not STUDENT_ROLE.search(role):
         return f"staff ({values['role']})"
@@ -160,7 +160,7 @@ def _not_a_student(student: Student, values: dict[str, str], layout: Layout) -> 
     return "a note or summary" if _is_note(student, values, layout) else ""
 
 
-def _is_note(student: Student, values: dict[str, str], layout: Layout) -> bool:
+def _is_note(student: Student, values: dict[str, str], layout: ColumnLayout) -> bool:
     if "canvas_id" in layout.columns and student.id == student.name:
         return not values.get("canvas_id")
     if plain(student.name or student.id) in {"total", "totals"} and not student.email:
@@ -172,7 +172,7 @@ def _is_note(student: Student, values: dict[str, str], layout: Layout) -> bool:
     return bool(SUMMARY.fullmatch(student.id) or (has_ids and re.search(r"[\d:]", student.name)))
 
 
-def _lacks(students: Sequence[Student], layout: Layout) -> Iterator[unknown_headings.Lack]:
+def _lacks(students: Sequence[Student], layout: ColumnLayout) -> Iterator[unknown_headings.Lack]:
     """What the known headings leave out, and another column may hold."""
     fields, names = layout.columns.keys(), [student.name for student in students if student.name]
     # Scripts without capitals, such as Chinese, write a whole name as one word.
@@ -191,7 +191,7 @@ def _lacks(students: Sequence[Student], layout: Layout) -> Iterator[unknown_head
         yield unknown_headings.EMAILS
 
 
-def _refuse_two_readings(row: Row, layout: Layout) -> None:
+def _refuse_two_readings(row: RosterRow, layout: ColumnLayout) -> None:
     places = {place for field, place in layout.columns.items() if field in NAME_FIELDS | ID_FIELDS}
     for place, cell in enumerate(row.cells):
         if place in places and len(readings := layout.table.readings(cell)) > 1:

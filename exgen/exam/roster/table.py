@@ -22,7 +22,7 @@ SEPARATORS = "\t;,|:"
 SAVE_AGAIN = "Save it as 'CSV UTF-8' or as an xlsx workbook."
 
 
-class Row(msgspec.Struct, frozen=True):
+class RosterRow(msgspec.Struct, frozen=True):
     number: int  # as a spreadsheet shows it
     cells: tuple[str, ...]
 
@@ -31,10 +31,10 @@ class Row(msgspec.Struct, frozen=True):
         return tidy(self.cells[place]) if place < len(self.cells) else ""
 
 
-class Table(msgspec.Struct, frozen=True):
+class RosterTable(msgspec.Struct, frozen=True):
     """One way to read a file, without its empty rows."""
 
-    rows: list[Row]
+    rows: list[RosterRow]
     sheet: str = ""
     fault: ExgenError | None = None  # why the rows stop early; it matters only if this reading is chosen
     separator: str = ""
@@ -54,7 +54,7 @@ class Table(msgspec.Struct, frozen=True):
         return found
 
 
-def read_tables(path: Path, max_rows: int) -> list[Table]:
+def read_tables(path: Path, max_rows: int) -> list[RosterTable]:
     """A table for each visible sheet, or each possible encoding and separator, cut off after `max_rows`.
 
     Only a caller that knows the headings can say which is meant: a title line defeats `csv.Sniffer`.
@@ -100,20 +100,20 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
     )
 
 
-def _table(lines: Iterable[list[str]], max_rows: int) -> Table:
-    rows: list[Row] = []
+def _table(lines: Iterable[list[str]], max_rows: int) -> RosterTable:
+    rows: list[RosterRow] = []
     number = 0
     try:
         for number, cells in enumerate(lines, 1):
             if any(map(tidy, cells)):
-                rows.append(Row(number, tuple(cells)))
+                rows.append(RosterRow(number, tuple(cells)))
             if len(rows) == max_rows:
                 break
     except csv.Error as error:
         cause = f"a quotation mark is out of place, or a cell is too long ({error})"
         remedy = 'Put quotation marks round whole cells only: "Doe, Jo",20481937'
-        return Table(rows, fault=ExgenError(cause, remedy, field=f"row {number + 1}"))
-    return Table(rows)
+        return RosterTable(rows, fault=ExgenError(cause, remedy, field=f"row {number + 1}"))
+    return RosterTable(rows)
 
 
 def tidy(cell: str) -> str:
@@ -122,7 +122,7 @@ def tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", re.sub("[\x00-\x20\x7f-\x9f\u2028\u2029]+", " ", cell).strip())
 
 
-def _sheets(data: bytes, max_rows: int) -> list[Table]:
+def _sheets(data: bytes, max_rows: int) -> list[RosterTable]:
     import openpyxl
 
     tables = []
@@ -139,8 +139,8 @@ def _sheets(data: bytes, max_rows: int) -> list[Table]:
                 lines = ([_shown(cell.value, cell.number_format) for cell in row] for row in sheet.rows)
                 rows = _table(lines, max_rows).rows
                 width = max((len(row.cells) for row in rows), default=0)
-                padded = [Row(row.number, row.cells + ("",) * (width - len(row.cells))) for row in rows]
-                tables.append(Table(padded, sheet.title))
+                padded = [RosterRow(row.number, row.cells + ("",) * (width - len(row.cells))) for row in rows]
+                tables.append(RosterTable(padded, sheet.title))
     except ExgenError:
         raise
     except Exception as error:  # openpyxl has no exception of its own for a damaged file

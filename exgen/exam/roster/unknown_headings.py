@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence, Sized
 from typing import NamedTuple
 
 from exgen.errors import ExgenError
-from exgen.exam.roster.columns import Layout
+from exgen.exam.roster.columns import ColumnLayout
 from exgen.exam.roster.headings import known_heading, plain_words
-from exgen.exam.roster.table import Row, tidy
+from exgen.exam.roster.table import RosterRow, tidy
 
 MOST = 0.8  # the share of the students whose cells must fit
 MANY_NAMES = 12  # different ones, which is more than a column of groups, or of yes and no, has
@@ -65,7 +65,7 @@ IDS = Lack("student IDs", "Student ID", _are_ids)
 EMAILS = Lack("email addresses", "Email", _are_emails)
 
 
-def refuse_unread(layout: Layout, rows: Sequence[Row], lack: Lack) -> None:
+def refuse_unread(layout: ColumnLayout, rows: Sequence[RosterRow], lack: Lack) -> None:
     """`rows` are those of the students."""
     if not layout.header:
         return

@@ -10,7 +10,7 @@ import exgen
 from exgen import ExgenError
 from exgen.exam.file.entries import shares
 from exgen.exam.paper.marking_sheet import step_marks
-from exgen.exam.record.recipients import Holder, stems
+from exgen.exam.record.recipients import Recipient, stems
 
 LINE = '[[question]]\nuse = "line.toml"\n'
 CASES = '[[question]]\nuse = "cases.toml"\n'
@@ -158,7 +158,9 @@ def test_shares_and_marks_add_up(hundredths, weights):
     st.lists(st.text(max_size=200) | st.sampled_from(["CON", "a", "A", "a.", "all-papers", "version-001"]))
 )
 def test_file_names_are_safe_and_distinct(ids):
-    among = [Holder(id, slot=slot) for slot, id in enumerate(ids)] + [Holder("", version=1, slot=len(ids))]
+    among = [Recipient(id, slot=slot) for slot, id in enumerate(ids)] + [
+        Recipient("", version=1, slot=len(ids))
+    ]
     names = stems(among)
     assert len({name.casefold() for name in names} | {"all-papers", "con", ""}) == len(names) + 3
     assert not re.search(r'[\x00-\x20<>:"/\\|?*.]', "".join(names))
