@@ -1,8 +1,8 @@
 """The NumPy check must reach the answers of any model, and raise no false alarm."""
 
+from random import Random
+
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 
 from exgen.checker.recompute import recompute
 from exgen.errors import ExgenError
@@ -20,22 +20,17 @@ def variant(source, **options):
 @pytest.mark.parametrize("build", [scalar_case, array_case, repeat_case])
 def test_random_models_are_confirmed_and_a_changed_key_is_not(build):
     reached = []
-
-    @settings(max_examples=30, phases=[Phase.generate])
-    @given(st.randoms(use_true_random=True))
-    def holds(random):
+    for seed in range(30):
         try:
-            solved = variant(repr(build(random, "decimal")))
+            solved = variant(repr(build(Random(seed), "decimal")))
         except ExgenError:
-            return
+            continue
         count, wrong = recompute(solved)
-        assert wrong == []
+        assert wrong == [], f"seed {seed}"
         for answer in solved.answers:
             answer.key[-1] += 1
-        assert len(recompute(solved)[1]) == count
+        assert len(recompute(solved)[1]) == count, f"seed {seed}"
         reached.append(count)
-
-    holds()
     assert sum(reached) >= 25
 
 

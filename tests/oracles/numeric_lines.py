@@ -22,10 +22,13 @@ ABOUT = r"\approx"
 UGLY = {
     "two signs meet": r"(?:[-+]|\\cdot|\\times)\s*[-+](?!\})",
     "a negative zero": r"(?:^|[=({&,]|\\approx|\\\\)\s*-0(?:\.0+)?\s*(?:$|[=)}&,+-]|\\approx|\\\\|\\end)",
-    "a factor of 1": r"(?<![\w.^])(?<!_\{)1\s*(?:[a-zA-Z]|\\(?:hat|mathbf|boldsymbol|eta|lambda|ln|sigma|tanh)\b)",
+    "a factor of 1": r"(?<![\w.^])1\s*(?:[a-zA-Z]|\\(?:hat|mathbf|boldsymbol|eta|lambda|ln|sigma|tanh)\b)",
     "a computer's exponent": r"\d[eE][-+]?\d",
-    "a stray character": r"[\x00-\x08]|\b(?:nan|inf|None|mpq|mpfr)\b",
 }
+_STRAY = re.compile(r"[\x00-\x08]|\b(?:nan|inf|None|mpq|mpfr)\b")
+_WORDS = re.compile(r"\\text\{[^{}]*\}")
+# A subscript is not arithmetic: z_{1i} has no factor of 1.
+_SUBSCRIPT = re.compile(r"_\{(?:[^{}]|\{[^{}]*\})*\}")
 _INLINE = re.compile(r"\$`(.*?)`\$")
 _NOTE = re.compile(r"\\qquad(?:\\text\{\(.*|\{\(\d+ \\times \d+\)\})$")
 _UNIT = re.compile(r"\\ \\text\{(?:[^{}\\]|\\.)*\}\s*$")
@@ -66,6 +69,14 @@ def check_markdown(text, own_notation=False):
         except AssertionError as error:
             raise type(error)(f"{error}\nin: {block}") from None
     return page.tally
+
+
+def check_form(tex):
+    maths = _WORDS.sub("…", tex)
+    assert not _STRAY.search(maths), "ugly form: a stray character"
+    arithmetic = _SUBSCRIPT.sub("_{…}", maths)
+    for fault, pattern in UGLY.items():
+        assert not re.search(pattern, arithmetic), f"ugly form: {fault}"
 
 
 def split_chain(tex):
@@ -136,8 +147,7 @@ class _Page:
         display = block.startswith("```")
         maths = [block[8:-4].replace("\n", " ")] if display else _INLINE.findall(block)
         for tex in maths:
-            for fault, pattern in UGLY.items():
-                assert not re.search(pattern, re.sub(r"\\text\{[^{}]*\}", "…", tex)), f"ugly form: {fault}"
+            check_form(tex)
         if block.startswith("#"):
             self.restart()
         elif heading := re.match(r"\*\*Solution(?: \((\w)\))?", block):

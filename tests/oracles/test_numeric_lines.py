@@ -6,7 +6,7 @@ import pytest
 
 import exgen
 from tests.oracles.calculator import check_lines
-from tests.oracles.numeric_lines import check_markdown
+from tests.oracles.numeric_lines import check_form, check_markdown
 
 
 def page(*displays):
@@ -55,6 +55,16 @@ def test_a_true_line_passes(tex):
 def test_a_bad_line_fails(tex, complaint):
     with pytest.raises(AssertionError, match=complaint):
         check_markdown(page(tex))
+
+
+@pytest.mark.parametrize(
+    "subscript",
+    ["1i", "i1", "i,1", "1,j", "2,1i", "t-1,1j", r"\mathrm{new},1i", r"\text{new},1j", "1e2", "i=1"],
+)
+def test_a_subscript_is_not_read_as_arithmetic(subscript):
+    check_form(f"a = z_{{{subscript}}}x")
+    with pytest.raises(AssertionError, match="a factor of 1"):
+        check_form(f"a = z_{{{subscript}}} + 1x")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Marking by what a printed paper says, and marking the lines on the way."""
 
 from decimal import Decimal
+from random import Random
 
 import pytest
 from gmpy2 import mpq
@@ -92,9 +93,10 @@ def holds(ends, value):
     return low <= value <= high or same(low, value) or same(high, value)
 
 
-@settings(max_examples=40)
-@given(variants, st.randoms())
-def test_a_line_accepts_its_printed_value_and_every_careful_student(variant, random):
+@pytest.mark.parametrize("seed", range(40))
+def test_a_line_accepts_its_printed_value_and_every_careful_student(seed):
+    random = Random(seed)
+    variant = random.choice(STREAMS)[random.randrange(100)]
     lines, printed = variant.plan.working, variant.working.values
     copied = {line.key: printed[line.key] for line in lines if random.random() < 0.5}
     for line in lines:
