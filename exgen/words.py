@@ -16,11 +16,12 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from exgen.document import Math, Span, Styled, Text
 from exgen.errors import ExgenError, located, suggest
-from exgen.files import TEMPLATES, read_toml
+from exgen.files import TEMPLATES, parse_toml, read_text, read_toml
 from exgen.markup.maths import check_maths
 
 FILE_NAME = "words.toml"
-_TEMPLATES_KEPT = 2048  # a few whole words files, so that a server does not keep every edit of one
+# Bounded, so that a long-running program does not keep every edit of a user's file.
+_FILES_KEPT, _TEMPLATES_KEPT = 4, 2048
 _MARKUP = re.compile(
     r"\{(?P<placeholder>\w+)\}|\$(?P<maths>(?:[^$\\]|\\.)+)\$|(?P<escaped>\{\{|\}\}|\\\$)|(?P<stray>[{}$])"
 )
@@ -91,6 +92,12 @@ class Words(Mapping[str, str]):
             return value.text(self)
         return (str(value) if isinstance(value, int) else value,)
 
+    @property
+    def changed_sentences(self) -> list[tuple[str, str]]:
+        """The user's templates that would change a question's text, with their ids."""
+        own = self._own.items()
+        return sorted((id, text) for id, text in own if _is_in_a_table(id) and text != _built_in()[id])
+
     def _template(self, id: str, arguments: Mapping[str, Argument]) -> _Template:
         if "count" in arguments and id not in _built_in():
             id += ".one" if arguments["count"] == 1 else ".other"
@@ -127,9 +134,15 @@ def load_words(layouts: Path | None) -> Words:
         raise ExgenError("this is not a folder", "Give the folder that holds your layouts.", str(layouts))
     if not (path := layouts / FILE_NAME).exists():
         return BUILT_IN_WORDS
-    own = dict(_flattened(read_toml(path, dict[str, Any])))
+    with located(path):
+        return _parse_file(read_text(path))
+
+
+@lru_cache(_FILES_KEPT)  # a build asks again for every file that it writes
+def _parse_file(text: str) -> Words:
+    own = dict(_flattened(parse_toml(text, dict[str, Any])))
     for id, template in own.items():
-        with located(path, id):
+        with located(field=id):
             _check(id, template)
     return Words(own)
 

@@ -21,7 +21,7 @@ from exgen.exam.record.slots import current_holders, kept_cells
 from exgen.exam.record.store import Record
 from exgen.exam.roster import Roster, read_roster
 from exgen.render import WRITERS
-from exgen.render.layouts import words
+from exgen.words import load_words
 from exgen.workers import Progress, cores, start_method
 
 EVERYONE = "all"  # as `redraw` takes it
@@ -53,7 +53,7 @@ def build(
     redraw = [redraw] if isinstance(redraw, str) else list(redraw)
     state = Record(Path(exam)).read()
     loaded = load_exam(
-        Path(exam), words(own), None, None if EVERYONE in redraw else partial(kept_cells, state)
+        Path(exam), load_words(own), None, None if EVERYONE in redraw else partial(kept_cells, state)
     )
     if versions is not None and roster is not None:
         raise ExgenError(
@@ -124,7 +124,7 @@ def preview(
         raise ExgenError(f"there is no version {version}", f"Ask for 1 to {MAX_PAPERS:,}.")
     own = Path(layouts) if layouts else None
     state = Record(Path(exam)).read()
-    loaded = load_exam(Path(exam), words(own), text, partial(kept_cells, state))
+    loaded = load_exam(Path(exam), load_words(own), text, partial(kept_cells, state))
     return previewing.preview(loaded, state, version, format, own)
 
 

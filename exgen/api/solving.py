@@ -17,6 +17,7 @@ from exgen.question.schema import AnswerKind, Form
 from exgen.traps.posing import pose, pose_data
 from exgen.variant.stream import Stream, make_plans
 from exgen.variant.variant import Unmet, Variant
+from exgen.words import load_words
 
 MAX_COUNT = 20_000
 
@@ -43,6 +44,8 @@ def solve(
         raise ExgenError(f"cannot make {count} variants", f"Ask for 1 to {MAX_COUNT:,}.", field="--count")
     if answer not in (None, *get_args(AnswerKind)):
         raise ExgenError(f"unknown kind of answer '{answer}'", suggest(str(answer), get_args(AnswerKind)))
+    folder = Path(layouts) if layouts else None
+    words = load_words(folder)
     fixed = {name: _as_in_a_file(value) for name, value in (values or {}).items()}
     cells = loaded.content.cells
     notes: list[str] = []
@@ -52,10 +55,12 @@ def solve(
         for pair in _draw(loaded, Options(chosen, fixed, conventions or {}, answer), seed, count, notes)
     ]
     first, first_key = drawn[0]
-    pose(first, form, first_key)  # so that a fault in the wording or the form is raised here, not later
+    pose(
+        first, form, first_key, words
+    )  # so that a fault in the wording or the form is raised here, not later
 
     def page() -> Page:
-        posed = (pose(variant, form, key) for variant, key in drawn)
+        posed = (pose(variant, form, key, words) for variant, key in drawn)
         body = (
             Exercise(mine.problem, mine.solution, f"Variant {place}" if len(drawn) > 1 else "")
             for place, mine in enumerate(posed, 1)
@@ -65,11 +70,9 @@ def solve(
         )
 
     def data() -> list[dict[str, Any]]:
-        return [pose_data(variant, form, key) for variant, key in drawn]
+        return [pose_data(variant, form, key, words) for variant, key in drawn]
 
-    return Result(
-        re.sub(r"[^\w-]+", "-", loaded.id), page, data, tuple(notes), Path(layouts) if layouts else None
-    )
+    return Result(re.sub(r"[^\w-]+", "-", loaded.id), page, data, tuple(notes), folder)
 
 
 def _draw(

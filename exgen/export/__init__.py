@@ -21,9 +21,9 @@ def export(
     from exgen.export.canvas import canvas
     from exgen.export.groups import one_line
     from exgen.export.moodle import moodle
-    from exgen.render.layouts import words
+    from exgen.words import load_words
 
     platforms = {"moodle": moodle, "canvas": canvas}
     if format not in platforms:
         raise ExgenError(f"unknown platform '{format}'", suggest(format, platforms))
-    return platforms[format](one_line(title) or "Exam", pools, words(layouts), decimal_comma)
+    return platforms[format](one_line(title) or "Exam", pools, load_words(layouts), decimal_comma)

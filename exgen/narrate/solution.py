@@ -41,6 +41,7 @@ from exgen.plan.mistakes import Mistake
 from exgen.scheme import PartScheme
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
+from exgen.words import BUILT_IN_WORDS, Words
 
 
 class Posed(Struct, frozen=True):
@@ -52,7 +53,7 @@ class Posed(Struct, frozen=True):
     scheme: tuple[PartScheme, ...] = ()  # one for each part, once `pose` has given it its form
 
 
-def narrate(variant: Variant) -> Posed:
+def narrate(variant: Variant, words: Words = BUILT_IN_WORDS) -> Posed:
     plan, writer = variant.plan, StepWriter(variant)
     parts, count = [], 0
     for answer, steps in zip(variant.answers, worked_steps(writer), strict=True):

@@ -14,7 +14,8 @@ from exgen.export.model import Pool
 from exgen.export.wording import filled
 from exgen.practice.variant import variant_html
 from exgen.render.html import HtmlWriter
-from exgen.render.layouts import fill, words
+from exgen.render.layouts import fill
+from exgen.words import load_words
 
 
 class _Writer(HtmlWriter):
@@ -33,7 +34,7 @@ class _Writer(HtmlWriter):
 
 
 def page(title: str, pools: Sequence[Pool], decimal_comma: bool, layouts: Path | None) -> bytes:
-    w = _Writer(words(layouts), decimal_comma)
+    w = _Writer(load_words(layouts), decimal_comma)
     questions = []
     for number, (_, variants) in enumerate(checked(pools), 1):
         packed = (_packed(variant_html(w, posed, f"q{number}").encode()) for posed in variants)

@@ -7,11 +7,12 @@ from exgen.document import Page
 from exgen.errors import ExgenError, suggest
 from exgen.render.html import HtmlWriter
 from exgen.render.latex import LatexWriter
-from exgen.render.layouts import fill, words
+from exgen.render.layouts import fill
 from exgen.render.markdown import FigureMode, GitHubWriter, JupyterWriter
 from exgen.render.pdf import can_print
 from exgen.render.typst import TypstWriter
 from exgen.render.writer import Writer
+from exgen.words import load_words
 
 __all__ = ["WRITERS", "can_print", "render", "render_layout", "to_markdown"]
 
@@ -41,7 +42,7 @@ def render_layout(
     """Fill LAYOUT.md.j2, LAYOUT.tex.j2 or LAYOUT.typ.j2, which sees the context and the writer as `w`."""
     if format not in WRITERS:
         raise ExgenError(f"unknown format '{format}'", suggest(format, WRITERS))
-    writer = WRITERS[format](words(layouts), stem, decimal_comma)
+    writer = WRITERS[format](load_words(layouts), stem, decimal_comma)
     if alone and isinstance(writer, GitHubWriter):
         writer.show_figures = "alt"
     return writer.files(_source(layout, context, writer, layouts))
@@ -52,7 +53,7 @@ def to_markdown(
 ) -> str:
     """A page as one string, with figures "inline" as data URIs or replaced by their "alt" text."""
     writer = (JupyterWriter if format == "jupyter" else GitHubWriter)(
-        words(layouts), "page", page.decimal_comma
+        load_words(layouts), "page", page.decimal_comma
     )
     writer.show_figures = figures
     return _source("page", {"page": page}, writer, layouts).rstrip("\n") + "\n"

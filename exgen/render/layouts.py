@@ -1,4 +1,4 @@
-"""The Jinja2 layouts and the fixed words, with a user's own in front of the built-in ones."""
+"""The Jinja2 layouts, with a user's own in front of the built-in ones."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -14,7 +14,6 @@ from jinja2.runtime import Context
 from exgen import document
 from exgen.errors import ExgenError, suggest
 from exgen.render.writer import Writer, letter
-from exgen.words import Words, load_words
 
 _BUILT_IN = Path(str(files("exgen.templates") / "layouts"))
 
@@ -81,7 +80,3 @@ def _slips(solution: document.Solution) -> list[tuple[str, document.MistakeNote]
 
 def _explained(slip: document.MistakeNote, gives: str) -> document.Text:
     return (*slip.explanation, f" {gives} ", *slip.answer, ".") if slip.answer else slip.explanation
-
-
-def words(layouts: Path | None = None) -> Words:
-    return load_words(layouts)

@@ -24,10 +24,10 @@ from exgen.markup.prose import parse_text
 from exgen.question import conventions
 from exgen.question.load import load_question
 from exgen.render import WRITERS
-from exgen.render.layouts import words
 from exgen.serve.course import Course, Opened, within_limit
 from exgen.serve.drafting import ErrorInfo
 from exgen.serve.positions import Address, field_name, line_of
+from exgen.words import BUILT_IN_WORDS
 
 
 class OutlineRow(Struct, frozen=True):
@@ -80,7 +80,7 @@ def outline(course: Course, name: str, text: str) -> Outline:
     try:
         content = parse_toml(within_limit(text), ExamFile)
         if content.question or content.section:
-            exam = load_exam(path, words(), text)
+            exam = load_exam(path, BUILT_IN_WORDS, text)
             for group in exam.groups:
                 worth[group.sources[0].field] += group.sources[0].points * group.pick
             found = Outline(points=sum(worth.values(), Decimal()))
@@ -131,7 +131,7 @@ def _row(
 
 def convention_choices() -> dict[str, list[tuple[str, str]]]:
     """What each option of each convention says, in HTML. The first option is the default."""
-    writer = WRITERS["html"](words(), "", False)
+    writer = WRITERS["html"](BUILT_IN_WORDS, "", False)
     return {
         convention: [(name, writer.text(parse_text(option.says))) for name, option in options.items()]
         for convention, options in conventions.catalogue().items()

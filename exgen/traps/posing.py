@@ -25,14 +25,20 @@ from exgen.traps.linked import wrong_values_together
 from exgen.traps.posed_part import PosedPart, SeededRandom, run_on
 from exgen.traps.schemes import part_scheme
 from exgen.variant.variant import Variant
+from exgen.words import BUILT_IN_WORDS, Words
 
 
-def pose(variant: Variant, form: Form | Sequence[Form | None] | None = None, key: str = "") -> Posed:
+def pose(
+    variant: Variant,
+    form: Form | Sequence[Form | None] | None = None,
+    key: str = "",
+    words: Words = BUILT_IN_WORDS,
+) -> Posed:
     """`form` is for every part, or one for each; None leaves it to the part's `as`. `key` decides all that is random.
 
     The problem's parts, the solution's and the data's answers line up. All the "error" parts become one.
     """
-    forms, posed = forms_of(variant.plan, form), narrate(variant)
+    forms, posed = forms_of(variant.plan, form), narrate(variant, words)
     posed_parts = open_pieces(variant, posed, forms)
     if _is_plain(variant.plan, forms):
         return structs.replace(posed, scheme=tuple(posed_part.scheme for posed_part in posed_parts))
@@ -81,10 +87,15 @@ def with_posed_parts(posed: Posed, posed_parts: Sequence[PosedPart]) -> Posed:
     )
 
 
-def pose_data(variant: Variant, form: Form | Sequence[Form | None] | None = None, key: str = "") -> Data:
+def pose_data(
+    variant: Variant,
+    form: Form | Sequence[Form | None] | None = None,
+    key: str = "",
+    words: Words = BUILT_IN_WORDS,
+) -> Data:
     """The data of `pose`, without writing the page where the data does not depend on it."""
     plain = _is_plain(variant.plan, forms_of(variant.plan, form))
-    return variant_data(variant) if plain else pose(variant, form, key).data
+    return variant_data(variant) if plain else pose(variant, form, key, words).data
 
 
 def _is_plain(plan: Plan, forms: list[Form]) -> bool:

@@ -18,6 +18,7 @@ from exgen.traps.judging import feedback, judged
 from exgen.traps.posed_part import PosedPart
 from exgen.traps.posing import open_pieces, posed_parts_of, with_posed_parts
 from exgen.variant.variant import Variant
+from exgen.words import Words
 
 # What a form adds to a part's JSON, which a record keeps so that the part can be printed again.
 FORM_DATA = ("options", "exact_options", "option_mistakes", "correct", "gaps", "error")
@@ -35,20 +36,22 @@ class Corrected(NamedTuple):
     ]  # for those parts, by position: the corrected solution, without the form
 
 
-def reprinted(variant: Variant, fresh: Posed, printed: Posed, same_wording: bool) -> Posed:
+def reprinted(variant: Variant, fresh: Posed, printed: Posed, same_wording: bool, words: Words) -> Posed:
     """The question for a new paper. It keeps what was printed wherever that is still right and up to date."""
     if len(fresh.scheme) != len(printed.scheme):
         return fresh
-    again = _Again(variant, fresh, printed)
+    again = _Again(variant, fresh, printed, words)
     return with_posed_parts(fresh, [again.reprinted(new, old, same_wording) for new, old in again.pairs])
 
 
-def corrected(variant: Variant, fresh: Posed, printed: Posed, in_doubt: Collection[int]) -> Corrected:
+def corrected(
+    variant: Variant, fresh: Posed, printed: Posed, in_doubt: Collection[int], words: Words
+) -> Corrected:
     """The printed question with the key that it has now. `fresh` has the same parts, in the same forms.
 
     The asks at the places `in_doubt` may no longer be the ones that were printed.
     """
-    again = _Again(variant, fresh, printed)
+    again = _Again(variant, fresh, printed, words)
     posed_parts, stand_ins = [], {}
     for at, (new, old) in enumerate(again.pairs):
         is_doubtful = any(answer.place in in_doubt for answer in new.scheme.answers)
@@ -64,8 +67,8 @@ def corrected(variant: Variant, fresh: Posed, printed: Posed, in_doubt: Collecti
 
 
 class _Again:
-    def __init__(self, variant: Variant, fresh: Posed, printed: Posed) -> None:
-        self.variant = variant
+    def __init__(self, variant: Variant, fresh: Posed, printed: Posed, words: Words) -> None:
+        self.variant, self.words = variant, words
         self.pairs = list(zip(posed_parts_of(fresh), posed_parts_of(printed), strict=True))
         self._same_answers = _values(fresh.scheme) == _values(printed.scheme)
 
@@ -108,7 +111,9 @@ class _Again:
 
     @cached_property
     def _plain(self) -> list[PosedPart]:
-        posed_parts = open_pieces(self.variant, narrate(self.variant), ["open"] * len(self.variant.answers))
+        posed_parts = open_pieces(
+            self.variant, narrate(self.variant, self.words), ["open"] * len(self.variant.answers)
+        )
         return [with_reason(self.variant, posed_part) for posed_part in posed_parts]
 
     def stand_in(self, new: PosedPart, old: PosedPart) -> PartSolution:

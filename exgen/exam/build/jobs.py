@@ -24,7 +24,7 @@ from exgen.exam.record.issued import FORMAT, IssuedPaper
 from exgen.exam.record.recipients import Recipient
 from exgen.exam.record.slots import RecipientHistory
 from exgen.exam.record.store import Record
-from exgen.render.layouts import words
+from exgen.words import Words
 
 EARLIER_KEYS = "staff/earlier-keys"
 _TABLE_CELLS = 2500  # in one run of Typst, which takes about 40 kB for each
@@ -80,6 +80,7 @@ class PaperJob:
     front: Cover
     printers: tuple[PaperPrinter, ...]
     layouts: Path | None
+    words: Words
     look: str  # a digest of what shapes a paper but is not in its documents
     record: Record
     root: Path
@@ -101,7 +102,9 @@ class PaperJob:
         papers, changes = {}, set[KeyChange]()
         for code in filter(self.record.has, codes):
             before = self.record.paper(code)
-            papers[code] = new if new and code == new.key.paper.code else correct_paper(before, current)
+            papers[code] = (
+                new if new and code == new.key.paper.code else correct_paper(before, current, self.words)
+            )
             if papers[code] is not before:
                 changes.update(key_changes(before, papers[code]))
                 if papers[code] is not new:
@@ -139,9 +142,7 @@ class PaperJob:
                 files = printer.key(old.key_to_print(), f"{stem}-{old.key.paper.code}")
                 formats |= self._write(EARLIER_KEYS, files, printer.format)
         unprintable = [printer.format for printer in self.printers if printer.printable(paper) != paper]
-        answers = Answers(
-            holder, paper.code, answers_of(key, data, words(self.layouts)) if self.printers else {}
-        )
+        answers = Answers(holder, paper.code, answers_of(key, data, self.words) if self.printers else {})
         return WrittenPaper(
             answers=answers,
             points=paper.points,
@@ -191,7 +192,7 @@ class PaperJob:
         return WrittenFiles({"staff/answers.pdf": "pdf"})
 
     def workbook(self, rows: Sequence[Answers]) -> WrittenFiles:
-        write_workbook(rows, words(self.layouts), self.root / "staff/answers.xlsx")
+        write_workbook(rows, self.words, self.root / "staff/answers.xlsx")
         return WrittenFiles({"staff/answers.xlsx": "xlsx"})
 
     def json(self, slots: Sequence[int]) -> WrittenFiles:

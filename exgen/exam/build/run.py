@@ -45,7 +45,14 @@ def build(exam: Exam, order: BuildRequest, progress: Progress | None) -> BuildRe
             questions = stages.draw(exam, order, seated, record, scratch, pool)
             new = stack.enter_context(folder.building())
             job = PaperJob(
-                exam.front, printers, order.layouts, look(exam, order.layouts), record, new, scratch
+                exam.front,
+                printers,
+                order.layouts,
+                exam.words,
+                look(exam, order.layouts),
+                record,
+                new,
+                scratch,
             )
             output = stages.write(exam, _with_json(order, folder), seated, state, questions, job, pool)
         if len(set(output.codes.values())) < len(output.codes):

@@ -20,6 +20,7 @@ from exgen.question import conventions
 from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options, Scenario
 from exgen.question.schema import Ask, Form
+from exgen.words import Words
 
 MAX_SPACE = 200  # mm, which leaves a page room for the prompt
 _MM = {"mm": 1, "cm": 10, "in": 25.4, "": 10}
@@ -40,6 +41,7 @@ class ExamQuestion:
     field: str
     use: str  # as the exam file refers to the question
     by_default: bool  # whether the exam file names no cell
+    words: Words
 
     @cached_property
     def identity(self) -> QuestionIdentity:
@@ -57,14 +59,18 @@ class ExamQuestion:
     @cached_property
     def recipe(self) -> str:
         """A digest of all that its keys depend on."""
-        return digest(self.question.digest, self.options, self.form, self.title)
+        return digest(
+            self.question.digest, self.options, self.form, self.title, *self.words.changed_sentences
+        )
 
     @cached_property
     def wording(self) -> str:
         """A digest that stays the same through changes to the marking alone."""
         chosen = [replace(options, asks=None) for options in self.options.values()]
         asks = [Scenario(self.question, options, setting).asks for setting, options in self.options.items()]
-        return digest(_without_marking((self.question.content, asks)), chosen, self.form)
+        return digest(
+            _without_marking((self.question.content, asks)), chosen, self.form, *self.words.changed_sentences
+        )
 
 
 def _without_marking(content: object) -> object:
@@ -86,8 +92,8 @@ KeptCells = Callable[[Question], Sequence[str | None]]
 class EntryReader:
     """Errors have no file, and a field within the entry."""
 
-    def __init__(self, exam: ExamFile, folder: Path, kept_cells: KeptCells | None) -> None:
-        self.exam, self.folder, self._kept_cells = exam, folder, kept_cells
+    def __init__(self, exam: ExamFile, folder: Path, words: Words, kept_cells: KeptCells | None) -> None:
+        self.exam, self.folder, self.words, self._kept_cells = exam, folder, words, kept_cells
         self._seen: Counter[tuple[str, str | None]] = Counter()
 
     def read(self, entry: QuestionEntry, field: str) -> list[Choices]:
@@ -188,6 +194,7 @@ class EntryReader:
             field,
             use,
             entry.cell is None,
+            self.words,
         )
 
 

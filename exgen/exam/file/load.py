@@ -1,6 +1,5 @@
 """An exam file, checked and with its questions opened."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from exgen.exam.paper.documents import Cover
 from exgen.files import parse_toml, read_text, title_from
 from exgen.markup.prose import parse_prose, parse_text
 from exgen.question import conventions
+from exgen.words import Words
 
 MAX_QUESTIONS = 200
 
@@ -46,6 +46,7 @@ class Exam:
     front: Cover
     logo: Logo | None
     runs: tuple[ExamSection, ...]
+    words: Words
 
     @property
     def groups(self) -> list[PickGroup]:
@@ -61,9 +62,7 @@ class Exam:
             return _beside(self.path, self.content.roster) if self.content.roster else None
 
 
-def load_exam(
-    path: Path, words: Mapping[str, str], text: str | None = None, kept_cells: KeptCells | None = None
-) -> Exam:
+def load_exam(path: Path, words: Words, text: str | None = None, kept_cells: KeptCells | None = None) -> Exam:
     """`text` stands in for the file's content."""
     with located(path):
         content = parse_toml(read_text(path) if text is None else text, ExamFile)
@@ -71,7 +70,9 @@ def load_exam(
             millimetres(content.space)
         with located(path, "logo"):
             logo = read_logo(_beside(path, content.logo)) if content.logo else None
-        return Exam(path, content, _front(content, path, words), logo, _runs(content, path, kept_cells))
+        return Exam(
+            path, content, _front(content, path, words), logo, _runs(content, path, words, kept_cells), words
+        )
 
 
 def _beside(exam: Path, name: str) -> Path:
@@ -89,7 +90,7 @@ def _beside(exam: Path, name: str) -> Path:
     return path
 
 
-def _front(content: ExamFile, path: Path, words: Mapping[str, str]) -> Cover:
+def _front(content: ExamFile, path: Path, words: Words) -> Cover:
     with located(path, "conventions"):
         comma = conventions.choose(content.conventions)["decimal"] == "comma"
     with located(path, "instructions"):
@@ -111,8 +112,10 @@ def _front(content: ExamFile, path: Path, words: Mapping[str, str]) -> Cover:
     )
 
 
-def _runs(content: ExamFile, path: Path, kept_cells: KeptCells | None) -> tuple[ExamSection, ...]:
-    reader = EntryReader(content, path.parent, kept_cells)
+def _runs(
+    content: ExamFile, path: Path, words: Words, kept_cells: KeptCells | None
+) -> tuple[ExamSection, ...]:
+    reader = EntryReader(content, path.parent, words, kept_cells)
     sections = [("", SectionEntry(title="", question=content.question))] if content.question else []
     sections += [(f"section[{place}].", section) for place, section in enumerate(content.section, 1)]
     if not sections:

@@ -22,9 +22,10 @@ from exgen.question.scenario import Options
 from exgen.question.schema import Ask
 from exgen.traps.posing import pose
 from exgen.traps.reissue import Corrected, corrected
+from exgen.words import Words
 
 
-def correct_paper(paper: IssuedPaper, current: Mapping[Revision, Current]) -> IssuedPaper:
+def correct_paper(paper: IssuedPaper, current: Mapping[Revision, Current], words: Words) -> IssuedPaper:
     """The paper itself if none of its questions has changed."""
     for at, old in enumerate(paper.questions):
         if not (old and (now := current.get(revision_of(old))) and now.differs_from(old)):
@@ -33,7 +34,7 @@ def correct_paper(paper: IssuedPaper, current: Mapping[Revision, Current]) -> Is
         posed, marking = paper.posed(at), paper.markings[at]
         if posed and marking:
             try:
-                posed, stand_ins = _correct(issued, posed, now)
+                posed, stand_ins = _correct(issued, posed, now, words)
                 marking = structs.replace(marking_of(posed), stand_ins=stand_ins)
             except ExgenError as error:
                 # An old paper, perhaps a draft that nobody sat, must not stop every later build.
@@ -54,7 +55,7 @@ def _with_question(
     return structs.replace(paper, key=key, questions=tuple(questions), markings=tuple(markings))
 
 
-def _correct(issued: IssuedQuestion, printed: Posed, now: Current) -> Corrected:
+def _correct(issued: IssuedQuestion, printed: Posed, now: Current, words: Words) -> Corrected:
     conventions = tuple(issued.conventions.items())
     plan, same_parts, in_doubt = _printed_plan(
         now, issued.identity.cell, issued.setting, conventions, issued.asked
@@ -62,13 +63,13 @@ def _correct(issued: IssuedQuestion, printed: Posed, now: Current) -> Corrected:
     _refuse_unprinted(plan, issued)
     held = {name: given for name, given in issued.givens.items() if not given.unseen}
     variant = solve_issued(plan, issued.givens, held, stated_precision(issued))
-    fresh = pose(variant, [asked.form for asked in issued.asked], issued.dice)
+    fresh = pose(variant, [asked.form for asked in issued.asked], issued.dice, words)
     if not same_parts:  # the exam's points are then shared among other parts
         schemes = zip(fresh.scheme, printed.scheme, strict=True)
         fresh = structs.replace(
             fresh, scheme=tuple(structs.replace(new, points=old.points) for new, old in schemes)
         )
-    return corrected(variant, fresh, printed, in_doubt)
+    return corrected(variant, fresh, printed, in_doubt, words)
 
 
 class _AsPrinted(NamedTuple):

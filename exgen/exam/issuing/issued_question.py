@@ -22,7 +22,7 @@ _PILOT = 3  # variants, or one for each setting
 
 def pose_source(source: ExamQuestion, variant: Variant, dice: str, exam: str) -> Posed:
     try:
-        posed = pose(variant, source.form, dice)
+        posed = pose(variant, source.form, dice, source.words)
     except ExgenError as error:
         if source.form and not isinstance(error, CheckFailed):
             error.cause = ", ".join(filter(None, (source.name, error.field))) + f": {error.cause}"
@@ -48,7 +48,7 @@ def issuable(
     posed = pose_source(source, variant, dice, exam)
     has_forms = any(part.form != "open" for part in posed.scheme)
     if earlier and has_forms and (printed := record.paper(earlier.code).posed(earlier.position)):
-        posed = reprinted(variant, posed, printed, earlier.question.wording == source.wording)
+        posed = reprinted(variant, posed, printed, earlier.question.wording == source.wording, source.words)
     data = msgspec.Raw(msgspec.json.encode(posed.data))
     return StoredQuestion(
         posed.problem, posed.solution, data, issued_question(source, variant, dice), marking_of(posed)

@@ -16,7 +16,7 @@ from exgen.exam.paper.marking_sheet import marking_sheet, with_marks
 from exgen.exam.paper.pagination import paginate
 from exgen.exam.paper.space import SpaceNeeded
 from exgen.render import WRITERS, render_layout
-from exgen.render.layouts import words
+from exgen.words import load_words
 
 PAGED = ("pdf", "tex")
 Files = dict[str, bytes]
@@ -51,7 +51,7 @@ class PaperPrinter:
     def key(self, key: Key, stem: str, hand_back: bool = False) -> Files:
         """The copy to hand back to the student has no marks and no marking sheet."""
         front, solutions = key.paper.front, key.solutions
-        w = WRITERS[self.format](words(self.layouts), stem, front.decimal_comma)
+        w = WRITERS[self.format](load_words(self.layouts), stem, front.decimal_comma)
         if not hand_back:
             solutions = tuple(
                 with_marks(solution, item.problem.parts, w.points)
@@ -65,7 +65,7 @@ class PaperPrinter:
         return self._render("key", context, front, stem)
 
     def answers(self, front: Cover, rows: Sequence[Answers], stem: str) -> Files:
-        known = words(self.layouts)
+        known = load_words(self.layouts)
         who = [
             f"{known['version']} {recipient.version}"
             if recipient.version
