@@ -9,6 +9,7 @@ import pytest
 import exgen
 from exgen.exam.file import default_cell
 from exgen.exam.file.load import load_exam
+from exgen.words import BUILT_IN_WORDS
 from tests.support import question
 
 CELLS = {
@@ -29,7 +30,7 @@ def chosen(folder, *cells, entry="", model="h = relu(x)"):
 
 
 def cell_of(folder, exam):
-    (source,) = load_exam(folder / "exam.toml", {}, exam).groups[0].sources
+    (source,) = load_exam(folder / "exam.toml", BUILT_IN_WORDS, exam).groups[0].sources
     return next(iter(source.options.values())).cell
 
 
