@@ -8,11 +8,11 @@ What is worked out before the words are known, such as a plan or an outline, hol
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from exgen.document import Math, Span, Styled, Text
 from exgen.errors import ExgenError, located, suggest
@@ -45,25 +45,28 @@ class Sentence:
         return words.plain(self.id, **dict(self.arguments))
 
 
+@dataclass(frozen=True)
+class _List:
+    items: tuple[Argument, ...]
+    last: str
+    between: str
+
+
 # A string or a number becomes part of the words around it, and anything else keeps its own spans. A paper's
 # code is a digest of its spans, so passing a string where a `Text` was passed gives papers new codes.
-Argument: TypeAlias = str | int | Math | Styled | Text | Sentence
+Argument: TypeAlias = str | int | Math | Styled | Text | Sentence | _List
+_Source = tuple[str, ...]  # a template as the file has it: one string, or pieces that keep their own spans
 
 
-def listed(items: Sequence[Argument], last: Literal["list.and", "list.or"] = "list.and") -> Argument:
-    """The list "a, b and c", to fill a placeholder."""
-    if not items:
-        return ()
-    whole = items[0]
-    for position, item in enumerate(items[1:], 2):
-        whole = Sentence(last if position == len(items) else "list.comma", earlier=whole, item=item)
-    return whole
+def listed(items: Iterable[Argument], last: str = "list.and", between: str = "list.comma") -> Argument:
+    """The list "a, b and c", to fill a placeholder. `last` is the template that adds its last item."""
+    return _List(tuple(items), last, between)
 
 
 class Words(Mapping[str, str]):
     """The templates by id: a user's own, and the built-in ones for the rest."""
 
-    def __init__(self, own: Mapping[str, str] | None = None) -> None:
+    def __init__(self, own: Mapping[str, _Source] | None = None) -> None:
         self._own = dict(own or {})
         self._hash = hash(frozenset(self._own.items()))
 
@@ -90,21 +93,34 @@ class Words(Mapping[str, str]):
             return value
         if isinstance(value, Sentence):
             return value.text(self)
+        if isinstance(value, _List):
+            return self._listed(value)
         return (str(value) if isinstance(value, int) else value,)
 
     @property
-    def changed_sentences(self) -> list[tuple[str, str]]:
+    def changed_sentences(self) -> list[tuple[str, _Source]]:
         """The user's templates that would change a question's text, with their ids."""
         own = self._own.items()
         return sorted((id, text) for id, text in own if _is_in_a_table(id) and text != _built_in()[id])
 
+    def _listed(self, whole: _List) -> Text:
+        text = self.spans(whole.items[0]) if whole.items else ()
+        for position, item in enumerate(whole.items[1:], 2):
+            text = self.text(
+                whole.last if position == len(whole.items) else whole.between, earlier=text, item=item
+            )
+        return text
+
     def _template(self, id: str, arguments: Mapping[str, Argument]) -> _Template:
         if "count" in arguments and id not in _built_in():
             id += ".one" if arguments["count"] == 1 else ".other"
-        return _parse_sentence(self[id]) if _is_in_a_table(id) else _parse_label(self[id], id)
+        return _parse(id, self._source(id))
+
+    def _source(self, id: str) -> _Source:
+        return self._own.get(id) or _built_in()[id]
 
     def __getitem__(self, id: str) -> str:
-        return self._own[id] if id in self._own else _built_in()[id]
+        return "".join(self._source(id))
 
     def __iter__(self) -> Iterator[str]:
         return iter(_built_in())
@@ -118,7 +134,7 @@ class Words(Mapping[str, str]):
     def __hash__(self) -> int:
         return self._hash
 
-    def __reduce__(self) -> tuple[type[Words], tuple[dict[str, str]]]:
+    def __reduce__(self) -> tuple[type[Words], tuple[dict[str, _Source]]]:
         """A string's hash differs from one process to the next, so it is not sent to a worker."""
         return Words, (self._own,)
 
@@ -140,24 +156,29 @@ def load_words(layouts: Path | None) -> Words:
 
 @lru_cache(_FILES_KEPT)  # a build asks again for every file that it writes
 def _parse_file(text: str) -> Words:
-    own = dict(_flattened(parse_toml(text, dict[str, Any])))
-    for id, template in own.items():
+    own = _sources(parse_toml(text, dict[str, Any]))
+    for id, source in own.items():
         with located(field=id):
-            _check(id, template)
+            _check(id, source)
     return Words(own)
 
 
 @cache
-def _built_in() -> dict[str, str]:
-    return dict(_flattened(read_toml(TEMPLATES / "layouts" / FILE_NAME, dict[str, Any])))
+def _built_in() -> dict[str, _Source]:
+    return _sources(read_toml(TEMPLATES / "layouts" / FILE_NAME, dict[str, Any]))
 
 
-def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _sources(table: Mapping[str, Any], prefix: str = "") -> dict[str, _Source]:
+    sources: dict[str, _Source] = {}
     for key, value in table.items():
+        id, pieces = prefix + key, value if isinstance(value, list) else [value]
         if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
+            sources |= _sources(value, f"{id}.")
+        elif pieces and all(isinstance(piece, str) for piece in pieces):
+            sources[id] = tuple(pieces)
         else:
-            yield prefix + key, value
+            raise ExgenError("this is not text", "Put it in quotes.", field=id)
+    return sources
 
 
 def _is_in_a_table(id: str) -> bool:
@@ -179,12 +200,22 @@ class _Placeholder(NamedTuple):
     name: str
 
 
-_Template = tuple[str | Math | _Placeholder, ...]
+_Piece = str | Math | Text | _Placeholder
+_Template = tuple[_Piece, ...]
+_END_OF_SPAN: Text = ()
 
 
 @lru_cache(_TEMPLATES_KEPT)
-def _parse_sentence(source: str) -> _Template:
-    pieces: list[str | Math | _Placeholder] = []
+def _parse(id: str, source: _Source) -> _Template:
+    if _is_in_a_table(id):
+        return tuple(piece for text in source for piece in (*_pieces(text), _END_OF_SPAN))[:-1]
+    # A label holds no maths, and its braces are plain text unless the built-in one has placeholders.
+    label = "".join(source)
+    return _pieces(label.replace("$", r"\$")) if "{" in BUILT_IN_WORDS[id] else (label,)
+
+
+def _pieces(source: str) -> _Template:
+    pieces: list[_Piece] = []
     end = 0
     for found in _MARKUP.finditer(source):
         pieces.append(source[end : found.start()])
@@ -205,29 +236,19 @@ def _parse_sentence(source: str) -> _Template:
     return tuple(piece for piece in (*pieces, source[end:]) if piece != "")
 
 
-def _parse_label(source: str, id: str) -> _Template:
-    """A label holds no maths, and its braces are plain text unless the built-in one has placeholders."""
-    if "{" not in _built_in()[id]:
-        return (source,)
-    return _parse_sentence(source.replace("$", r"\$"))
-
-
 def _names(template: _Template) -> set[str]:
     return {piece.name for piece in template if isinstance(piece, _Placeholder)}
 
 
-def _check(id: str, source: object) -> None:
+def _check(id: str, source: _Source) -> None:
     """Refuse a user's template that could not be filled, or that would leave something out of a page."""
     if id not in _built_in():
         if inside := [known for known in _built_in() if known.startswith(f"{id}.")]:
             raise ExgenError("this is a table, not text", f"Set its keys, such as {inside[0]}.")
         raise ExgenError("unknown word", suggest(id, _built_in()))
-    if not isinstance(source, str):
-        raise ExgenError("this is not text", "Put it in quotes.")
-    template = _parse_sentence(source) if _is_in_a_table(id) else _parse_label(source, id)
-    built_in = _built_in()[id]
-    expected, used = _names(_parse_sentence(built_in)), _names(template)
-    # "one decimal place" need not print its count, and "the entry" may.
+    template, built_in = _parse(id, source), BUILT_IN_WORDS[id]
+    expected, used = _names(_parse(id, _built_in()[id])), _names(template)
+    # "to one decimal place" need not print its count, and "fill the gap" may.
     optional = {"count"} if id.endswith((".one", ".other")) else set()
     if unknown := sorted(used - expected - optional):
         raise ExgenError(
