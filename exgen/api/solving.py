@@ -17,6 +17,7 @@ from exgen.question.schema import AnswerKind, Form
 from exgen.traps.posing import pose, pose_data
 from exgen.variant.stream import Stream, make_plans
 from exgen.variant.variant import Unmet, Variant
+from exgen.variant.visible_givens import has_fixed_numbers
 from exgen.words import load_words
 
 MAX_COUNT = 20_000
@@ -84,7 +85,7 @@ def _draw(
         variants = [stream[slot] for slot in range(count)]
     except Unmet as unmet:
         # Numbers fixed by hand are always answered, even if the file would never have drawn them.
-        if not (options.values and stream.sources[0].fixed and options.conditions):
+        if not (options.values and has_fixed_numbers(stream.settings[0].plan) and options.conditions):
             raise
         notes.append(
             f"With these numbers {unmet.cause}, so they lie outside the cell and its remarks are left out."
@@ -99,7 +100,7 @@ def _draw(
     notes += [
         f"The check {check.holds} fails for these numbers." for check, held in variants[0].checks if not held
     ]
-    return [(variant, f"{stream.key}:{slot}") for slot, variant in enumerate(variants)]
+    return [(variant, stream.form_seed(slot)) for slot, variant in enumerate(variants)]
 
 
 def _as_in_a_file(value: Any) -> Any:

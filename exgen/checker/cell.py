@@ -21,8 +21,10 @@ from exgen.render import to_markdown
 from exgen.traps import Form, pose
 from exgen.traps.guessing import offered_together
 from exgen.traps.posed_part import SeededRandom
+from exgen.variant.rejections import Rejections
 from exgen.variant.stream import SettingStream, Stream
-from exgen.variant.variant import Variant
+from exgen.variant.variant import Unmet, Variant
+from exgen.variant.visible_givens import has_fixed_numbers
 
 IN_FULL, EVERY = 50, 20  # the first variants get the slower checks, and then one in so many
 MOST_POSED = 1000
@@ -72,14 +74,14 @@ class _Trial:
 
     def run(self) -> None:
         stream = Stream([self.plan], self.job.seed)
-        variants = self._draw(stream.sources[0])
+        variants = self._draw(stream.settings[0])
         if not variants:
             return
         self._describe(variants)
         for slot, variant in enumerate(variants):
             if slot < IN_FULL or not slot % EVERY:
                 self._examine(slot, variant)
-        self._guess(variants, stream.key)
+        self._guess(variants, stream)
         if self.plan.content.example:
             self._example()
 
@@ -116,27 +118,29 @@ class _Trial:
             words += ["--set", f"{key}={texts}".replace("'", "").replace(" ", "")]
         return [*words, *self._up_to(1)]
 
-    def _draw(self, source: SettingStream) -> list[Variant]:
-        report = self.report
+    def _draw(self, stream: SettingStream) -> list[Variant]:
+        report, rejections = self.report, stream.search.rejections
         variants: list[Variant] = []
         with self._guarded("draw", self._up_to(self.count)):
             while len(variants) < self.count and not report.exhausted:
-                variant = source[len(variants)]
+                variant = stream[len(variants)]
                 report.exhausted = bool(variants) and variant is variants[0]
                 variants += [] if report.exhausted else [variant]
-        report.exhausted |= source.fixed
-        if source.faults and not variants:  # they are why nothing was drawn
+        report.exhausted |= has_fixed_numbers(self.plan)
+        if rejections.failed_checks and not variants:  # they are why nothing was drawn
             report.faults.clear()
-        for error, drawn in source.faults:
+        for error, drawn in rejections.failed_checks:
             self._fault(
                 error.cause,
-                f"{error.cause} in {source.rejected[error.cause]:,} of {source.tries:,} draws",
+                f"{error.cause} in {rejections.counts[error.cause]:,} of {stream.search.tries:,} draws",
                 self._fixing(drawn),
             )
         for check in (check for variant in variants[:1] for check, held in variant.checks if not held):
             self._fault(check.holds, f"the check {check.holds} fails", [])
-        report.draws, report.variants = source.tries, len(variants)
-        report.rejected = {_brief(cause): count for cause, count in source.rejected.most_common()}
+        report.draws, report.variants = stream.search.tries, len(variants)
+        report.rejected = {
+            _brief(cause, rejections): count for cause, count in rejections.counts.most_common()
+        }
         if variants and report.accepted < _THIN:
             report.notes.append("few draws are accepted, so narrower ranges would make it quicker")
         return variants
@@ -179,13 +183,13 @@ class _Trial:
             if not slot:
                 to_markdown(Page("", (Exercise(posed.problem, posed.solution),)), "md", "alt", None)
 
-    def _guess(self, variants: list[Variant], key: str) -> None:
+    def _guess(self, variants: list[Variant], stream: Stream) -> None:
         forms: list[Form | None] = ["choice" if part.ask.find else None for part in self.plan.parts]
         count = min(self.count, -(-MOST_POSED // self.settings))
         arguments = ["--as", "choice", *self._up_to(count)]
         with self._guarded("choice", arguments):
             try:
-                pose(variants[0], forms, f"{key}:0")
+                pose(variants[0], forms, stream.form_seed(0))
             except ExgenError as error:
                 self.report.notes.append(f"it cannot be set as single choice: {error.cause}")
                 return
@@ -193,7 +197,7 @@ class _Trial:
             parts = [part for part in self.plan.parts if part.numeric]
             offered = [
                 offered_together(
-                    variant, {p.place: SeededRandom(f"{key}:{slot}", p.place, "choice") for p in parts}
+                    variant, {p.place: SeededRandom(stream.form_seed(slot), p.place, "choice") for p in parts}
                 )
                 for slot, variant in enumerate(drawn)
             ]
@@ -217,7 +221,7 @@ class _Trial:
             self.report.notes.append(f"its example numbers cannot be used: {error.cause}")
 
 
-def _brief(cause: str) -> str:
+def _brief(cause: str, rejections: Rejections) -> str:
     """The commonest cause, a condition that does not hold, in fewer words."""
-    condition = cause.removeprefix("the condition ").removesuffix(" does not hold")
-    return cause if condition == cause else f"by {condition}"
+    error = rejections.first_errors[cause]
+    return f"by {error.condition}" if isinstance(error, Unmet) and error.condition else cause

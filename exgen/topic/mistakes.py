@@ -66,7 +66,7 @@ def exam_trap(wanted: str | bool, cases: list[Case], seed: int) -> list[Block | 
     variant = max((*fresh, case.variant), key=lambda mine: _richest(mine)[0])
     place = _richest(variant)[1]
     forms: list[Form] = ["choice" if part.place == place else "open" for part in variant.plan.parts]
-    deals = (pose(variant, forms, f"{stream.key}:{deal}") for deal in range(_DEALS))
+    deals = (pose(variant, forms, stream.form_seed(deal)) for deal in range(_DEALS))
     trap = max(deals, key=lambda deal: sum(map(_worth, deal.data["answers"][place]["option_mistakes"])))
     asked, solved = trap.problem.parts[: place + 1], trap.solution.parts[: place + 1]
     if not place:

@@ -10,6 +10,7 @@ from exgen.formula.numbers import Number
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer
+from exgen.variant.search import Search
 from exgen.variant.stream import SettingStream
 from exgen.variant.variant import Variant
 
@@ -67,11 +68,11 @@ def _sample(plan: Plan) -> list[Variant]:
             if slot == count and not _sometimes_zero(found):
                 break
             found.append(source[slot])
-            if source.tries > _MOST_TRIES or found[-1].working.closed:  # closed forms are slow to find
+            if source.search.tries > _MOST_TRIES or found[-1].working.closed:  # closed forms are slow to find
                 return list(dict.fromkeys(found))
         # A large class uses up a small question, and so meets the draws that were put off, zeros among them.
         if prod(given.size for given in plan.scenario.givens.values()) < _SMALL_SPACE:
-            found += islice(SettingStream(plan, "").valid("survey"), len(found))
+            found += islice(Search(plan, "survey").variants(), len(found))
     return list(dict.fromkeys(found))
 
 

@@ -10,26 +10,32 @@ from exgen.formula.tree import entry_keys
 from exgen.question.givens import Given
 
 T = TypeVar("T")
-DrawOrder = Callable[[int, str], Iterable[int]]  # from the count of combinations and a key, their numbers
+DrawOrder = Callable[[int, str], Iterable[int]]  # from the count of combinations and a seed, their numbers
+_SPARE_BYTES = 9  # beyond the limit's own, so that taking the remainder favours no number
 
 
-def below(limit: int, *key: object) -> int:
-    """A whole number from 0 up to `limit`, decided by the key alone."""
-    digest = shake_256("\x1f".join(map(str, key)).encode()).digest(limit.bit_length() // 8 + 9)
+def joined_seed(*parts: object) -> str:
+    """One seed that depends on all of these. The separator can be part of no name."""
+    return "\x1f".join(map(str, parts))
+
+
+def below(limit: int, *seed: object) -> int:
+    """A whole number from 0 up to `limit`, decided by the seed alone."""
+    digest = shake_256(joined_seed(*seed).encode()).digest(limit.bit_length() // 8 + _SPARE_BYTES)
     return int.from_bytes(digest) % limit
 
 
-def permutation(size: int, *key: object) -> Iterator[int]:
+def permutation(size: int, *seed: object) -> Iterator[int]:
     """Every number below `size` once, in random order: a Fisher–Yates shuffle that stores only its swaps."""
     swapped: dict[int, int] = {}
-    for place in range(size):
-        other = place + below(size - place, *key, place)
+    for position in range(size):
+        other = position + below(size - position, *seed, position)
         yield swapped.get(other, other)
-        swapped[other] = swapped.pop(place, place)
+        swapped[other] = swapped.pop(position, position)
 
 
-def shuffled(items: Sequence[T], *key: object) -> list[T]:
-    return [items[place] for place in permutation(len(items), *key)]
+def shuffled(items: Sequence[T], *seed: object) -> list[T]:
+    return [items[position] for position in permutation(len(items), *seed)]
 
 
 def combinations(givens: dict[str, Given], varied: set[str]) -> int:
@@ -37,7 +43,7 @@ def combinations(givens: dict[str, Given], varied: set[str]) -> int:
 
 
 def draws(
-    givens: dict[str, Given], varied: set[str], key: str, order: DrawOrder = permutation
+    givens: dict[str, Given], varied: set[str], seed: str, order: DrawOrder = permutation
 ) -> Iterator[Values]:
     """Every combination of the `varied` givens once. The others, which nobody sees, are drawn freely."""
     fixed: Values = {}
@@ -48,11 +54,13 @@ def draws(
             fixed.update(zip(keys, given.value(0), strict=True))
         else:
             drawn.append((name, given, given.size, keys))
-    for place, ticket in enumerate(order(combinations(givens, varied), key)):
+    for position, combination in enumerate(order(combinations(givens, varied), seed)):
         values = dict(fixed)
         for name, given, count, keys in drawn:
-            ticket, mine = (
-                divmod(ticket, count) if name in varied else (ticket, below(count, key, place, name))
+            combination, choice = (
+                divmod(combination, count)
+                if name in varied
+                else (combination, below(count, seed, position, name))
             )
-            values.update(zip(keys, given.value(mine), strict=True))
+            values.update(zip(keys, given.value(choice), strict=True))
         yield values

@@ -21,6 +21,8 @@ from exgen.variant.working import WorkedValues, beside_fractions, carry, irratio
 class Unmet(ExgenError):
     """The numbers do not meet one of the cell's conditions."""
 
+    condition = ""  # as the author wrote it, unless it is one of exgen's own
+
 
 @dataclass(eq=False)
 class Variant:
@@ -52,7 +54,9 @@ def admit(plan: Plan, drawn: Values) -> Values:
     values = plan.conditions.computation(drawn)
     for key, text in plan.conditions.texts.items():
         if not values[key]:
-            raise Unmet(f"the condition {text} does not hold", file=plan.file, field="where")
+            unmet = Unmet(f"the condition {text} does not hold", file=plan.file, field="where")
+            unmet.condition = text
+            raise unmet
     for given in plan.scenario.computed:
         for key in plan.model[given].keys if given in plan.model else ():
             if not _is_short(plan, key, values):

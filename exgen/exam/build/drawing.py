@@ -48,15 +48,15 @@ class QuestionJob:
 
     def papers(self, source: ExamQuestion, holders: Sequence[Recipient], past: Past, file: Path) -> Drawn:
         assigner = Assigner(source, self.seed, past, self.exam)
-        key, numbers = assigner.stream.key, assigner.assign(holders)
+        stream, numbers = assigner.stream, assigner.assign(holders)
         slots = [holder.slot for holder in holders]
         places = write(
-            file, (issuable(source, numbers[k], f"{key}:{k}", self.record, self.exam) for k in slots)
+            file, (issuable(source, numbers[k], stream.form_seed(k), self.record, self.exam) for k in slots)
         )
         variants = {holder: numbers[holder.slot].variant for holder in holders}
         return Drawn(
             places=dict(zip(slots, places, strict=True)),
-            needs=needs(pilot(source, assigner.usual, key, self.exam), source.space) if self.paged else [],
+            needs=needs(pilot(source, stream, assigner.usual, self.exam), source.space) if self.paged else [],
             distinct=len({(one.plan.scenario.setting, shown_numbers(one)) for one in variants.values()}),
             outside=[holder for holder, one in variants.items() if not one.plan.scenario.options.conditions],
             shared=_shared_parts(list(variants.values())),
@@ -66,7 +66,7 @@ class QuestionJob:
         stream = stream_of(source, self.seed.value)
         variants = [one for one in practice_sets(stream, NumberSets(on_papers), count) if _computes(one)]
         posed = (
-            _computed_parts(pose_source(source, variant, f"{stream.key}:practice {at}", self.exam))
+            _computed_parts(pose_source(source, variant, stream.form_seed(f"practice {at}"), self.exam))
             for at, variant in enumerate(variants)
         )
         narrow = (part for variant in variants for part in narrow_parts(variant.plan))

@@ -44,14 +44,14 @@ def preview(exam: Exam, state: RecordIndex, version: int, format: str, layouts: 
 
     def room(source: ExamQuestion) -> list[SpaceNeeded]:
         stream = streams[source]
-        return needs(pilot(source, stream.__getitem__, stream.key, file), source.space)
+        return needs(pilot(source, stream, stream.__getitem__, file), source.space)
 
     hand, posed, too_few = deal(exam, seed, slot), [], []
     for number, dealt in enumerate(hand, 1):
         stream, on_papers = streams[dealt.source], NumberSets(history.on_papers(dealt.source.question))
-        found, set_aside = samples(stream.source_of(slot), on_papers)
-        variant = found[slot // len(stream.sources) % len(found)] if found else stream[slot]
-        posed.append(pose_source(dealt.source, variant, f"{stream.key}:sample {slot}", file))
+        found, set_aside = samples(stream.setting_for(slot), on_papers)
+        variant = found[slot // len(stream.settings) % len(found)] if found else stream[slot]
+        posed.append(pose_source(dealt.source, variant, stream.form_seed(f"sample {slot}"), file))
         if not set_aside:
             too_few.append(str(number))
     openings = [dealt.opening for dealt in hand]

@@ -45,7 +45,7 @@ class Assigner:
     def __init__(self, source: ExamQuestion, seed: Seed, past: Past, exam: str) -> None:
         self.source, self.seed, self.past, self.exam = source, seed, past, exam
         self.stream = stream_of(source, seed.value)
-        self._draws = {draws.plan.scenario.setting: draws for draws in self.stream.sources}
+        self._draws = {draws.plan.scenario.setting: draws for draws in self.stream.settings}
         self._practice = NumberSets(past.practice)
         issued = [earlier.question for mine in past.by_slot.values() for earlier in mine]
         self._taken = {
@@ -104,7 +104,7 @@ class Assigner:
         for earlier in self.past.by_slot.get(slot, [])[:1]:
             if draws := self._draws.get(earlier.question.setting):
                 with suppress(ExgenError):
-                    variants = with_admitted(draws.plan, earlier.question.givens, f"{draws.key}:{slot}")
+                    variants = with_admitted(draws.plan, earlier.question.givens, f"{draws.seed}:{slot}")
                     if variant := next(filter(self._is_free, islice(variants, _MOST_ALTERNATIVES)), None):
                         return variant
         return None
@@ -123,7 +123,7 @@ class Assigner:
     def _is_previewed(self, variant: Variant) -> bool:
         # A first build takes this stream from its start, and so stays clear of this stream's samples for long.
         only_this_stream = not (self.seed.secret or self.past.by_slot or len(self.past.siblings) > 1)
-        if only_this_stream and not any(map(may_have_reached_late, self.stream.sources)):
+        if only_this_stream and not any(map(may_have_reached_late, self.stream.settings)):
             return False
         return variant in self._samples
 
@@ -132,7 +132,7 @@ class Assigner:
         seeds = [self.seed.value, *([UNSEEDED] if self.seed.secret else [])]
         streams = (stream_of(source, seed) for source in self.past.siblings for seed in seeds)
         on_papers = NumberSets(self.past.on_papers)
-        shown = (samples(draws, on_papers) for stream in streams for draws in stream.sources)
+        shown = (samples(draws, on_papers) for stream in streams for draws in stream.settings)
         return NumberSets(givens_of(variant) for found, set_aside in shown if set_aside for variant in found)
 
     def _replacement(self, variant: Variant) -> Variant:

@@ -15,6 +15,7 @@ from exgen.exam.record.store import Record
 from exgen.narrate.solution import Posed
 from exgen.traps.posing import forms_of, pose
 from exgen.traps.reissue import FORM_DATA, reprinted
+from exgen.variant.stream import Stream
 from exgen.variant.variant import Variant
 
 _PILOT = 3  # variants, or one for each setting
@@ -33,10 +34,12 @@ def pose_source(source: ExamQuestion, variant: Variant, dice: str, exam: str) ->
     return structs.replace(posed, problem=structs.replace(posed.problem, title=source.title))
 
 
-def pilot(source: ExamQuestion, variant_of: Callable[[int], Variant], key: str, exam: str) -> Iterator[Posed]:
+def pilot(
+    source: ExamQuestion, stream: Stream, variant_of: Callable[[int], Variant], exam: str
+) -> Iterator[Posed]:
     """The variants by which pages are laid out. They are the same whoever sits the exam."""
     for slot in range(max(_PILOT, len(source.options))):
-        yield pose_source(source, variant_of(slot), f"{key}:{slot}", exam)
+        yield pose_source(source, variant_of(slot), stream.form_seed(slot), exam)
 
 
 def issuable(

@@ -19,8 +19,9 @@ from exgen.question.givens import Given
 from exgen.question.load import Question
 from exgen.question.scenario import Options, Scenario
 from exgen.variant.draws import draws
-from exgen.variant.stream import SettingStream, shown_givens, varied_givens
+from exgen.variant.stream import SettingStream
 from exgen.variant.variant import Precision, Unmet, Variant, solve
+from exgen.variant.visible_givens import shown_givens, varied_givens
 
 _IRRATIONAL_PLACES = 20  # as in the JSON
 
@@ -79,15 +80,15 @@ def admitted(plan: Plan, issued: Givens) -> dict[str, Given]:
     return kept
 
 
-def with_admitted(plan: Plan, issued: Givens, key: str) -> Iterable[Variant]:
+def with_admitted(plan: Plan, issued: Givens, seed: str) -> Iterable[Variant]:
     """The variants that keep as much as the ranges admit, and draw the rest anew. None if nothing drawn is kept."""
     kept = admitted(plan, issued)
     keeps_a_draw = any(plan.scenario.givens[name].size > 1 for name in kept.keys() & varied_givens(plan))
-    return SettingStream(plan, key, partial(_narrowed, kept)) if keeps_a_draw else ()
+    return SettingStream(plan, seed, partial(_narrowed, kept)) if keeps_a_draw else ()
 
 
-def _narrowed(kept: Mapping[str, Given], plan: Plan, key: str) -> list[Iterator[Values]]:
-    return [draws({**plan.scenario.givens, **kept}, varied_givens(plan), key)]
+def _narrowed(kept: Mapping[str, Given], plan: Plan, seed: str) -> list[Iterator[Values]]:
+    return [draws({**plan.scenario.givens, **kept}, varied_givens(plan), seed)]
 
 
 def computed_as_before(plan: Plan, issued: Givens) -> Givens:

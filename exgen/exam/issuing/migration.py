@@ -32,6 +32,7 @@ from exgen.exam.record.recipients import Recipient, holder_of
 from exgen.exam.record.slots import RecordIndex, keep_default_cells
 from exgen.exam.record.store import Record
 from exgen.narrate.statement import problem
+from exgen.variant.search import Search
 from exgen.variant.stream import SettingStream
 from exgen.variant.variant import Variant
 
@@ -124,7 +125,7 @@ def _migrated(
         question, marking = None, None
         if one:
             source, variant = one
-            dice = f"{finders[source].stream.key}:{slot}"
+            dice = finders[source].stream.form_seed(slot)
             with suppress(ExgenError):
                 variant = solve_issued(
                     variant.plan, givens_of(variant), {}, printed_precision(variant, item.problem)
@@ -141,7 +142,7 @@ class _Finder:
     def __init__(self, source: ExamQuestion, seed: object, slots: int) -> None:
         self.stream = stream_of(source, seed)
         most = _DRAWS_A_SLOT * slots + _DRAWS_BESIDE
-        self._unread = (variant for draws in self.stream.sources for variant in _valid(draws, most))
+        self._unread = (variant for draws in self.stream.settings for variant in _valid(draws, most))
         self._by_statement: defaultdict[tuple[str, ...], list[Variant]] = defaultdict(list)
 
     def is_usual(self, variant: Variant, slot: int) -> bool:
@@ -174,4 +175,4 @@ class _Finder:
 
 def _valid(draws: SettingStream, most: int) -> Iterator[Variant]:
     with suppress(ExgenError):
-        yield from islice(SettingStream(draws.plan, draws.key).valid(draws.key), most)
+        yield from islice(Search(draws.plan, draws.seed).variants(), most)

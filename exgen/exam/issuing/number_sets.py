@@ -11,8 +11,8 @@ from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.variant.draws import combinations
 from exgen.variant.sample_draws import PLENTY
-from exgen.variant.stream import shown_givens
 from exgen.variant.variant import Variant
+from exgen.variant.visible_givens import shown_givens
 
 
 class NumberSets:

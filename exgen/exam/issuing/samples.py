@@ -22,24 +22,24 @@ def stream_of(source: ExamQuestion, seed: object) -> Stream:
 
 
 @memoised
-def _late(plan: Plan, key: str) -> LateDraws:
-    return LateDraws(plan, key)
+def _late(plan: Plan, seed: str) -> LateDraws:
+    return LateDraws(plan, seed)
 
 
 def unissued(draws: SettingStream, on_papers: NumberSets) -> Iterator[Variant]:
-    return (variant for variant in _late(draws.plan, draws.key) if variant not in on_papers)
+    return (variant for variant in _late(draws.plan, draws.seed) if variant not in on_papers)
 
 
 def samples(draws: SettingStream, on_papers: NumberSets) -> tuple[list[Variant], bool]:
     """What a preview shows, and whether the question has enough numbers for the papers to pass these over."""
     found = list(islice(unissued(draws, on_papers), SAMPLES))
-    return found, bool(found) and _late(draws.plan, draws.key).has_plenty
+    return found, bool(found) and _late(draws.plan, draws.seed).has_plenty
 
 
 def practice_sets(stream: Stream, on_papers: NumberSets, count: int) -> list[Variant]:
     """Up to `count` variants, from the settings in turn."""
     by_setting = [
         list(islice(filterfalse(on_papers.shares_a_part, unissued(draws, on_papers)), count))
-        for draws in stream.sources
+        for draws in stream.settings
     ]
     return [mine[turn] for turn in range(count) for mine in by_setting if turn < len(mine)][:count]
