@@ -49,3 +49,13 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_a_hard_model_is_solved_truly(name, tmp_path):
     assert judge(Case(*CASES[name]), tmp_path) is not None
+
+
+@pytest.mark.xfail(
+    strict=True, raises=AssertionError, reason="the solution prints x, which nothing introduces"
+)
+def test_a_given_that_cancels_from_a_formula_answer_is_introduced(tmp_path):
+    judge(
+        Case({"w": 0.5, "x": 1.2}, {"L": "w^2 + x - x"}, [{"find": "L", "text": "Derive it."} | FORMULA]),
+        tmp_path,
+    )
