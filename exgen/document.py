@@ -36,6 +36,17 @@ def joined(texts: Iterable[Text], separator: str = " ") -> Text:
     return tuple([span for text in texts for span in (separator, *text)][1:])
 
 
+def fused(text: Text) -> Text:
+    """The same text, with neighbouring strings as one span."""
+    spans: list[Span] = []
+    for span in text:
+        if spans and isinstance(spans[-1], str) and isinstance(span, str):
+            spans[-1] += span
+        else:
+            spans.append(span)
+    return tuple(spans)
+
+
 class Paragraph(Element, frozen=True):
     text: Text
 

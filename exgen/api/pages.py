@@ -27,7 +27,7 @@ def examples(
     content = read_toml(path, TopicFile)
     cases = draw_cases(content, path, seed, conventions or {})
     posed = [pose(case.variant, None, f"{seed}:{case.label}", words) for case in cases]
-    page = topic_page(content, path, cases, posed, seed or 0)
+    page = topic_page(content, path, cases, posed, seed or 0, words)
     return Result(
         path.stem,
         lambda: page,

@@ -63,7 +63,11 @@ def solve(
     def page() -> Page:
         posed = (pose(variant, form, key, words) for variant, key in drawn)
         body = (
-            Exercise(mine.problem, mine.solution, f"Variant {place}" if len(drawn) > 1 else "")
+            Exercise(
+                mine.problem,
+                mine.solution,
+                words.plain("titles.variant", number=place) if len(drawn) > 1 else "",
+            )
             for place, mine in enumerate(posed, 1)
         )
         return Page(

@@ -26,4 +26,5 @@ def export(
     platforms = {"moodle": moodle, "canvas": canvas}
     if format not in platforms:
         raise ExgenError(f"unknown platform '{format}'", suggest(format, platforms))
-    return platforms[format](one_line(title) or "Exam", pools, load_words(layouts), decimal_comma)
+    words = load_words(layouts)
+    return platforms[format](one_line(title) or words.plain("titles.exam"), pools, words, decimal_comma)

@@ -11,9 +11,17 @@ from exgen.errors import ExgenError
 from exgen.figures.layering import Inputs
 from exgen.figures.measure import centred, measure
 from exgen.figures.routing import VertexBox, lay_out
+from exgen.markup.maths import as_text
+from exgen.words import BUILT_IN_WORDS, Words
 
 MAX_VERTICES = 30
 _LONGEST_FORMULA = 170
+# By whether any card has a value, and whether any has a gradient.
+_LEGENDS = {
+    (True, True): "figures.legend",
+    (True, False): "figures.legend_of_values",
+    (False, True): "figures.legend_of_gradients",
+}
 _BLANK = 44, 16  # room for a number written by hand
 _SHADE = 0.9
 
@@ -46,7 +54,7 @@ class _Face(NamedTuple):
         return VertexBox(self.width, value + name / 2, gradient + name / 2)
 
 
-def graph(vertices: Sequence[Vertex], blank: bool = False) -> Drawing:
+def graph(vertices: Sequence[Vertex], blank: bool = False, words: Words = BUILT_IN_WORDS) -> Drawing:
     """Draw vertices given in topological order. A blank graph never looks at a value or a gradient.
 
     Formulas are left out where they are too long for a card, or where the graph fits the page only without.
@@ -64,11 +72,10 @@ def graph(vertices: Sequence[Vertex], blank: bool = False) -> Drawing:
     shapes: list[DrawnShape] = list(layout.edges)
     for index, face in enumerate(faces):
         shapes += _card(face, *layout.centres[index])
-    bands = [("upper box: value", 0), ("lower box: gradient", 2)]
-    notes = [note for note, band in bands if any(face.heights[band] for face in faces)]
-    if not notes:
+    has_values, has_gradients = (any(face.heights[band] for face in faces) for band in (0, 2))
+    if not (legend_id := _LEGENDS.get((has_values, has_gradients))):
         return Drawing(layout.width, layout.height, tuple(shapes))
-    legend = rf"\text{{{'; '.join(notes).capitalize()}}}"
+    legend = as_text(words.plain(legend_id))
     width = max(layout.width, measure(legend, 8).width)
     shapes.append(Label(width / 2, layout.height + 13, legend, 8))
     return Drawing(width, layout.height + 16, tuple(shapes))

@@ -59,6 +59,11 @@ COMMANDS = sorted(
 )
 
 
+def as_text(words: str) -> str:
+    """Plain words inside maths. The signs that LaTeX would read as commands are left out."""
+    return r"\text{" + re.sub(r"[\\{}$&#%^_~]", "", words) + "}"
+
+
 def check_maths(tex: str) -> None:
     """Raise ExgenError unless every format can print this maths, which is given without its dollars."""
     if len(tex) > MAX_LENGTH:

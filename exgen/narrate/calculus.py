@@ -9,13 +9,13 @@ from exgen.formula.lower import QUIET
 from exgen.formula.shapes import total
 from exgen.formula.tree import ONE, WINDOWS, Node, constant, contains, replace, size, walk
 from exgen.narrate import inverses
-from exgen.narrate.definitions import listed
 from exgen.narrate.numbers import EQUAL
 from exgen.plan import calculus
 from exgen.plan.gradient import Gradient, Link, gradient_name
 from exgen.plan.model import Quantity, widened
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
+from exgen.words import BUILT_IN_WORDS, listed
 
 _MOST_PATHS, _MOST_FACTORS = 4, 16
 _LONGEST_ARRAY = 40  # nodes in a matrix of formulas that is still worth printing
@@ -106,7 +106,7 @@ def chain_rule(plan: Plan, request: Gradient, known: Collection[str]) -> list[Bl
         ]
     (by,), (of,) = _symbols(plan, [request.by, request.of])
     count, products = counts[request.by], paths[request.by]
-    through = listed(_symbols(plan, between[1:-1]))
+    through = BUILT_IN_WORDS.spans(listed(_symbols(plan, between[1:-1])))
     route: Text = (
         by,
         " reaches ",
@@ -115,7 +115,11 @@ def chain_rule(plan: Plan, request: Gradient, known: Collection[str]) -> list[Bl
     )
     starts = [key for key in reached if key in known]
     if starts:
-        route = ("Carry on from ", *listed(_symbols(plan, starts)), *[f" along {count} paths"] * (count > 1))
+        route = (
+            "Carry on from ",
+            *BUILT_IN_WORDS.spans(listed(_symbols(plan, starts))),
+            *[f" along {count} paths"] * (count > 1),
+        )
     too_long = count > _MOST_PATHS or sum(map(len, products)) > _MOST_FACTORS
     if too_long or any(model[key].shape for key in between) or not all(map(all, products)):
         rest: Text = (*((", through ", *through) if count > 1 else ()), ". Work back from ", of)
@@ -205,7 +209,7 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
         return (
             by,
             " feeds ",
-            *listed(_symbols(plan, [link.consumer for link in links])),
+            *BUILT_IN_WORDS.spans(listed(_symbols(plan, [link.consumer for link in links]))),
             ", and a change in it travels along every route.",
         )
     if links and (formula := model[gradient_name(gradient.of, gradient.by)].formula):

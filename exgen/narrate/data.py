@@ -9,13 +9,14 @@ from exgen.formula.tree import Node, Shape, nest, rewrite
 from exgen.narrate.steps import StepWriter
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
+from exgen.words import BUILT_IN_WORDS
 
 Data = dict[str, Any]
 
 
 def variant_data(variant: Variant, writer: StepWriter | None = None) -> Data:
     """Pass the writer that wrote the steps, if any did, to save doing its sums again."""
-    calculations = (writer or StepWriter(variant)).calculations
+    calculations = (writer or StepWriter(variant, BUILT_IN_WORDS)).calculations
     plan = variant.plan
     data: Data = {
         "question": plan.scenario.question.id,

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 
-from exgen.document import Block, Equation, Math, Paragraph, Span, Text
+from exgen.document import Block, Equation, Math, Paragraph, Text
 from exgen.formula import notation
 from exgen.formula.notation import Symbol
 from exgen.formula.tree import Node
@@ -11,14 +12,7 @@ from exgen.memo import memoised
 from exgen.narrate.numbers import EQUAL, unit_of, value_of, with_unit
 from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
-
-
-def listed(items: Sequence[Text], last: str = "and") -> Text:
-    """a, b and c"""
-    text: list[Span] = []
-    for place, item in enumerate(items):
-        text += ["" if not place else ", " if place < len(items) - 1 else f" {last} ", *item]
-    return tuple(span for span in text if span)
+from exgen.words import Argument, Words, listed
 
 
 def called(plan: Plan, key: str) -> str:
@@ -28,14 +22,49 @@ def called(plan: Plan, key: str) -> str:
     )
 
 
-def given_values(variant: Variant, keys: Iterable[str], with_names: bool = True) -> Text:
+def named(name: str, symbol: Text, words: Words) -> Text:
+    """A symbol after the author's name for it, if there is one: "the learning rate η"."""
+    return words.text("statement.named", name=name, symbol=symbol) if name else symbol
+
+
+def given_values(variant: Variant, keys: Iterable[str], words: Words, with_names: bool = True) -> Text:
     plan, items = variant.plan, []
     for key in keys:
         quantity = plan.model[key]
-        tex = f"{plan.printer(quantity.node)} = {value_of(variant, variant.values, quantity.node, quantity.keys)[1]}"
-        words = called(plan, key) if with_names else ""
-        items.append(((f"the {words} ",) if words else ()) + with_unit(tex, unit_of(plan, quantity.node)))
-    return listed(items)
+        value = value_of(variant, variant.values, quantity.node, quantity.keys)[1]
+        equation = with_unit(f"{plan.printer(quantity.node)} = {value}", unit_of(plan, quantity.node))
+        items.append(named(called(plan, key) if with_names else "", equation, words))
+    return words.spans(listed(items))
+
+
+def continued(first: Sequence[Block], second: Sequence[Block]) -> list[Block]:
+    """One run of blocks after another, in the same paragraph where they meet."""
+    if (
+        first
+        and second
+        and isinstance(end := first[-1], Paragraph)
+        and isinstance(start := second[0], Paragraph)
+    ):
+        return [*first[:-1], Paragraph((*end.text, " ", *start.text)), *second[1:]]
+    return [*first, *second]
+
+
+def around_formulas(id: str, formulas: Sequence[Block], words: Words, **arguments: Argument) -> list[Block]:
+    """A sentence whose {formulas} are displayed, and so cut it into a paragraph before and one after."""
+    gap = Math("")
+    text = words.text(id, formulas=gap, **arguments)
+    position = text.index(gap)
+    return [*continued(_paragraph(text[:position]), formulas), *_paragraph(text[position + 1 :])]
+
+
+def _paragraph(text: Text) -> list[Block]:
+    """Without the spaces at its ends. Nothing, if that leaves no text."""
+    spans = list(text)
+    if spans and isinstance(spans[0], str):
+        spans[0] = spans[0].lstrip()
+    if spans and isinstance(spans[-1], str):
+        spans[-1] = spans[-1].rstrip()
+    return [Paragraph(kept)] if (kept := tuple(filter(None, spans))) else []
 
 
 @memoised
@@ -80,20 +109,27 @@ def defined(plan: Plan) -> list[str]:
 
 
 @memoised
-def model_blocks(plan: Plan) -> tuple[Block, ...]:
-    blocks: list[Block] = []
-    repeat, repeating = plan.content.repeat, False
+def model_blocks(plan: Plan, words: Words) -> tuple[Block, ...]:
+    """The formulas before a repeat, then those that are repeated, then those after it."""
+    times = plan.content.repeat.times if plan.content.repeat else 1
     shown = [key for key in defined(plan) if plan.scenario.stem(key) not in plan.withheld]
-    for key in sorted(shown, key=lambda key: _position(plan, key)):
-        if repeat and repeat.times > 1 and (plan.scenario.stem(key) != key) != repeating:
-            repeating = not repeating
-            steps = "t = 1, 2" if repeat.times == 2 else rf"t = 1, \dots, {repeat.times}"
-            blocks.append(Paragraph(("for ", Math(steps), ",") if repeating else ("and then",)))
-        left, right = definition(plan, key)
-        blocks.append(
-            Equation(left, ((EQUAL, right),), (f"({words})",) if (words := called(plan, key)) else ())
-        )
+    shown.sort(key=lambda key: _position(plan, key))
+    blocks: list[Block] = []
+    for is_repeated, keys in groupby(shown, lambda key: times > 1 and plan.scenario.stem(key) != key):
+        formulas = [_displayed(plan, key) for key in keys]
+        if is_repeated:
+            steps = Math("t = 1, 2" if times == 2 else rf"t = 1, \dots, {times}")
+            blocks += around_formulas("statement.repeated_formulas", formulas, words, steps=steps)
+        elif blocks:
+            blocks += around_formulas("statement.later_formulas", formulas, words)
+        else:
+            blocks += formulas
     return tuple(blocks)
+
+
+def _displayed(plan: Plan, key: str) -> Equation:
+    left, right = definition(plan, key)
+    return Equation(left, ((EQUAL, right),), (f"({name})",) if (name := called(plan, key)) else ())
 
 
 def _position(plan: Plan, key: str) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from exgen.narrate.numbers import quoted, worked_tex
 from exgen.plan.model import Quantity
 from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
+from exgen.words import Sentence, Words, listed
 
 
 @memoised
@@ -36,7 +37,7 @@ def _graph(plan: Plan) -> tuple[str | None, dict[str, list[str]]]:
     return losses[-1] if losses else None, {key: uses(model[key]) for key in model.ancestors(ends, uses)}
 
 
-def computation_graph(variant: Variant, blank: bool) -> Figure:
+def computation_graph(variant: Variant, words: Words, blank: bool) -> Figure:
     from exgen.figures.graph import Vertex, graph
 
     plan = variant.plan
@@ -63,9 +64,14 @@ def computation_graph(variant: Variant, blank: bool) -> Figure:
         value = number(key, key) if known else ""
         gradient = number(f"grad({loss}, {key})", key) if known and loss else ""
         vertices.append(Vertex(key, label, tuple(inputs), formula, value, gradient))
-    edges = "; ".join(f"{key} from {', '.join(inputs)}" for key, inputs in uses.items() if inputs)
-    filled = "with boxes to fill in" if blank else "with each value above and its gradient below"
-    return Figure(graph(vertices, blank), f"Computation graph {filled}: {edges}.")
+    edges = [
+        Sentence("figures.edge", name=key, inputs=listed(inputs, "list.comma"))
+        for key, inputs in uses.items()
+        if inputs
+    ]
+    id = "figures.blank_graph" if blank else "figures.graph"
+    alt = words.plain(id, edges=listed(edges, "list.semicolon", "list.semicolon"))
+    return Figure(graph(vertices, blank, words), alt)
 
 
 class _Dense(NamedTuple):
@@ -109,7 +115,7 @@ def _dense_layers(plan: Plan) -> list[_Dense]:
     return layers
 
 
-def layered_network(variant: Variant) -> Figure:
+def layered_network(variant: Variant, words: Words) -> Figure:
     from exgen.figures.network import Layer, network
 
     plan, dense = variant.plan, _dense_layers(variant.plan)
@@ -139,4 +145,4 @@ def layered_network(variant: Variant) -> Figure:
         biases = tuple(entry(layer.bias, i) for i in range(len(labels))) if layer.bias else ()
         layers.append(Layer(labels, weights=weights, biases=biases))
     sizes = "-".join(str(len(layer.labels)) for layer in layers)
-    return Figure(network(layers), f"A fully connected {sizes} network with its weights.")
+    return Figure(network(layers), words.plain("figures.network", sizes=sizes))

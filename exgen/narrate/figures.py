@@ -16,26 +16,27 @@ from exgen.plan.calls import require_scalar
 from exgen.plan.plan import Plan
 from exgen.question.schema import Plot
 from exgen.variant.variant import Variant
+from exgen.words import Words, listed
 
 SAMPLES = 160
 
 
-def statement_figures(variant: Variant) -> list[Figure]:
+def statement_figures(variant: Variant, words: Words) -> list[Figure]:
     plan = variant.plan
     with located(plan.file, "diagram"):
         if plan.content.diagram == "graph":
-            return [diagrams.computation_graph(variant, blank=True)]
-        return [diagrams.layered_network(variant)] if plan.content.diagram == "network" else []
+            return [diagrams.computation_graph(variant, words, blank=True)]
+        return [diagrams.layered_network(variant, words)] if plan.content.diagram == "network" else []
 
 
-def solution_figures(variant: Variant) -> list[Figure]:
+def solution_figures(variant: Variant, words: Words) -> list[Figure]:
     plan, figures = variant.plan, []
     if plan.content.diagram == "graph":
         with located(plan.file, "diagram"):
-            figures.append(diagrams.computation_graph(variant, blank=False))
+            figures.append(diagrams.computation_graph(variant, words, blank=False))
     for place, spec in enumerate(plan.content.plot, 1):
         with located(plan.file, f"plot[{place}]"):
-            figures.append(_plot(variant, spec))
+            figures.append(_plot(variant, spec, words))
     return figures
 
 
@@ -94,7 +95,7 @@ def in_words(plan: Plan, formula: str) -> str:
     return (called(plan, formula) if formula in plan.model else "") or formula
 
 
-def _plot(variant: Variant, spec: Plot) -> Figure:
+def _plot(variant: Variant, spec: Plot, words: Words) -> Figure:
     from exgen.figures.plot import Curve, Mark, Panel, plot
 
     plan, panels = variant.plan, []
@@ -118,6 +119,6 @@ def _plot(variant: Variant, spec: Plot) -> Figure:
         panels.append(
             Panel(axis_label(plan, spec.x), r",\ ".join(labels), curves, marks, describe_fixed(plan, fixed))
         )
-    curves_in_words = " and ".join(in_words(plan, curve) for curve in spec.curves)
-    alt = f"Plot of {curves_in_words} against {in_words(plan, spec.x)}, with this case marked."
-    return Figure(plot(panels), alt, placeholders.sentence(variant, plan.prose(spec.caption)))
+    names = listed([in_words(plan, curve) for curve in spec.curves], between="list.and")
+    alt = words.plain("figures.plot", curves=names, x=in_words(plan, spec.x))
+    return Figure(plot(panels), alt, placeholders.sentence(variant, plan.prose(spec.caption), words))

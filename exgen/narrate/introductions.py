@@ -7,11 +7,12 @@ from exgen.document import Math, Text
 from exgen.formula.tree import Node, names, owner
 from exgen.memo import memoised
 from exgen.narrate.calculus import general_definition, meaning
-from exgen.narrate.definitions import called, given_values, listed
+from exgen.narrate.definitions import called, given_values
 from exgen.plan.introduced import introduced
 from exgen.plan.model import Quantity
 from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
+from exgen.words import Words, listed
 
 
 class Introduction(NamedTuple):
@@ -81,18 +82,21 @@ def _has_a_value(plan: Plan, key: str) -> bool:
     return set(plan.model[key].keys) <= set(plan.numbers_on_the_paper)
 
 
-def sentence(variant: Variant, introduction: Introduction) -> Text:
-    return ("Write ", *listed([_clause(variant, key) for key in introduction.keys]), ".")
+def sentence(variant: Variant, introduction: Introduction, words: Words) -> Text:
+    definitions = listed(_clause(variant, key, words) for key in introduction.keys)
+    return words.text("statement.write", definitions=definitions)
 
 
-def _clause(variant: Variant, key: str) -> Text:
+def _clause(variant: Variant, key: str, words: Words) -> Text:
     plan = variant.plan
     quantity = plan.model[key]
     if quantity.role != "given":
         return (Math(_definition(plan, key)),)
     if _has_a_value(plan, key):
-        return given_values(variant, [key], with_names=False)
-    return (Math(plan.printer(quantity.node)), f" for the {called(plan, key)}")
+        return given_values(variant, [key], words, with_names=False)
+    return words.text(
+        "statement.write_symbol_for", symbol=Math(plan.printer(quantity.node)), name=called(plan, key)
+    )
 
 
 @memoised
@@ -111,6 +115,6 @@ def vocabulary_after_the_statement(plan: Plan) -> Vocabulary:
     return vocabulary
 
 
-def terms_in_force(variant: Variant) -> list[Text]:
+def terms_in_force(variant: Variant, words: Words) -> list[Text]:
     """For the statement: the names that a formula is asked in terms of, if the author's text lacks any."""
-    return [sentence(variant, introduction) for introduction in _unknown_terms(variant.plan)]
+    return [sentence(variant, introduction, words) for introduction in _unknown_terms(variant.plan)]

@@ -22,22 +22,25 @@ from exgen.narrate.definitions import definition, given_values, model_blocks
 from exgen.narrate.numbers import limit_sign, limit_value, unit_of, value_of, with_unit, written_symbol
 from exgen.question.prose import FIRST_MARK, MARK, Placeholder, Prose
 from exgen.variant.variant import Variant
+from exgen.words import Sentence, Words
 
 _PIECES = re.compile(f"({MARK.pattern})")
 _BEFORE_A_BARE_SIGN = re.compile(r"(^|[=<>(\[{,;&|]|\\(approx|le|ge|leq|geq|ne|to|quad|\\|left.))\s*$")
 
 
-def blocks(variant: Variant, prose: Prose) -> tuple[Block, ...]:
+def blocks(variant: Variant, prose: Prose, words: Words) -> tuple[Block, ...]:
     if not prose.placeholders:
         return prose.blocks
-    filler = _Filler(variant, prose.placeholders)
+    filler = _Filler(variant, prose.placeholders, words)
     return tuple(filled for block in prose.blocks for filled in filler.block(block))
 
 
-def sentence(variant: Variant, prose: Prose) -> Text:
+def sentence(variant: Variant, prose: Prose | Sentence, words: Words) -> Text:
     """Prose as one run of text. A remark whose numbers have no value here is left unsaid."""
+    if isinstance(prose, Sentence):
+        return prose.text(words)
     try:
-        filled = blocks(variant, prose)
+        filled = blocks(variant, prose, words)
     except DomainError:
         return ()
     if len(filled) == 1 and isinstance(filled[0], Paragraph):
@@ -59,8 +62,9 @@ def _flattened(block: Block) -> Text:
 
 
 class _Filler:
-    def __init__(self, variant: Variant, placeholders: tuple[Placeholder, ...]) -> None:
+    def __init__(self, variant: Variant, placeholders: tuple[Placeholder, ...], words: Words) -> None:
         self.variant, self.plan, self.placeholders = variant, variant.plan, placeholders
+        self.words = words
 
     def at(self, mark: str) -> Placeholder:
         return self.placeholders[ord(mark) - FIRST_MARK]
@@ -86,7 +90,11 @@ class _Filler:
                 if self.at(found[0]).kind == "model" and isinstance(span, str):
                     before = (*text[:place], span[: found.start()].rstrip())
                     after = (span[found.end() :].lstrip(" .,"), *text[place + 1 :])
-                    return [*self._paragraphs(before), *model_blocks(self.plan), *self._paragraphs(after)]
+                    return [
+                        *self._paragraphs(before),
+                        *model_blocks(self.plan, self.words),
+                        *self._paragraphs(after),
+                    ]
         return [Paragraph(filled)] if (filled := self.text(text)) else []
 
     def text(self, text: Text) -> Text:
@@ -103,7 +111,7 @@ class _Filler:
 
     def _in_text(self, placeholder: Placeholder) -> Text:
         if placeholder.kind in ("givens", "model"):
-            return given_values(self.variant, [key for key in self.plan.stated if "@" not in key])
+            return given_values(self.variant, [key for key in self.plan.stated if "@" not in key], self.words)
         if placeholder.kind == "words":
             return (self._tex(placeholder),)
         numeric = placeholder.kind in ("value", "equation")

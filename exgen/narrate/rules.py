@@ -2,57 +2,65 @@
 
 from collections.abc import Iterable, Iterator
 
-from exgen.document import Paragraph, Text
+from exgen.document import Math, Text
 from exgen.formula.tree import Node, constant, names, owner, walk
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.question import conventions
-from exgen.question.prose import read_prose
+from exgen.words import Sentence, Words
 
 
 @memoised
-def conventions_in_force(plan: Plan) -> list[Text]:
+def rules_in_force(plan: Plan, words: Words) -> list[Text]:
+    return [rule.text(words) for rule in (*conventions_in_force(plan), *definitions_in_force(plan))]
+
+
+@memoised
+def conventions_in_force(plan: Plan) -> list[Sentence]:
     """The course's conventions that can change this question's answers."""
     scenario, catalogue = plan.scenario, conventions.catalogue()
     used = {
         *scenario.used,
         *("relu_at_zero" for node, crossed in _operations(plan) if crossed and node.op == "relu"),
     }
-    return _texts(catalogue[name][scenario.conventions[name]].says for name in catalogue if name in used)
+    return _once_each(
+        conventions.sentence(name, scenario.conventions[name]) for name in catalogue if name in used
+    )
 
 
 @memoised
-def definitions_in_force(plan: Plan) -> list[Text]:
+def definitions_in_force(plan: Plan) -> list[Sentence]:
     """How this question's own functions behave: strides, ties and kinks."""
-    side = "sloping" if plan.scenario.conventions["relu_at_zero"] == "1" else "flat"
-    return _texts(_definition(node, crossed, side) for node, crossed in _operations(plan))
+    sloping = plan.scenario.conventions["relu_at_zero"] == "1"
+    return _once_each(_definition(node, crossed, sloping) for node, crossed in _operations(plan))
 
 
-def _definition(node: Node, differentiated: bool, side: str) -> str:
+def _definition(node: Node, differentiated: bool, sloping: bool) -> Sentence | None:
+    """`sloping` is whether a kink takes the slope of its sloping side."""
     match node.op:
         case "conv":
             stride, padding = node.value
-            return f"The convolution has stride {stride} and padding {padding}, and does not flip its kernel."
+            return Sentence("definitions.convolution", stride=stride, padding=padding)
+        case "maxpool" if differentiated:
+            return Sentence("definitions.pooling_with_tie", width=node.value[2], stride=node.value[0])
         case "maxpool" | "avgpool":
-            tie = " At a tie, the gradient goes to the first of the equal values." * differentiated
-            return f"Pooling windows are {node.value[2]} wide, with stride {node.value[0]}." + tie * (
-                node.op == "maxpool"
-            )
+            return Sentence("definitions.pooling", width=node.value[2], stride=node.value[0])
         case "sin" | "cos":
-            return "Angles are in radians."
+            return Sentence("definitions.radians")
         case "softmax" if len(node.shape) == 2:
-            return "Softmax acts on each row."
+            return Sentence("definitions.softmax_rows")
         case "argmax" | "argmin":
-            return "A tie goes to the first of the equal entries."
+            return Sentence("definitions.tie")
         case "abs" if differentiated:
-            return "At its kink, the absolute value has slope $0$."
+            return Sentence("definitions.kink_of_abs")
         case "max" | "min" if (
             differentiated and len(node.args) == 2 and any(constant(a) is not None for a in node.args)
         ):
-            return rf"At the kink of $\{node.op}$, take the slope of the {side} side."
+            id = "definitions.kink_sloping" if sloping else "definitions.kink_flat"
+            return Sentence(id, function=Math(rf"\{node.op}"))
         case "max" | "min" | "largest" | "smallest" if differentiated:
-            return "At a tie, the gradient goes to the first of the equal values."
-    return ""
+            return Sentence("definitions.tie_in_gradient")
+    return None
 
 
 def _operations(plan: Plan) -> Iterator[tuple[Node, bool]]:
@@ -71,6 +79,5 @@ def _operations(plan: Plan) -> Iterator[tuple[Node, bool]]:
                 yield node, key in crossed and any(owner(name) in crossed for name in names(node))
 
 
-def _texts(sentences: Iterable[str]) -> list[Text]:
-    blocks = [block for sentence in dict.fromkeys(sentences) for block in read_prose(sentence).blocks]
-    return [block.text for block in blocks if isinstance(block, Paragraph)]
+def _once_each(sentences: Iterable[Sentence | None]) -> list[Sentence]:
+    return list(dict.fromkeys(filter(None, sentences)))

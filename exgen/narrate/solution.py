@@ -54,7 +54,7 @@ class Posed(Struct, frozen=True):
 
 
 def narrate(variant: Variant, words: Words = BUILT_IN_WORDS) -> Posed:
-    plan, writer = variant.plan, StepWriter(variant)
+    plan, writer = variant.plan, StepWriter(variant, words)
     parts, count = [], 0
     for answer, steps in zip(variant.answers, worked_steps(writer), strict=True):
         blocks = (Working(tuple(steps), count + 1),) if steps else ()
@@ -63,15 +63,15 @@ def narrate(variant: Variant, words: Words = BUILT_IN_WORDS) -> Posed:
             PartSolution(
                 answer.part.label,
                 blocks,
-                answer_text(variant, answer),
+                answer_text(variant, answer, words),
                 _accepted(variant, answer),
-                _slips(variant, answer),
+                _slips(variant, answer, words),
             )
         )
-    remark = placeholders.sentence(variant, plan.prose(plan.content.remark))
-    closing: list[Block] = [*solution_figures(variant), *([Paragraph(remark)] if remark else [])]
-    solution = Solution(tuple(parts), verifications(variant), tuple(closing))
-    return Posed(problem(variant), solution, variant_data(variant, writer))
+    remark = placeholders.sentence(variant, plan.prose(plan.content.remark), words)
+    closing: list[Block] = [*solution_figures(variant, words), *([Paragraph(remark)] if remark else [])]
+    solution = Solution(tuple(parts), verifications(variant, words), tuple(closing))
+    return Posed(problem(variant, words), solution, variant_data(variant, writer))
 
 
 def worked_steps(writer: StepWriter) -> list[list[Step]]:
@@ -96,11 +96,13 @@ def _limit_steps(variant: Variant, answer: Answer) -> list[Step]:
     return [Step("Take the limit", (Equation(part_symbol(plan, answer.part, variant), chain),))]
 
 
-def answer_text(variant: Variant, answer: Answer) -> Text:
+def answer_text(variant: Variant, answer: Answer, words: Words) -> Text:
     plan, part = variant.plan, answer.part
     if part.kind == "concept":
         return (
-            placeholders.sentence(variant, plan.prose(part.ask.key)) if isinstance(part.ask.key, str) else ()
+            placeholders.sentence(variant, plan.prose(part.ask.key), words)
+            if isinstance(part.ask.key, str)
+            else ()
         )
     relation = EQUAL if answer.key == answer.exact else ABOUT
     if answer.limit:
@@ -147,14 +149,14 @@ def _mistaken(variant: Variant, answer: Answer, mistake: Mistake) -> str:
     return variant.plan.printer.array([show(value).tex for value in values], part.shape, inline=True)
 
 
-def _slips(variant: Variant, answer: Answer) -> tuple[MistakeNote, ...]:
+def _slips(variant: Variant, answer: Answer, words: Words) -> tuple[MistakeNote, ...]:
     if not answer.part.numeric:
         return ()
     return tuple(
         MistakeNote(
             mistake.name,
             (Math(_mistaken(variant, answer, mistake)),),
-            placeholders.sentence(variant, mistake.says[answer.part.place]),
+            placeholders.sentence(variant, mistake.says[answer.part.place], words),
             # Credit rewards the work that led to a mistake, and a 0 needs none.
             mistake.credit if any(answer.mistakes[mistake.name]) else 0.0,
         )

@@ -2,32 +2,32 @@
 
 from typing import Literal
 
-from exgen.document import Block, Math, Paragraph, Part, Problem, Text, joined
+from exgen.document import Block, Math, Paragraph, Part, Problem, Text, fused, joined
 from exgen.english import counted
 from exgen.memo import memoised
 from exgen.narrate import placeholders
-from exgen.narrate.definitions import called, given_values, listed, model_blocks
+from exgen.narrate.definitions import around_formulas, called, continued, given_values, model_blocks
 from exgen.narrate.figures import statement_figures
 from exgen.narrate.introductions import terms_in_force
 from exgen.narrate.numbers import asked_symbol, part_unit
-from exgen.narrate.rules import conventions_in_force, definitions_in_force
+from exgen.narrate.rules import rules_in_force
 from exgen.plan.plan import Plan
 from exgen.question.scenario import assumed
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
+from exgen.words import BUILT_IN_WORDS, Words, listed
 
 
-def problem(variant: Variant) -> Problem:
+def problem(variant: Variant, words: Words = BUILT_IN_WORDS) -> Problem:
     plan, shared = variant.plan, _usual_precision(variant)
-    closing = [shared_precision(variant)] if shared else []
+    sentences = [shared_precision(variant, words)] if shared else []
     if variant.figures and any(part.kind == "decimal" for part in plan.parts):
-        closing.append(f"Keep at least {variant.figures} significant figures in your working.")
-    sentences = [*((text,) for text in closing), *conventions_in_force(plan), *definitions_in_force(plan)]
-    sentences += terms_in_force(variant)
+        sentences.append(words.text("statement.keep_figures", figures=variant.figures))
+    sentences += [*rules_in_force(plan, words), *terms_in_force(variant, words)]
     return Problem(
         plan.scenario.question.title,  # a cell's title would give the game away
-        (*_setting(variant), *statement_figures(variant)),
-        tuple(_part(variant, answer, _precision(answer) != shared) for answer in variant.answers),
+        (*_setting(variant, words), *statement_figures(variant, words)),
+        tuple(_part(variant, answer, _precision(answer) != shared, words) for answer in variant.answers),
         joined(sentences),
     )
 
@@ -39,24 +39,29 @@ def _usual_precision(variant: Variant) -> str:
     return usual if precisions.count(usual) > 1 else ""
 
 
-def shared_precision(variant: Variant) -> str:
-    usual, all_ = _usual_precision(variant), set(map(_precision, variant.answers))
-    each = "each numerical answer" if "" in all_ else "each answer"
-    return usual and f"Give {each} {usual}{', unless its part says otherwise' * bool(all_ - {usual, ''})}."
+def shared_precision(variant: Variant, words: Words) -> Text:
+    if not (usual := _usual_precision(variant)):
+        return ()
+    precisions = list(map(_precision, variant.answers))
+    has_exceptions = any(precision and precision != usual for precision in precisions)
+    if all(precisions):
+        id = "statement.each_answer_unless" if has_exceptions else "statement.each_answer"
+    else:
+        id = "statement.each_number_unless" if has_exceptions else "statement.each_number"
+    return fused(words.text(id, precision=usual))
 
 
-def _setting(variant: Variant) -> list[Block]:
+def _setting(variant: Variant, words: Words) -> list[Block]:
     plan = variant.plan
-    values = given_values(variant, _unmentioned(plan))
+    values = given_values(variant, _unmentioned(plan), words)
     if plan.content.text:
-        blocks = list(placeholders.blocks(variant, plan.prose(plan.content.text)))
-        return [*blocks, Paragraph(("Take ", *values, "."))] if values else blocks
-    if not (formulas := model_blocks(plan)):
-        return [Paragraph(("Let ", *values, "."))] if values else []
-    return [
-        *_continued([Paragraph(("Consider the model",))], list(formulas)),
-        *([Paragraph(("with ", *values, "."))] if values else []),
-    ]
+        blocks = list(placeholders.blocks(variant, plan.prose(plan.content.text), words))
+        return [*blocks, Paragraph(words.text("statement.take", values=values))] if values else blocks
+    if not (formulas := model_blocks(plan, words)):
+        return [Paragraph(words.text("statement.let", values=values))] if values else []
+    if values:
+        return around_formulas("statement.model_with_values", formulas, words, values=values)
+    return around_formulas("statement.model", formulas, words)
 
 
 @memoised
@@ -92,33 +97,28 @@ def _precision(answer: Answer) -> str:
     return f"to {counted(places, 'decimal place')}" if places else "in whole numbers"
 
 
-def _part(variant: Variant, answer: Answer, says_precision: bool) -> Part:
+def _part(variant: Variant, answer: Answer, says_precision: bool, words: Words) -> Part:
     plan, part = variant.plan, answer.part
-    written = list(placeholders.blocks(variant, plan.prose(part.ask.text)))
+    written = list(placeholders.blocks(variant, plan.prose(part.ask.text), words))
     if part.kind == "concept":  # exgen.traps adds any options
         return Part(part.label, tuple(written), float(part.ask.points), "words")
     symbol, unit = asked_symbol(plan, part, variant), part_unit(plan, part)
     how: Text = (_precision(answer),) if says_precision and _precision(answer) else ()
     if part.kind == "formula" and (terms := plan.symbolic[part.place].terms):
-        how = ("in terms of ", *listed([(Math(plan.symbol(key).whole),) for key in terms]))
+        how = words.text(
+            "precision.in_terms_of", symbols=listed([(Math(plan.symbol(key).whole),) for key in terms])
+        )
     if written:
-        prompt = _continued(written, [Paragraph(("Give your answer ", *how, "."))] if how else [])
+        prompt = continued(written, [Paragraph(("Give your answer ", *how, "."))] if how else [])
     else:
-        words = called(plan, part.node.value) if part.node.op == "name" and not part.limit else ""
-        start = ("Derive " if part.kind == "formula" else "Find ") + (f"the {words} " if words else "")
+        name = called(plan, part.node.value) if part.node.op == "name" and not part.limit else ""
+        start = ("Derive " if part.kind == "formula" else "Find ") + (f"the {name} " if name else "")
         end = (f", in {unit}" + "," * bool(how) if unit and part.numeric else "") + " " * bool(how)
         prompt = [Paragraph(tuple(filter(None, (start, Math(symbol), end, *how, "."))))]
     if part.ask.assume:
         values = given_values(
-            variant, [assumed(key, part.place) for key in part.ask.assume], with_names=False
+            variant, [assumed(key, part.place) for key in part.ask.assume], words, with_names=False
         )
-        prompt = _continued([Paragraph(("For this part only, take ", *values, "."))], prompt)
+        prompt = continued([Paragraph(words.text("statement.take_for_part", values=values))], prompt)
     response: Literal["number", "formula"] = "number" if part.numeric else "formula"
     return Part(part.label, tuple(prompt), float(part.ask.points), response, (), symbol, part.shape, unit)
-
-
-def _continued(first: list[Block], second: list[Block]) -> list[Block]:
-    """One run of blocks after another, in the same paragraph where they meet."""
-    if second and isinstance(end := first[-1], Paragraph) and isinstance(start := second[0], Paragraph):
-        return [*first[:-1], Paragraph((*end.text, " ", *start.text)), *second[1:]]
-    return first + second

@@ -18,6 +18,7 @@ from exgen.narrate.outline import works
 from exgen.narrate.sections import Item, Section, Work
 from exgen.plan.model import Quantity
 from exgen.variant.variant import Variant
+from exgen.words import Words
 
 Chain = list[tuple[str, str]]
 _IN_FULL = 4  # a vector of up to this many entries has each one worked
@@ -37,7 +38,8 @@ class Calculation(NamedTuple):
 
 
 class StepWriter:
-    def __init__(self, variant: Variant) -> None:
+    def __init__(self, variant: Variant, words: Words) -> None:
+        self.words = words
         self.variant, self.plan, self.working = variant, variant.plan, variant.working
         self.printer = variant.plan.printer
         self.answers = {
@@ -63,12 +65,16 @@ class StepWriter:
                     blocks[-1] = joined
                 else:
                     blocks.append(block)
-        why = placeholders.sentence(self.variant, self.plan.prose(section.why)) if section.why else ()
+        why = (
+            placeholders.sentence(self.variant, self.plan.prose(section.why), self.words)
+            if section.why
+            else ()
+        )
         return Step(section.title, tuple(blocks), why or section.reason or self._remark)
 
     def _written(self, item: Item) -> Iterable[Block]:
         if isinstance(item, Introduction):
-            return [Paragraph(sentence(self.variant, item))]
+            return [Paragraph(sentence(self.variant, item, self.words))]
         return self._blocks(item) if isinstance(item, Work) else [item]
 
     def _blocks(self, work: Work) -> Iterator[Block]:

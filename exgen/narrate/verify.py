@@ -10,22 +10,28 @@ from exgen.narrate.numbers import quoted
 from exgen.plan.crosscheck import GradientCheck
 from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
+from exgen.words import Words
 
 _NUDGES = [ten(-power) for power in (3, 4, 5, 6)]
 _TINY = ten(-15)
 _MOST = 2
 
 
-def verifications(variant: Variant) -> tuple[Text, ...]:
+def verifications(variant: Variant, words: Words) -> tuple[Text, ...]:
     plan = variant.plan
     lines = [
-        placeholders.sentence(variant, plan.prose(check.says))
+        placeholders.sentence(variant, plan.prose(check.says), words)
         if check.says
-        else (Math(plan.printer(plan.as_written(plan.extra_value(check.holds).node))), " holds.")
+        else words.text(
+            "verification.holds",
+            condition=Math(plan.printer(plan.as_written(plan.extra_value(check.holds).node))),
+        )
         for check, held in variant.checks
         if held
     ]
-    lines += [_finite_difference(variant, gradient_check) for gradient_check in _worth_verifying(variant)]
+    lines += [
+        _finite_difference(variant, gradient_check, words) for gradient_check in _worth_verifying(variant)
+    ]
     return tuple(filter(None, lines))
 
 
@@ -61,7 +67,7 @@ def _gradient_checks(plan: Plan) -> list[tuple[str, GradientCheck]]:
     ]
 
 
-def _finite_difference(variant: Variant, gradient_check: GradientCheck) -> Text:
+def _finite_difference(variant: Variant, gradient_check: GradientCheck, words: Words) -> Text:
     values, printer = variant.values, variant.plan.printer
     entries = [entry for entry in gradient_check.entries if entry[0] in variant.working.results] or list(
         gradient_check.entries
@@ -91,14 +97,13 @@ def _finite_difference(variant: Variant, gradient_check: GradientCheck) -> Text:
     for nudge in _NUDGES:
         try:
             if rounded(precisely(rate, nudge), places) == shown.value and precisely(is_smooth):
-                moving = (
-                    "Moving ",
-                    Math(printer.key(by)),
-                    " by ",
-                    Math(rf"\pm {literal(nudge).tex}"),
-                    " changes ",
+                return words.text(
+                    "verification.finite_difference",
+                    input=Math(printer.key(by)),
+                    nudge=Math(rf"\pm {literal(nudge).tex}"),
+                    output=Math(printer.key(gradient_check.of)),
+                    rate=Math(shown.tex),
                 )
-                return (*moving, Math(printer.key(gradient_check.of)), " at a rate of ", Math(shown.tex), ".")
         except DomainError:
             continue
     return ()

@@ -9,12 +9,12 @@ from exgen.errors import ExgenError, suggest
 from exgen.files import TEMPLATES, read_toml
 from exgen.formula.parse import parse
 from exgen.formula.tree import Node, replace, rewrite, size
+from exgen.words import BUILT_IN_WORDS, Sentence
 
 MAX_NODES = 2000
 
 
 class ConventionOption(Struct, frozen=True):
-    says: str = ""
     define: dict[str, str] = {}
 
 
@@ -22,6 +22,12 @@ class ConventionOption(Struct, frozen=True):
 def catalogue() -> dict[str, dict[str, ConventionOption]]:
     """Each convention's options; the first is the default."""
     return read_toml(TEMPLATES / "conventions.toml", dict[str, dict[str, ConventionOption]])
+
+
+def sentence(convention: str, option: str) -> Sentence | None:
+    """What a question says about it. The decimal sign needs no sentence, since every number shows it."""
+    id = f"conventions.{convention}.{option}"
+    return Sentence(id) if id in BUILT_IN_WORDS else None
 
 
 def choose(*choices: Mapping[str, str | int]) -> dict[str, str]:

@@ -20,7 +20,6 @@ from exgen.exam.file.schema import ExamFile, QuestionEntry
 from exgen.exam.record.store import Record
 from exgen.exam.roster import read_roster
 from exgen.files import IGNORE_ALL, parse_toml, title_from
-from exgen.markup.prose import parse_text
 from exgen.question import conventions
 from exgen.question.load import load_question
 from exgen.render import WRITERS
@@ -132,8 +131,13 @@ def _row(
 def convention_choices() -> dict[str, list[tuple[str, str]]]:
     """What each option of each convention says, in HTML. The first option is the default."""
     writer = WRITERS["html"](BUILT_IN_WORDS, "", False)
+
+    def says(convention: str, option: str) -> str:
+        sentence = conventions.sentence(convention, option)
+        return writer.text(sentence.text(BUILT_IN_WORDS)) if sentence else ""
+
     return {
-        convention: [(name, writer.text(parse_text(option.says))) for name, option in options.items()]
+        convention: [(name, says(convention, name)) for name in options]
         for convention, options in conventions.catalogue().items()
     }
 

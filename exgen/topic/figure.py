@@ -12,9 +12,10 @@ from exgen.markup.prose import parse_text
 from exgen.narrate import figures
 from exgen.topic import schema
 from exgen.topic.cases import Case
+from exgen.words import Sentence, Words, listed
 
 
-def topic_figure(figure: schema.TopicFigure, cases: list[Case]) -> Figure:
+def topic_figure(figure: schema.TopicFigure, cases: list[Case], words: Words) -> Figure:
     panels, described = [], []
     for spec in figure.panel:
         mine = [case for case in cases if case.use == spec.use]
@@ -33,8 +34,9 @@ def topic_figure(figure: schema.TopicFigure, cases: list[Case]) -> Figure:
         panels.append(
             Panel(figures.axis_label(plan, spec.x), figures.axis_label(plan, spec.y), curves, marks)
         )
-        described.append(f"{figures.in_words(plan, spec.y)} against {figures.in_words(plan, spec.x)}")
-    alt = f"Plots of {', and of '.join(described)}, with the examples marked by their letters."
+        x, y = (figures.in_words(plan, formula) for formula in (spec.x, spec.y))
+        described.append(Sentence("topic.panel", x=x, y=y))
+    alt = words.plain("topic.figure_alt", panels=listed(described, "topic.next_panel", "topic.next_panel"))
     return Figure(plot(panels), alt, parse_text(figure.caption))
 
 

@@ -12,6 +12,7 @@ from exgen.topic.cases import Case
 from exgen.traps import pose
 from exgen.variant.stream import Stream, make_plans
 from exgen.variant.variant import Variant
+from exgen.words import Words
 
 NOTES = 2  # under one example
 _DEALS = 24  # sets of options to look through for the one with the most mistakes in it
@@ -47,7 +48,7 @@ def _keeping(posed: Posed, slips: list[MistakeNote]) -> Posed:
     return structs.replace(posed, solution=structs.replace(posed.solution, parts=parts))
 
 
-def exam_trap(wanted: str | bool, cases: list[Case], seed: int) -> list[Block | Exercise]:
+def exam_trap(wanted: str | bool, cases: list[Case], seed: int, words: Words) -> list[Block | Exercise]:
     """The example with the most ways to go wrong, with new numbers, as a single choice."""
     if isinstance(wanted, str):
         known = {case.label: f"{case.use}:{case.variant.plan.scenario.options.cell or ''}" for case in cases}
@@ -66,19 +67,14 @@ def exam_trap(wanted: str | bool, cases: list[Case], seed: int) -> list[Block | 
     variant = max((*fresh, case.variant), key=lambda mine: _richest(mine)[0])
     place = _richest(variant)[1]
     forms: list[Form] = ["choice" if part.place == place else "open" for part in variant.plan.parts]
-    deals = (pose(variant, forms, stream.form_seed(deal)) for deal in range(_DEALS))
+    deals = (pose(variant, forms, stream.form_seed(deal), words) for deal in range(_DEALS))
     trap = max(deals, key=lambda deal: sum(map(_worth, deal.data["answers"][place]["option_mistakes"])))
     asked, solved = trap.problem.parts[: place + 1], trap.solution.parts[: place + 1]
     if not place:
         asked, solved = (structs.replace(asked[0], label=""),), (structs.replace(solved[0], label=""),)
-    lead = (
-        f"This is Example {case.label} with new numbers, as an exam might set it. "
-        "Finding your result among the options does not "
-        "make it right: the usual mistakes are there too. Choose before you read on."
-    )
     return [
-        Heading(("Exam trap",)),
-        Paragraph((lead,)),
+        Heading(words.text("topic.trap")),
+        Paragraph(words.text("topic.trap_lead", letter=case.label)),
         Exercise(
             structs.replace(trap.problem, title="", parts=asked),
             Solution(tuple(structs.replace(part, accept=()) for part in solved)),

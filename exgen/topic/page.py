@@ -6,7 +6,7 @@ from msgspec import structs
 
 from exgen.document import Block, Bullets, Exercise, Figure, Heading, Math, Note, Page, Text, joined
 from exgen.errors import located
-from exgen.markup.prose import parse_prose, parse_text
+from exgen.markup.prose import parse_prose
 from exgen.narrate import placeholders
 from exgen.narrate.numbers import part_symbol
 from exgen.narrate.rules import conventions_in_force, definitions_in_force
@@ -18,45 +18,53 @@ from exgen.topic.cases import Case
 from exgen.topic.figure import topic_figure
 from exgen.topic.mistakes import exam_trap, with_notes
 from exgen.topic.tables import coverage, scenario_matrix
+from exgen.words import Sentence, Words
 
 
-def topic_page(topic: schema.TopicFile, path: Path, cases: list[Case], posed: list[Posed], seed: int) -> Page:
+def topic_page(
+    topic: schema.TopicFile, path: Path, cases: list[Case], posed: list[Posed], seed: int, words: Words
+) -> Page:
     def prose(field: str, text: str) -> tuple[Block, ...]:
         with located(path, field):
             return parse_prose(text)
 
+    def heading(id: str) -> Heading:
+        return Heading(words.text(id))
+
     body: list[Block | Exercise] = []
     if topic.definitions:
-        body += [Heading(("Definitions",)), *prose("definitions", topic.definitions)]
+        body += [heading("topic.definitions"), *prose("definitions", topic.definitions)]
     rules = _shared_rules(cases)
-    if stated := _conventions(rules, prose("conventions", topic.conventions)):
-        body += [Heading(("Conventions",)), *stated]
+    if stated := _conventions(
+        tuple(rule.text(words) for rule in rules), prose("conventions", topic.conventions)
+    ):
+        body += [heading("topic.conventions"), *stated]
     if topic.figure:
         with located(path, "figure"):
             body += [
-                Heading(("The picture",)),
-                topic_figure(topic.figure, cases),
+                heading("topic.figure"),
+                topic_figure(topic.figure, cases, words),
                 *parse_prose(topic.figure.text),
             ]
-    body += [Heading(("Scenario matrix",)), scenario_matrix(cases)]
+    body += [heading("topic.scenarios"), scenario_matrix(cases, words)]
     noted = with_notes(cases, posed)
     for place, section in enumerate(topic.section):
         body += [Heading((section.title,)), *prose(f"section[{place + 1}].text", section.text)]
         mine = [pair for pair in zip(cases, noted, strict=True) if pair[0].section == place]
-        body += [_example(case, solved, rules) for case, solved in mine]
+        body += [_example(case, solved, rules, words) for case, solved in mine]
     with located(path, "trap"):
-        body += exam_trap(topic.trap, cases, seed)
-    body += [Heading(("Coverage",)), *coverage(cases, posed)]
+        body += exam_trap(topic.trap, cases, seed, words)
+    body += [heading("topic.coverage"), *coverage(cases, posed, words)]
     comma = cases[0].variant.plan.scenario.conventions["decimal"] == "comma"
     return Page(topic.title, tuple(body), topic.subtitle, comma)
 
 
-def _shared_rules(cases: list[Case]) -> tuple[Text, ...]:
+def _shared_rules(cases: list[Case]) -> tuple[Sentence, ...]:
     """A convention on which the examples differ is stated under each of them instead."""
     rules = dict.fromkeys(rule for case in cases for rule in conventions_in_force(case.variant.plan))
-    for options in conventions.catalogue().values():
-        said = [text for option in options.values() if (text := parse_text(option.says)) in rules]
-        if len(set(said)) > 1:
+    for convention, options in conventions.catalogue().items():
+        said = rules.keys() & {conventions.sentence(convention, option) for option in options}
+        if len(said) > 1:
             rules = {rule: None for rule in rules if rule not in said}
     return tuple(rules)
 
@@ -68,17 +76,17 @@ def _conventions(rules: tuple[Text, ...], blocks: tuple[Block, ...]) -> tuple[Bl
     return ((Bullets(rules),) if rules else ()) + blocks
 
 
-def _example(case: Case, posed: Posed, rules: tuple[Text, ...]) -> Exercise:
+def _example(case: Case, posed: Posed, rules: tuple[Sentence, ...], words: Words) -> Exercise:
     plan = case.variant.plan
-    forecast = placeholders.sentence(case.variant, plan.prose(plan.content.forecast))
+    forecast = placeholders.sentence(case.variant, plan.prose(plan.content.forecast), words)
     if not forecast and plan.parts[-1].kind != "concept":
         symbol = Math(part_symbol(plan, plan.parts[-1], case.variant))
-        forecast = ("Before you work it out, guess the sign and rough size of ", symbol, ".")
+        forecast = words.text("topic.guess", symbol=symbol)
     # Nobody marks a worked example, and the page has stated its conventions.
     parts = tuple(structs.replace(part, accept=()) for part in posed.solution.parts)
     own = [rule for rule in conventions_in_force(plan) if rule not in rules] + definitions_in_force(plan)
-    sentences = [(shared_precision(case.variant),), *own]
-    closing = joined(filter(any, sentences))
+    sentences = [shared_precision(case.variant, words), *(rule.text(words) for rule in own)]
+    closing = joined(filter(None, sentences))
     statement = posed.problem.statement
     if plan.content.diagram == "graph":  # the solution has the same graph, filled in
         statement = tuple(block for block in statement if not isinstance(block, Figure))
@@ -86,7 +94,7 @@ def _example(case: Case, posed: Posed, rules: tuple[Text, ...]) -> Exercise:
     return Exercise(
         problem,
         structs.replace(posed.solution, parts=parts),
-        f"Example {case.label}",
-        (Note("Forecast", forecast),) if forecast else (),
+        words.plain("topic.example", letter=case.label),
+        (Note(words.plain("topic.forecast"), forecast),) if forecast else (),
         show_slips=sum(len(part.slips) for part in parts),
     )

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from exgen.document import Block, Math, Paragraph, Table, Text, joined
-from exgen.english import counted
+from exgen.document import Block, Math, Paragraph, Table, Text, fused, joined
 from exgen.narrate.definitions import given_values
 from exgen.narrate.solution import Posed
 from exgen.topic.cases import Case
 from exgen.variant.variant import Variant
+from exgen.words import Sentence, Words
 
 _SMALL_MATRIX = 16
 
 
-def scenario_matrix(cases: list[Case]) -> Table:
+def scenario_matrix(cases: list[Case], words: Words) -> Table:
     """A cell's first condition is taken to be the one that defines it."""
     rows = []
     for case, before in zip(cases, [None, *cases], strict=False):
@@ -22,33 +22,38 @@ def scenario_matrix(cases: list[Case]) -> Table:
         marked = tuple(Math(plan.printer(plan.as_written(plan.extra_value(text).node))) for text in where)
         title = () if before and before.use == case.use else (scenario.question.title,)
         rows.append(((case.label,), title, (scenario.title,) if cell else (), marked))
-    return Table((("",), ("Question",), ("Case",), ("Marked by",)), tuple(rows), "clll")
+    columns = map(words.text, ("topic.question_column", "topic.case_column", "topic.condition_column"))
+    return Table((("",), *columns), tuple(rows), "clll")
 
 
-def coverage(cases: list[Case], posed: list[Posed]) -> Iterator[Block]:
+def coverage(cases: list[Case], posed: list[Posed], words: Words) -> Iterator[Block]:
     questions = len({case.use for case in cases})
     checked = sum(bool(mine.solution.verify) for mine in posed)
-    drawn = f"{counted(len(cases), 'case')} from {counted(questions, 'question')}"
-    ending = f"{checked} of them end{'s' * (checked == 1)} with a check by another route."
-    yield Paragraph((f"These are the numbers drawn for this page: {drawn}, one for each cell. {ending}",))
+    drawn = words.text(
+        "topic.drawn",
+        cases=Sentence("topic.cases", count=len(cases)),
+        questions=Sentence("topic.questions", count=questions),
+    )
+    yield Paragraph(fused(joined([drawn, words.text("topic.checked", count=checked)])))
     rows = tuple(
         (
             (case.label,),
-            _given(case.variant),
+            _given(case.variant, words),
             mine.solution.parts[-1].answer,
             (Math(str(len(mine.solution.verify))),),
         )
         for case, mine in zip(cases, posed, strict=True)
     )
-    yield Table((("",), ("Given",), ("Last answer",), ("Checks",)), rows, "cllc")
+    columns = map(words.text, ("topic.given_column", "topic.answer_column", "topic.checks_column"))
+    yield Table((("",), *columns), rows, "cllc")
 
 
-def _given(variant: Variant) -> Text:
+def _given(variant: Variant, words: Words) -> Text:
     """Matrices are only named with their shapes, but for a small one where there is nothing else."""
     plan, model = variant.plan, variant.plan.model
     full = [key for key in plan.stated if len(model[key].shape) < 2]
     full = full or [key for key in plan.stated if len(model[key].keys) <= _SMALL_MATRIX][:1]
-    items = [given_values(variant, [key], with_names=False) for key in full]
+    items = [given_values(variant, [key], words, with_names=False) for key in full]
     for matrix in (model[key] for key in plan.stated if key not in full):
         items.append((Math(rf"{plan.printer(matrix.node)}\ ({matrix.shape[0]} \times {matrix.shape[1]})"),))
     return joined(items, ", ")

@@ -23,6 +23,7 @@ from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 from exgen.variant.working import WorkedValues
+from exgen.words import Words
 
 
 def box(label: str) -> str:
@@ -49,13 +50,15 @@ class _Masked(WorkedValues):
 class Sheet(StepWriter):
     """`parts` holds each part's steps. A `miswritten` line has its numbers put into another formula than its own."""
 
-    def __init__(self, variant: Variant, blanks: Blanks, miswritten: Line | None = None) -> None:
+    def __init__(
+        self, variant: Variant, blanks: Blanks, words: Words, miswritten: Line | None = None
+    ) -> None:
         working, boxes = variant.working, blanks.values
         # A bracket is worked out ahead only if it is exact, so an inexact copy keeps (? − 0) from showing.
         hidden = {key: mpfr(working.values[key], USUAL_BITS) for key in boxes if key in working.values}
         closed = {key: form for key, form in working.closed.items() if key not in boxes}
         masked = _Masked(**vars(replace(working, values=working.values | hidden, closed=closed)), boxes=boxes)
-        super().__init__(replace(variant, working=masked))
+        super().__init__(replace(variant, working=masked), words)
         self.answers = {key: shown for key, shown in self.answers.items() if key not in boxes}
         self._unmasked, self._boxes, self._miswritten = variant, boxes, miswritten
         # With its numbers put in, a hidden formula could still be read.

@@ -23,6 +23,7 @@ from exgen.traps.schemes import entries
 from exgen.variant.answer import Answer
 from exgen.variant.exact import closed_form
 from exgen.variant.variant import Variant
+from exgen.words import Words
 
 
 class Offer(NamedTuple):
@@ -40,10 +41,11 @@ def choice(
     answer: Answer,
     posed_part: PosedPart,
     rng: SeededRandom,
+    words: Words,
     wrong: list[Value] | None = None,
 ) -> PosedPart:
     """`wrong` holds a numeric part's wrong options, if they were chosen with those of other parts."""
-    found = offers(variant, answer, rng, wrong)
+    found = offers(variant, answer, rng, words, wrong)
     if len(found) < (2 if answer.part.classes else OPTIONS):
         raise unfit(variant.plan, answer.part.place, f"there are not {OPTIONS} different options to offer")
     unit = part_unit(variant.plan, answer.part) if answer.part.numeric else ""
@@ -52,10 +54,12 @@ def choice(
         PosedOption(with_unit(_full_size(o.tex), unit), o is found[0], o.feedback, o.asserts, o.mistakes)
         for o in mixed
     ]
-    part = structs.replace(posed_part.part, prompt=run_on(posed_part.part.prompt, ("Choose one.",)))
+    part = structs.replace(
+        posed_part.part, prompt=run_on(posed_part.part.prompt, words.text("options.choose_one"))
+    )
     data = posed_part.data | {field: [offer.data[field] for offer in mixed] for field in found[0].data}
     return with_options(
-        posed_part._replace(part=part, data=data), options, "choice", posed_part.solution.answer
+        posed_part._replace(part=part, data=data), options, "choice", words, posed_part.solution.answer
     )
 
 
@@ -65,7 +69,7 @@ def _full_size(tex: str) -> str:
 
 
 def offers(
-    variant: Variant, answer: Answer, rng: SeededRandom, wrong: list[Value] | None = None
+    variant: Variant, answer: Answer, rng: SeededRandom, words: Words, wrong: list[Value] | None = None
 ) -> list[Offer]:
     """The right answer, then wrong ones."""
     plan, place = variant.plan, answer.part.place
@@ -73,46 +77,55 @@ def offers(
         return list(_limits(answer.limit, rng))[:OPTIONS]
     if answer.part.kind == "formula":
         formulas = (candidates(plan, place)[0], *wrong_formulas(plan, place, rng))
-        return [_formula(variant, place, formula) for formula in formulas]
+        return [_formula(variant, place, formula, words) for formula in formulas]
     values = [
         right_value(variant, answer),
         *(wrong_values(variant, answer, rng) if wrong is None else wrong),
     ]
-    return [_number(variant, answer, value, value is values[0]) for value in values]
+    return [_number(variant, answer, value, value is values[0], words) for value in values]
 
 
-def explained(variant: Variant, place: int, mistakes: Sequence[Mistake]) -> Text:
+def explained(variant: Variant, place: int, mistakes: Sequence[Mistake], words: Words) -> Text:
     """The feedback on an option that these mistakes, made together, lead to."""
-    lead = ("Two mistakes. ",) if len(mistakes) > 1 else ()
-    return (*lead, *joined(placeholders.sentence(variant, mistake.says[place]) for mistake in mistakes))
+    explanations = joined(placeholders.sentence(variant, mistake.says[place], words) for mistake in mistakes)
+    return words.text("feedback.two_mistakes", explanations=explanations) if mistakes[1:] else explanations
 
 
 def _offer(
-    variant: Variant, place: int, tex: str, asserts: IsAnswer, mistakes: Sequence[Mistake], says: Text = ()
+    variant: Variant,
+    place: int,
+    tex: str,
+    asserts: IsAnswer,
+    mistakes: Sequence[Mistake],
+    words: Words,
+    says: Text = (),
 ) -> Offer:
     names = tuple(mistake.name for mistake in mistakes)
     value = asserts.formula or nest(list(asserts.value), variant.plan.parts[place].shape)
     data = {"options": value, "option_mistakes": list(names)}
-    return Offer(tex, data, asserts, (*explained(variant, place, mistakes), *says), names)
+    return Offer(tex, data, asserts, (*explained(variant, place, mistakes, words), *says), names)
 
 
-def _formula(variant: Variant, place: int, formula: Formula) -> Offer:
+def _formula(variant: Variant, place: int, formula: Formula, words: Words) -> Offer:
     tex, asserts = variant.plan.printer(formula.node), IsAnswer(formula=plain(formula.node))
-    return _offer(variant, place, tex, asserts, [formula.mistake] if formula.mistake else [], formula.says)
+    says = formula.says.text(words) if formula.says else ()
+    return _offer(variant, place, tex, asserts, [formula.mistake] if formula.mistake else [], words, says)
 
 
-def _number(variant: Variant, answer: Answer, value: Value, is_right: bool) -> Offer:
+def _number(variant: Variant, answer: Answer, value: Value, is_right: bool, words: Words) -> Offer:
     part, rounded = answer.part, answer.round(value.entries)
     decimals = IsAnswer(entries(answer.printed(rounded)))
     if part.kind == "decimal":
-        return _offer(variant, part.place, decimal_tex(variant, answer, rounded), decimals, value.mistakes)
+        return _offer(
+            variant, part.place, decimal_tex(variant, answer, rounded), decimals, value.mistakes, words
+        )
     show = literal if variant.working.fractions.isdisjoint(part.keys) else as_fraction
     written = [(shown.tex, shown.text) for shown in map(show, () if value.forms else value.entries)]
     for form in value.forms or ():
         tidy = form if is_right else closed_form(form, show is as_fraction)
         written.append((variant.plan.printer(tidy), plain(tidy)))
     tex = variant.plan.printer.array([tex for tex, _ in written], part.shape, inline=True)
-    offer = _offer(variant, part.place, tex, decimals, value.mistakes)
+    offer = _offer(variant, part.place, tex, decimals, value.mistakes, words)
     offer.data["exact_options"] = nest([text for _, text in written], part.shape)
     return offer
 

@@ -5,11 +5,11 @@ from functools import partial
 
 from msgspec import structs
 
-from exgen.document import Block, Math, Paragraph, Text
+from exgen.document import Block, Math, Paragraph, Text, joined
 from exgen.errors import ExgenError
 from exgen.formula.tree import owner
 from exgen.narrate import placeholders
-from exgen.narrate.definitions import defined, definition, given_values, listed
+from exgen.narrate.definitions import defined, definition, given_values
 from exgen.question.scenario import assumed
 from exgen.question.schema import Claim
 from exgen.scheme import Assertion, Otherwise, Written
@@ -17,33 +17,38 @@ from exgen.traps.generic_claims import Fact, Maker, automatic
 from exgen.traps.posed_part import OPTIONS, PosedOption, PosedPart, SeededRandom, run_on, with_options
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant, holds
-
-SELECT_ALL: Text = ("Select all that apply.",)
+from exgen.words import Words, listed
 
 
 class Claims:
     """The claims of one variant, none of them put twice."""
 
-    def __init__(self, variant: Variant) -> None:
-        self.variant, self.plan = variant, variant.plan
+    def __init__(self, variant: Variant, words: Words) -> None:
+        self.variant, self.plan, self.words = variant, variant.plan, words
         self._used: list[Claim] = []
 
     def true_or_false(self, answer: Answer, posed_part: PosedPart, rng: SeededRandom) -> PosedPart:
         ((fact, truth),) = self._draw(answer, [rng.flip()], rng, 1)
-        prompt = self._prompt(answer, [fact], "true or false?")
-        part = structs.replace(posed_part.part, prompt=run_on(prompt, fact.text))
-        return verdict(posed_part._replace(part=part), truth, fact.why, fact.asserts)
+        question = "options.true_or_false_only" if _asks_for_more(answer) else "options.true_or_false"
+        prompt = self._prompt(answer, [fact], question)
+        part = structs.replace(posed_part.part, prompt=run_on(prompt, self.words.spans(fact.text)))
+        return verdict(posed_part._replace(part=part), truth, fact.why, fact.asserts, self.words)
 
     def select_all(self, answer: Answer, posed_part: PosedPart, rng: SeededRandom) -> PosedPart:
         pattern = 1 + rng.below(2**OPTIONS - 2)  # neither none nor all
         drawn = rng.shuffled(self._draw(answer, [bool(pattern >> i & 1) for i in range(OPTIONS)], rng, 2))
-        options = [PosedOption(f.text, truth, reason(truth, f.why), f.asserts) for f, truth in drawn]
+        words = self.words
+        options = [
+            PosedOption(words.spans(f.text), truth, reason(truth, f.why, words), f.asserts)
+            for f, truth in drawn
+        ]
         if not any(option.right for option in options):
-            options.append(PosedOption(("None of these.",), True, (), Otherwise()))
-        prompt = self._prompt(answer, [fact for fact, _ in drawn], "which of these are true?")
-        part = structs.replace(posed_part.part, prompt=run_on(prompt, SELECT_ALL))
+            options.append(PosedOption(words.text("options.none"), True, (), Otherwise()))
+        question = "options.which_are_true_only" if _asks_for_more(answer) else "options.which_are_true"
+        prompt = self._prompt(answer, [fact for fact, _ in drawn], question)
+        part = structs.replace(posed_part.part, prompt=run_on(prompt, words.text("options.select_all")))
         data = posed_part.data | {"options": [in_words(option.text) for option in options]}
-        return with_options(posed_part._replace(part=part, data=data), options, "select-all")
+        return with_options(posed_part._replace(part=part, data=data), options, "select-all", words)
 
     def _draw(
         self, answer: Answer, truths: list[bool], rng: SeededRandom, fewest: int
@@ -52,7 +57,7 @@ class Claims:
         if not answer.part.ask.puts_claims:
             # The author's own come first, but leave room for a claim that needs this part's answer.
             room = rng.below(2) if len(truths) == 1 else len(truths) // 2
-            makers[room:] = automatic(self.variant, answer, rng, len(truths) == 1)
+            makers[room:] = automatic(self.variant, answer, rng, len(truths) == 1, self.words)
         drawn: list[tuple[Fact, bool]] = []
         for wanted in truths:
             for truth, maker in ((truth, maker) for truth in (wanted, not wanted) for maker in makers):
@@ -72,23 +77,24 @@ class Claims:
 
     def _worded(self, claim: Claim, held: bool, about: tuple[str, ...], truth: bool) -> Fact | None:
         says = claim.says if held == truth else claim.opposite
-        if not (text := placeholders.sentence(self.variant, self.plan.prose(says))):
+        if not (text := placeholders.sentence(self.variant, self.plan.prose(says), self.words)):
             return None
         self._used.append(claim)
-        return Fact(text, claim_reason(self.variant, claim, held), Written(says), about)
+        return Fact(text, claim_reason(self.variant, claim, held, self.words), Written(says), about)
 
     def _prompt(self, answer: Answer, facts: Sequence[Fact], question: str) -> tuple[Block, ...]:
         """The author's prompt stays, since it may say what a symbol means."""
-        variant, part = self.variant, answer.part
+        variant, part, words = self.variant, answer.part, self.words
         blocks: tuple[Block, ...] = ()
         if part.ask.assume:
-            values = given_values(variant, [assumed(key, part.place) for key in part.ask.assume], False)
-            blocks = (Paragraph(("For this part only, take ", *values, ".")),)
+            values = given_values(
+                variant, [assumed(key, part.place) for key in part.ask.assume], words, with_names=False
+            )
+            blocks = (Paragraph(words.text("statement.take_for_part", values=values)),)
         if missing := self._missing([name for fact in facts for name in fact.about]):
-            blocks = run_on(blocks, ("Take ", *missing, "."))
-        blocks += placeholders.blocks(variant, self.plan.prose(part.ask.text))
-        then = part.ask.text and part.ask.find
-        return run_on(blocks, (f"Only your choice is marked: {question}" if then else question.capitalize(),))
+            blocks = run_on(blocks, words.text("statement.take", values=missing))
+        blocks += placeholders.blocks(variant, self.plan.prose(part.ask.text), words)
+        return run_on(blocks, words.text(question))
 
     def _missing(self, about: list[str]) -> Text:
         """The formulas and numbers that these claims need, and the statement does not."""
@@ -104,7 +110,13 @@ class Claims:
         }
         items: list[Text] = [(Math(" = ".join(definition(plan, key))),) for key in formulas.values()]
         givens = [key for key in plan.scenario.order if key in needed and key not in plan.stated]
-        return listed(items + [given_values(self.variant, [key]) for key in givens if "@" not in key])
+        items += [given_values(self.variant, [key], self.words) for key in givens if "@" not in key]
+        return self.words.spans(listed(items))
+
+
+def _asks_for_more(answer: Answer) -> bool:
+    """Whether the author's prompt tells the student to find something, which is then not marked."""
+    return bool(answer.part.ask.text and answer.part.ask.find)
 
 
 def decided_claims(variant: Variant) -> Iterator[tuple[Claim, bool, tuple[str, ...]]]:
@@ -119,24 +131,28 @@ def decided_claims(variant: Variant) -> Iterator[tuple[Claim, bool, tuple[str, .
         yield claim, held, (owner(test.keys[0]),) if test else ()
 
 
-def claim_reason(variant: Variant, claim: Claim, held: bool) -> Text:
-    return placeholders.sentence(variant, variant.plan.prose((not held and claim.why_not) or claim.why))
+def claim_reason(variant: Variant, claim: Claim, held: bool, words: Words) -> Text:
+    return placeholders.sentence(
+        variant, variant.plan.prose((not held and claim.why_not) or claim.why), words
+    )
 
 
-def reason(truth: bool, why: Text) -> Text:
+def reason(truth: bool, why: Text, words: Words) -> Text:
     """The feedback on one claim among several."""
-    return ("True. " if truth else "False. ", *why)
+    return words.text("feedback.true_because" if truth else "feedback.false_because", reason=why)
 
 
-def verdict(posed_part: PosedPart, truth: bool, why: Text, asserts: Assertion | None) -> PosedPart:
+def verdict(
+    posed_part: PosedPart, truth: bool, why: Text, asserts: Assertion | None, words: Words
+) -> PosedPart:
     """True comes before False for everyone."""
     options = [
-        PosedOption(("True",), truth, (), asserts),
-        PosedOption(("False",), not truth, (), Otherwise()),
+        PosedOption(words.text("options.true"), truth, (), asserts),
+        PosedOption(words.text("options.false"), not truth, (), Otherwise()),
     ]
-    answer: Text = ("True." if truth else "False.", *((" ", *why) if why else ()))
-    done = with_options(posed_part, options, "true-false", answer)
-    return done._replace(data=done.data | {"options": ["True", "False"]})
+    answer = joined(filter(None, [words.text("feedback.true" if truth else "feedback.false"), why]))
+    done = with_options(posed_part, options, "true-false", words, answer)
+    return done._replace(data=done.data | {"options": [in_words(option.text) for option in options]})
 
 
 def in_words(text: Text) -> str:

@@ -7,11 +7,12 @@ import msgspec
 
 from exgen.document import Block, Math, Step, Text, joined
 from exgen.narrate.calculus import general_definition
-from exgen.narrate.definitions import called, definition, listed
+from exgen.narrate.definitions import called, definition
 from exgen.narrate.outline import outline
 from exgen.narrate.sections import Work
 from exgen.plan.model import Quantity
 from exgen.variant.variant import Variant
+from exgen.words import BUILT_IN_WORDS, listed
 
 _BOXES = (
     "A box with a symbol or a letter in it stands for what you find in another part, "
@@ -38,7 +39,9 @@ class Context:
         )
         new = [model[key] for key in unmet if self._is_new(model[key])]
         self._met.update(quantity.name for quantity in new)
-        sentences: list[Text] = [("Here ", *listed(list(map(self._defined, new))), ".")] if new else []
+        sentences: list[Text] = (
+            [("Here ", *BUILT_IN_WORDS.spans(listed(list(map(self._defined, new)))), ".")] if new else []
+        )
         boxed = any(re.search(r"\\boxed\{(?!\?)", tex) for tex in _maths(msgspec.to_builtins(steps)))
         return joined([*sentences, *[(_BOXES,)] * boxed])
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from exgen.document import Block, Paragraph, Step, Styled, Text, Working, joined
-from exgen.narrate.definitions import listed
 from exgen.scheme import PartScheme
 from exgen.traps.blanks import Blanks, Sheet, answer_formula, with_copies
 from exgen.traps.hiding import consequences
 from exgen.traps.posed_part import PosedPart, SeededRandom, unfit
 from exgen.traps.wrong_steps import Flaw, flaws
 from exgen.variant.variant import Variant
+from exgen.words import BUILT_IN_WORDS, Words, listed
 
 
 def find_the_error(
@@ -20,20 +20,21 @@ def find_the_error(
     posed_parts: Sequence[PosedPart],
     blanks: Blanks,
     rng: SeededRandom,
+    words: Words,
 ) -> tuple[PosedPart, list[Step]]:
     """One part in place of all these, since their working is one story. Its steps are returned too."""
     boxes = consequences(variant, places, blanks.values) | blanks.values
-    right = Sheet(variant, Blanks(boxes, blanks.formulas))
+    right = Sheet(variant, Blanks(boxes, blanks.formulas), words)
     spots = [(place, section) for place in places for section in right.sections[place]]
     expected = [step for place in places for step in right.parts[place]]
     # The step is drawn before the flaw, so that every step that can go wrong does so as often.
     for index in rng.shuffled(range(len(spots))):
         place, section = spots[index]
-        for flaw in flaws(variant, place, section, boxes.keys(), rng) if section else ():
+        for flaw in flaws(variant, place, section, boxes.keys(), rng, words) if section else ():
             if not _spoils(variant, flaw.variant, places):
                 continue
             hidden = Blanks(_boxes_in(flaw.variant, variant, places, blanks), blanks.formulas)
-            sheet = Sheet(flaw.variant, hidden, flaw.miswritten)
+            sheet = Sheet(flaw.variant, hidden, words, flaw.miswritten)
             steps = [step for place in places for step in sheet.parts[place]]
             if [s.title for s in steps] == [s.title for s in expected] and steps[index] != expected[index]:
                 posed_part = _piece(places, posed_parts, steps, index, flaw)
@@ -123,7 +124,7 @@ def _piece(
             " ",
             *flaw.says,
             " Corrected, ",
-            *listed([posed_part.solution.answer for posed_part in mine]),
+            *BUILT_IN_WORDS.spans(listed([posed_part.solution.answer for posed_part in mine])),
             ".",
         ),
         accept=mine[0].solution.accept if len(mine) == 1 else joined(ranges),

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from exgen.document import Text
 from exgen.errors import ExgenError
 from exgen.formula.evaluate import Values, calculator, run
 from exgen.formula.lower import lower
@@ -24,6 +23,7 @@ from exgen.traps.nearby_values import names_its_mistake
 from exgen.traps.posed_part import OPTIONS, SeededRandom
 from exgen.traps.variations import rescalings, variations
 from exgen.variant.draws import below, draws
+from exgen.words import Sentence
 
 _POINTS, _MOST_TRIES, _MOST_VARIATIONS = 12, 60, 10
 _SLACK = 4  # nodes, so that a key of one letter has company
@@ -34,7 +34,7 @@ class Formula(NamedTuple):
     node: Node
     signature: Signature  # its values at a few points
     mistake: Mistake | None = None
-    says: Text = ()
+    says: Sentence | None = None
 
 
 def wrong_formulas(plan: Plan, place: int, rng: SeededRandom) -> list[Formula]:
@@ -71,7 +71,7 @@ def candidates(plan: Plan, place: int) -> list[Formula]:
     points = list(islice(_points(plan, right), _POINTS))
     found: dict[Signature, Formula] = {}
 
-    def add(node: Node, mistake: Mistake | None = None, says: Text = ()) -> None:
+    def add(node: Node, mistake: Mistake | None = None, says: Sentence | None = None) -> None:
         with suppress(ExgenError):
             signature = tuple(_values(plan, node, points))
             if signature not in found:

@@ -16,6 +16,7 @@ from exgen.traps.posed_part import PosedPart, SeededRandom, run_on
 from exgen.variant.answer import Answer
 from exgen.variant.line_range import line_range
 from exgen.variant.variant import Variant
+from exgen.words import Words
 
 _LONG = 5  # a working of this many steps gets two gaps on the way
 
@@ -31,9 +32,9 @@ class _Filled(NamedTuple):
 class Gaps:
     """The gaps of all the parts, numbered in one run. `blanks` starts with every answer, and gains their boxes."""
 
-    def __init__(self, variant: Variant, blanks: Blanks) -> None:
+    def __init__(self, variant: Variant, blanks: Blanks, words: Words) -> None:
         self.variant, self.plan, self.blanks = variant, variant.plan, blanks
-        self._whole = Sheet(variant, Blanks())
+        self._whole = Sheet(variant, Blanks(), words)
         self._gaps: list[_Filled] = []
         self._boxes: dict[object, str] = {}
 

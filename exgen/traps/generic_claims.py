@@ -12,7 +12,7 @@ from exgen.formula.numbers import DomainError, Number, difference, places_for, p
 from exgen.formula.printed import literal
 from exgen.formula.tree import names, owner
 from exgen.memo import memoised
-from exgen.narrate.definitions import called, defined
+from exgen.narrate.definitions import called, defined, named
 from exgen.narrate.numbers import ABOUT, EQUAL, asked_entry, asked_symbol, quoted
 from exgen.plan.gradient import Gradient
 from exgen.plan.plan import Plan
@@ -21,13 +21,13 @@ from exgen.traps.choice import offers
 from exgen.traps.posed_part import SeededRandom
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
+from exgen.words import Sentence, Words
 
 _SPARE = 6
-AS_WORKED: Text = ("This is what the working gives.",)
 
 
 class Fact(NamedTuple):
-    text: Text
+    text: Sentence | Text  # not yet worded, so that which claims are drawn does not depend on the words
     why: Text
     asserts: Assertion
     about: tuple[str, ...] = ()  # the quantities that a student must know to judge it
@@ -36,14 +36,16 @@ class Fact(NamedTuple):
 Maker = Callable[[bool], Fact | None]  # words a fact to be true, or to be false, if it can
 
 
-def in_fact(feedback: Text, right: Text) -> Text:
+def in_fact(explanation: Text, right: Text, words: Words) -> Text:
     """The reason why a claimed answer is false."""
-    return (*feedback, " " * bool(feedback) + "In fact ", *right, ".")
+    if explanation:
+        return words.text("feedback.in_fact_after_mistake", explanation=explanation, answer=right)
+    return words.text("feedback.in_fact", answer=right)
 
 
-def automatic(variant: Variant, answer: Answer, rng: SeededRandom, alone: bool) -> list[Maker]:
+def automatic(variant: Variant, answer: Answer, rng: SeededRandom, alone: bool, words: Words) -> list[Maker]:
     """The best first. A claim that stands `alone` must need this part's own answer."""
-    facts, part = Facts(variant, answer, rng), answer.part
+    facts, part = Facts(variant, answer, rng, words), answer.part
     if answer.limit or part.classes or (alone and not part.numeric):
         return [facts.value] * (1 if alone else _SPARE)
     keys = rng.shuffled(part.keys)
@@ -87,9 +89,9 @@ def _lines(plan: Plan, keys: tuple[str, ...], held: tuple[str, ...] = ()) -> lis
 
 
 class Facts:
-    def __init__(self, variant: Variant, answer: Answer, rng: SeededRandom) -> None:
+    def __init__(self, variant: Variant, answer: Answer, rng: SeededRandom, words: Words) -> None:
         self.variant, self.answer, self.rng = variant, answer, rng
-        self.plan, self.values = variant.plan, variant.values
+        self.plan, self.values, self.words = variant.plan, variant.values, words
         self._offers: list[Fact] | None = None
         self._varied: set[str] = set()
 
@@ -98,8 +100,7 @@ class Facts:
 
     def named(self, key: str) -> Text:
         plain = key == owner(key) and self.plan.model[key].role in ("given", "formula")
-        words = called(self.plan, key) if plain else ""
-        return (*((f"the {words} ",) if words else ()), Math(self.symbol(key)))
+        return named(called(self.plan, key) if plain else "", (Math(self.symbol(key)),), self.words)
 
     def equation(self, key: str) -> Math:
         shown = quoted(self.values[key])
@@ -118,10 +119,12 @@ class Facts:
     def value(self, truth: bool) -> Fact | None:
         """The answer itself, or what a mistake gives."""
         if self._offers is None:
-            right, *wrong = offers(self.variant, self.answer, self.rng)
+            right, *wrong = offers(self.variant, self.answer, self.rng, self.words)
             said = self.stated(right.tex)
-            self._offers = [Fact((said, "."), AS_WORKED, right.asserts)] + [
-                Fact((self.stated(offer.tex), "."), in_fact(offer.feedback, (said,)), offer.asserts)
+            self._offers = [Fact((said, "."), self.words.text("feedback.as_worked"), right.asserts)] + [
+                Fact(
+                    (self.stated(offer.tex), "."), in_fact(offer.feedback, (said,), self.words), offer.asserts
+                )
                 for offer in self.rng.shuffled(wrong)
             ]
         return self._offers[0] if truth else self._offers.pop() if len(self._offers) > 1 else None
@@ -148,15 +151,17 @@ class Facts:
         if not request or not self.values[key] or "#" in request.of + request.by or "*" in key:
             return None
         by, rises = self.named(request.by + key.removeprefix(owner(key))), self.values[key] > 0
-        sign = (self.equation(key), f" is {'positive' if rises else 'negative'}")
-        asserts = Compares(self._subject(key), "0", bool(rises == truth))
+        of, claims_rise = self.named(request.of), bool(rises == truth)
         if self.rng.flip():
-            verb = "raises" if rises == truth else "lowers"
-            text = ("A very small increase in ", *by, f" {verb} ", *self.named(request.of), ".")
-            return Fact(text, (*sign, "."), asserts, (owner(key),))
-        verb = "decrease" if rises == truth else "increase"
-        text = ("A step of gradient descent on ", *self.named(request.of), f" would {verb} ", *by, ".")
-        return Fact(text, (*sign, ", and the step has the opposite sign."), asserts, (owner(key),))
+            id = "claims.increase_raises" if claims_rise else "claims.increase_lowers"
+            claim = Sentence(id, input=by, output=of)
+            why = "feedback.positive" if rises else "feedback.negative"
+        else:
+            id = "claims.descent_decreases" if claims_rise else "claims.descent_increases"
+            claim = Sentence(id, loss=of, input=by)
+            why = "feedback.positive_so_step" if rises else "feedback.negative_so_step"
+        asserts = Compares(self._subject(key), "0", claims_rise)
+        return Fact(claim, self.words.text(why, gradient=self.equation(key)), asserts, (owner(key),))
 
     def what_if(self, key: str, truth: bool) -> Fact | None:
         """Which way the answer moves when one given does."""
@@ -168,8 +173,8 @@ class Facts:
                 self._varied.add(given)
                 rises, why = change
                 old, new = (Math(literal(value).tex) for value in (self.values[given], other))
-                cause = ("If ", *self.named(given), " alone changed from ", old, " to ", new, ", ")
-                text = (*cause, *self.named(key), f" would be {'higher' if rises == truth else 'lower'}.")
+                id = "claims.would_be_higher" if rises == truth else "claims.would_be_lower"
+                text = Sentence(id, given=self.named(given), before=old, after=new, value=self.named(key))
                 asserts = Responds(self._subject(key), given, literal(other).text, rises == truth)
                 return Fact(text, why, asserts, (owner(key),))
         return None
@@ -195,8 +200,8 @@ class Facts:
             return None
         rises, why = change
         new = Math(asked_symbol(self.plan, part, self.variant))
-        verb = " alone raises " if rises == truth else " alone lowers "
-        text = ("Replacing ", *self.named(request.by), " by ", new, verb, *self.named(request.of), ".")
+        id = "claims.update_raises" if rises == truth else "claims.update_lowers"
+        text = Sentence(id, before=self.named(request.by), after=new, loss=self.named(request.of))
         return Fact(text, why, Descends(rises == truth), tuple(part.quantities))
 
     def after_step(self) -> tuple[bool, Text] | None:
@@ -217,7 +222,8 @@ class Facts:
         if quoted(before).value == quoted(after).value:
             return None
         start, end = (Math(quoted(value).tex) for value in (before, after))
-        return bool(after > before), (Math(self.symbol(key)), " goes from ", start, " to ", end, ".")
+        why = self.words.text("feedback.goes_from", symbol=Math(self.symbol(key)), before=start, after=end)
+        return bool(after > before), why
 
 
 @memoised

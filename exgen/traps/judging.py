@@ -10,37 +10,38 @@ from exgen.narrate import placeholders
 from exgen.scheme import Compares, Descends, IsAnswer, OptionScheme, Otherwise, Responds, Subject, Written
 from exgen.traps.choice import explained
 from exgen.traps.claims import claim_reason, decided_claims, reason, verdict
-from exgen.traps.generic_claims import AS_WORKED, Facts, in_fact
+from exgen.traps.generic_claims import Facts, in_fact
 from exgen.traps.posed_part import PosedOption, PosedPart, SeededRandom, with_options
 from exgen.variant.variant import Variant
+from exgen.words import Words
 
 Truth = tuple[bool, Text]  # with the reason
 
 
-def judged(variant: Variant, printed: PosedPart, plain: PosedPart) -> PosedPart | None:
+def judged(variant: Variant, printed: PosedPart, plain: PosedPart, words: Words) -> PosedPart | None:
     """The `plain` part with the printed prompt and options, and the key that they have now.
 
     None where an option cannot be decided, or the part is left without a proper answer.
     """
-    judge, form = _Judge(variant, printed, plain), printed.scheme.form
+    judge, form = _Judge(variant, printed, plain, words), printed.scheme.form
     options = _completed([judge.option(at) for at in range(len(printed.part.options))], printed)
     right = [option for option in options or () if option.right]
     if not options or not right or (len(right) > 1 and form != "select-all"):
         return None
     posed_part = plain._replace(part=printed.part, data=plain.data | printed.data | {"form": form})
     if form == "true-false":
-        return verdict(posed_part, options[0].right, options[0].feedback, options[0].asserts)
+        return verdict(posed_part, options[0].right, options[0].feedback, options[0].asserts, words)
     if form == "select-all":
-        return with_options(posed_part, options, form)
+        return with_options(posed_part, options, form, words)
     if judge.answer.part.kind == "concept":
-        return with_options(posed_part, options, form, right[0].text)
+        return with_options(posed_part, options, form, words, right[0].text)
     data = posed_part.data | {"option_mistakes": [list(option.mistakes) for option in options]}
-    return with_options(posed_part._replace(data=data), options, form, plain.solution.answer)
+    return with_options(posed_part._replace(data=data), options, form, words, plain.solution.answer)
 
 
-def feedback(variant: Variant, printed: PosedPart, plain: PosedPart) -> tuple[Text, ...]:
+def feedback(variant: Variant, printed: PosedPart, plain: PosedPart, words: Words) -> tuple[Text, ...]:
     """For someone who marks the part by hand, what can still be said of each option."""
-    judge = _Judge(variant, printed, plain)
+    judge = _Judge(variant, printed, plain, words)
     return tuple(
         option.feedback if option else () for option in map(judge.option, range(len(printed.part.options)))
     )
@@ -63,11 +64,12 @@ def _completed(options: Sequence[PosedOption | None], printed: PosedPart) -> lis
 
 
 class _Judge:
-    def __init__(self, variant: Variant, printed: PosedPart, plain: PosedPart) -> None:
+    def __init__(self, variant: Variant, printed: PosedPart, plain: PosedPart, words: Words) -> None:
         (self.expected,) = plain.scheme.answers
         self.variant, self.printed, self.plain = variant, printed, plain
+        self.words = words
         self.answer = variant.answers[self.expected.place]
-        self.facts = Facts(variant, self.answer, SeededRandom())
+        self.facts = Facts(variant, self.answer, SeededRandom(), words)
         self.same_answer = printed.scheme.answers[0].value == self.expected.value
 
     def option(self, at: int) -> PosedOption | None:
@@ -85,9 +87,15 @@ class _Judge:
         if isinstance(old.asserts, IsAnswer):
             mistakes, why = ((), ()) if right else self._mistakes(old.asserts, at)
             if form != "choice":
-                why = AS_WORKED if right else in_fact(why, self.plain.solution.answer)
+                why = (
+                    self.words.text("feedback.as_worked")
+                    if right
+                    else in_fact(why, self.plain.solution.answer, self.words)
+                )
         is_claim = form == "select-all" and not self.answer.part.ask.options
-        return PosedOption(text, right, reason(right, why) if is_claim else why, old.asserts, mistakes)
+        return PosedOption(
+            text, right, reason(right, why, self.words) if is_claim else why, old.asserts, mistakes
+        )
 
     def _truth(self, old: OptionScheme) -> Truth | None:
         match old.asserts:
@@ -131,13 +139,13 @@ class _Judge:
         names = old.mistakes if old.mistakes and still_apply else tuple(by_value[:1])
         if not names and still_apply and self.printed.scheme.form == "choice":
             return (), self.printed.solution.feedback[at]
-        return names, explained(self.variant, place, [known[name] for name in names])
+        return names, explained(self.variant, place, [known[name] for name in names], self.words)
 
     def _written(self, says: str) -> Truth | None:
         variant, ask = self.variant, self.answer.part.ask
 
         def said(text: str) -> Text:
-            return placeholders.sentence(variant, variant.plan.prose(text))
+            return placeholders.sentence(variant, variant.plan.prose(text), self.words)
 
         if isinstance(ask.key, bool):
             return (ask.key, said(ask.why)) if ask.text == says else None
@@ -146,7 +154,7 @@ class _Judge:
                 return right, said(option.why)
         for claim, held, _ in decided_claims(variant):
             if says in (claim.says, claim.opposite):
-                return held == (says == claim.says), claim_reason(variant, claim, held)
+                return held == (says == claim.says), claim_reason(variant, claim, held, self.words)
         return None
 
 

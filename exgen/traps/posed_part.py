@@ -9,10 +9,10 @@ from msgspec import structs
 from exgen.document import Block, Paragraph, Part, PartSolution, Styled, Text
 from exgen.errors import ExgenError
 from exgen.narrate.data import Data
-from exgen.narrate.definitions import listed
 from exgen.plan.plan import Plan
 from exgen.scheme import Assertion, Form, OptionScheme, PartScheme
 from exgen.variant.draws import below, shuffled
+from exgen.words import Words, listed
 
 T = TypeVar("T")
 OPTIONS = 4
@@ -53,12 +53,12 @@ class SeededRandom:
 
 
 def with_options(
-    posed_part: PosedPart, options: Sequence[PosedOption], form: Form, answer: Text = ()
+    posed_part: PosedPart, options: Sequence[PosedOption], form: Form, words: Words, answer: Text = ()
 ) -> PosedPart:
     """The key gives the right letters, then `answer`. Ranges and slips have no place beside options."""
     many = form == "select-all"
     correct = tuple(place for place, option in enumerate(options) if option.right)
-    letters = listed([(Styled("strong", (ascii_uppercase[place],)),) for place in correct])
+    letters = words.spans(listed(Styled("strong", (ascii_uppercase[place],)) for place in correct))
     part = structs.replace(
         posed_part.part,
         response="many-options" if many else "one-option",

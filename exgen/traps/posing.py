@@ -9,7 +9,7 @@ from exgen.document import Block, Working, joined
 from exgen.english import counted
 from exgen.errors import ExgenError, suggest
 from exgen.narrate.data import Data, variant_data
-from exgen.narrate.rules import conventions_in_force, definitions_in_force
+from exgen.narrate.rules import rules_in_force
 from exgen.narrate.solution import Posed, narrate
 from exgen.plan.plan import Plan
 from exgen.question.schema import Form
@@ -42,23 +42,26 @@ def pose(
     posed_parts = open_pieces(variant, posed, forms)
     if _is_plain(variant.plan, forms):
         return structs.replace(posed, scheme=tuple(posed_part.scheme for posed_part in posed_parts))
-    claims, all_dice = Claims(variant), [SeededRandom(key, place, mine) for place, mine in enumerate(forms)]
+    claims, all_dice = (
+        Claims(variant, words),
+        [SeededRandom(key, place, mine) for place, mine in enumerate(forms)],
+    )
     choices = {place: all_dice[place] for place, mine in enumerate(forms) if mine == "choice"}
     wrong = wrong_values_together(variant, choices)
     for place, (answer, mine) in enumerate(zip(variant.answers, forms, strict=True)):
         rng, posed_part = all_dice[place], posed_parts[place]
         if answer.part.kind == "concept" and not answer.part.ask.puts_claims:
-            posed_parts[place] = concept(variant, place, mine, posed_part, rng)
+            posed_parts[place] = concept(variant, place, mine, posed_part, rng, words)
         elif mine == "choice":
-            posed_parts[place] = choice(variant, answer, posed_part, rng, wrong.get(place))
+            posed_parts[place] = choice(variant, answer, posed_part, rng, words, wrong.get(place))
         elif mine in ("true-false", "select-all"):
             put = claims.true_or_false if mine == "true-false" else claims.select_all
             posed_parts[place] = put(answer, posed_part, rng)
     if "gaps" in forms or "error" in forms:
-        posed_parts = _with_working(variant, forms, posed_parts, posed.problem.statement, key)
+        posed_parts = _with_working(variant, forms, posed_parts, posed.problem.statement, key, words)
     closing = posed.problem.closing
     if set(forms) <= {"true-false", "select-all"}:  # nobody writes a number
-        closing = joined((*conventions_in_force(variant.plan), *definitions_in_force(variant.plan)))
+        closing = joined(rules_in_force(variant.plan, words))
     return with_posed_parts(
         structs.replace(posed, problem=structs.replace(posed.problem, closing=closing)), posed_parts
     )
@@ -124,7 +127,12 @@ def forms_of(plan: Plan, form: Form | Sequence[Form | None] | None) -> list[Form
 
 
 def _with_working(
-    variant: Variant, forms: list[Form], posed_parts: list[PosedPart], statement: Sequence[Block], key: str
+    variant: Variant,
+    forms: list[Form],
+    posed_parts: list[PosedPart],
+    statement: Sequence[Block],
+    key: str,
+    words: Words,
 ) -> list[PosedPart]:
     """The forms that print working on the student's paper, where nothing of another part's may show."""
     by_hand = [place for place, form in enumerate(forms) if form not in ("gaps", "error")]
@@ -134,8 +142,8 @@ def _with_working(
     blanks, context = hidden_parts(variant, sorted(by_hand + gapped), by_hand), Context(variant, statement)
     if gapped:
         mine = hidden_parts(variant, range(len(forms)), by_hand + wrong)
-        gaps = _chosen_gaps(variant, gapped, mine, key)
-        sheet = Sheet(variant, mine)
+        gaps = _chosen_gaps(variant, gapped, mine, key, words)
+        sheet = Sheet(variant, mine, words)
         for place in filter(gaps.has_any, gapped):
             steps = sheet.parts[place]
             posed_parts[place] = gaps.posed_part(
@@ -146,7 +154,7 @@ def _with_working(
         blanks.formulas |= {k: tex for k, tex in mine.formulas.items() if own.formulas.get(k) != tex}
     if not wrong:
         return posed_parts
-    posed_part, steps = find_the_error(variant, wrong, posed_parts, blanks, SeededRandom(key, "error"))
+    posed_part, steps = find_the_error(variant, wrong, posed_parts, blanks, SeededRandom(key, "error"), words)
     if note := context.note(wrong, steps):
         *lead, working = posed_part.part.prompt
         posed_part = posed_part._replace(
@@ -156,9 +164,9 @@ def _with_working(
     return [posed_part for place, posed_part in enumerate(posed_parts) if place not in wrong[1:]]
 
 
-def _chosen_gaps(variant: Variant, gapped: list[int], blanks: Blanks, key: str) -> Gaps:
+def _chosen_gaps(variant: Variant, gapped: list[int], blanks: Blanks, key: str, words: Words) -> Gaps:
     """`blanks` gains the gaps, and a box for each value from which another part's could be worked back."""
-    gaps, own = Gaps(variant, blanks), {}
+    gaps, own = Gaps(variant, blanks, words), {}
     for place in gapped:
         before = dict(blanks.values)
         gaps.choose(variant.answers[place], SeededRandom(key, place, "gaps"))

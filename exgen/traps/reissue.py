@@ -95,7 +95,7 @@ class _Again:
         if old.scheme.form == "open":
             return self._plain[new.scheme.answers[0].place]
         if old.part.options:
-            return judged(self.variant, old, self._plain[new.scheme.answers[0].place])
+            return judged(self.variant, old, self._plain[new.scheme.answers[0].place], self.words)
         if not self._same_answers or not all(map(self._still_fills, old.scheme.gaps)):
             return None
         return PosedPart(
@@ -114,7 +114,7 @@ class _Again:
         posed_parts = open_pieces(
             self.variant, narrate(self.variant, self.words), ["open"] * len(self.variant.answers)
         )
-        return [with_reason(self.variant, posed_part) for posed_part in posed_parts]
+        return [with_reason(self.variant, posed_part, self.words) for posed_part in posed_parts]
 
     def stand_in(self, new: PosedPart, old: PosedPart) -> PartSolution:
         plain = [self._plain[answer.place] for answer in new.scheme.answers]
@@ -124,7 +124,7 @@ class _Again:
             tuple(block for solution in mine for block in solution.blocks),
             joined((solution.answer for solution in mine if solution.answer), "; "),
             joined(solution.accept for solution in mine if solution.accept),
-            feedback=feedback(self.variant, old, plain[0]) if old.part.options else (),
+            feedback=feedback(self.variant, old, plain[0], self.words) if old.part.options else (),
         )
 
 

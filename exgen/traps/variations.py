@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from exgen.document import Math, Text
+from exgen.document import Math
 from exgen.formula.latex import Printer
 from exgen.formula.shapes import build, minus, times, total
 from exgen.formula.tree import ONE, TESTS, Node, constant, number
+from exgen.words import Sentence
 
-Variation = tuple[Node, Text]
+Variation = tuple[Node, Sentence]
 _TWO = number(2)
 
 
@@ -23,9 +24,9 @@ def variations(node: Node, printer: Printer) -> Iterator[Variation]:
 
 def rescalings(node: Node) -> Iterator[Variation]:
     """Slips that fit any formula."""
-    yield minus(node), ("The sign is wrong.",)
-    yield times(_TWO, node), ("There is a factor of 2 too many.",)
-    yield build("div", node, _TWO), ("A factor of 2 is lost.",)
+    yield minus(node), Sentence("formula_mistakes.sign")
+    yield times(_TWO, node), Sentence("formula_mistakes.doubled")
+    yield build("div", node, _TWO), Sentence("formula_mistakes.halved")
 
 
 def _with(node: Node, place: int, arg: Node) -> Node:
@@ -40,23 +41,30 @@ def _here(node: Node, printer: Printer) -> Iterator[Variation]:
         rest = [*args[:place], *args[place + 1 :]]
         named = Math(printer(arg.args[0] if arg.op == "neg" and node.op == "add" else arg))
         if node.op == "add":
-            yield _with(node, place, minus(arg)), ("The term ", named, " has the wrong sign.")
-            yield total(rest), ("The term ", named, " is left out.")
+            yield _with(node, place, minus(arg)), Sentence("formula_mistakes.sign_of_term", term=named)
+            yield total(rest), Sentence("formula_mistakes.term_left_out", term=named)
         elif arg != ONE:
-            yield times(*rest), ("The factor ", named, " is left out.")
+            yield times(*rest), Sentence("formula_mistakes.factor_left_out", factor=named)
     if node.op == "div":
-        yield args[0], ("The division by ", Math(printer(args[1])), " is left out.")
+        yield args[0], Sentence("formula_mistakes.division_left_out", divisor=Math(printer(args[1])))
     elif node.op == "pow" and constant(args[1]) == 2:
-        yield args[0], (Math(printer(args[0])), " is not squared.")
-        yield times(_TWO, args[0]), (Math(printer(args[0])), " is doubled, where it should be squared.")
+        yield args[0], Sentence("formula_mistakes.not_squared", base=Math(printer(args[0])))
+        yield (
+            times(_TWO, args[0]),
+            Sentence("formula_mistakes.doubled_for_squared", base=Math(printer(args[0]))),
+        )
     elif node.op in ("exp", "sigmoid", "tanh"):
-        yield _with(node, 0, minus(args[0])), ("A sign is lost inside ", Math(printer(node)), ".")
+        yield (
+            _with(node, 0, minus(args[0])),
+            Sentence("formula_mistakes.sign_inside", call=Math(printer(node))),
+        )
     elif node.op == "ln":
-        yield node._replace(op="log10"), ("The base-10 logarithm is used for the natural one.",)
+        yield node._replace(op="log10"), Sentence("formula_mistakes.log10_for_ln")
     elif node.op == "sqrt":
-        yield args[0], ("The square root is not taken.",)
+        yield args[0], Sentence("formula_mistakes.root_left_out")
     elif node.op in ("relu", "abs"):
-        yield args[0], ("A negative value is passed through ", Math(printer(node)), " unchanged.")
-    elif node.op in ("max", "min"):
-        swapped = "min" if node.op == "max" else "max"
-        yield node._replace(op=swapped), (f"The {swapped}imum is taken in place of the {node.op}imum.",)
+        yield args[0], Sentence("formula_mistakes.negative_unchanged", call=Math(printer(node)))
+    elif node.op == "max":
+        yield node._replace(op="min"), Sentence("formula_mistakes.min_for_max")
+    elif node.op == "min":
+        yield node._replace(op="max"), Sentence("formula_mistakes.max_for_min")

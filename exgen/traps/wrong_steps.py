@@ -28,6 +28,7 @@ from exgen.traps.variations import rescalings, variations
 from exgen.variant.answer import Answer, make_answer
 from exgen.variant.variant import Variant
 from exgen.variant.working import beside_fractions, carry, irrational_givens
+from exgen.words import Sentence, Words
 
 _MOST_TRIES = 6  # of each kind, in one step
 
@@ -40,7 +41,7 @@ class Flaw(NamedTuple):
 
 
 def flaws(
-    variant: Variant, place: int, section: Section, hidden: Container[str], rng: SeededRandom
+    variant: Variant, place: int, section: Section, hidden: Container[str], rng: SeededRandom, words: Words
 ) -> Iterator[Flaw]:
     """Named mistakes that are made in this step alone, then slips in its arithmetic or its algebra.
 
@@ -52,20 +53,22 @@ def flaws(
         if mistake.places and (found := _rerouted(plan, mistake.patched)) and found[1] == at:
             with suppress(ExgenError):
                 wrong = _solved(variant, found[0], mistake.patched(variant.values), found[0].working)
-                words = mistake.says.get(place) or next(iter(mistake.says.values()))
-                yield Flaw(wrong, placeholders.sentence(variant, words), mistake.name)
+                prose = mistake.says.get(place) or next(iter(mistake.says.values()))
+                yield Flaw(wrong, placeholders.sentence(variant, prose, words), mistake.name)
     works = rng.shuffled([item for item in section.items if isinstance(item, Work)])
     for work in works:
-        yield from _miscalculated(variant, work, hidden, rng)
+        yield from _miscalculated(variant, work, hidden, rng, words)
     for work in works:
-        for patched, says in rng.shuffled(_misderived(plan, work.quantity.name) if work.sides[1:] else []):
+        for patched, says in rng.shuffled(
+            _misderived(plan, work.quantity.name, words) if work.sides[1:] else []
+        ):
             if (found := _rerouted(plan, patched)) and found[1] == at:
                 with suppress(ExgenError):
                     yield Flaw(_solved(variant, found[0], patched(variant.values), found[0].working), says)
     if place in plan.symbolic and section is outline(plan)[place][-1] and not works:
         for index in rng.shuffled(range(1, len(candidates(plan, place)))):
-            if says := candidates(plan, place)[index].says:
-                yield Flaw(replace(variant, plan=_concluding(plan, place, index)), says)
+            if sentence := candidates(plan, place)[index].says:
+                yield Flaw(replace(variant, plan=_concluding(plan, place, index)), sentence.text(words))
 
 
 def _solved(variant: Variant, plan: Plan, values: Values, lines: list[Line]) -> Variant:
@@ -90,7 +93,9 @@ def _answer(part: Part, values: Values, right: Answer) -> Answer:
     return replace(answer, key=answer.exact, places=[most] * len(places))
 
 
-def _miscalculated(variant: Variant, work: Work, hidden: Container[str], rng: SeededRandom) -> Iterator[Flaw]:
+def _miscalculated(
+    variant: Variant, work: Work, hidden: Container[str], rng: SeededRandom, words: Words
+) -> Iterator[Flaw]:
     """The right formula and numbers, with the result of a slip. If that is hidden, the numbers show the slip."""
     plan, values = variant.plan, variant.values
     keys = [
@@ -108,7 +113,7 @@ def _miscalculated(variant: Variant, work: Work, hidden: Container[str], rng: Se
             slips += rescalings(line.formula)
         else:
             slips += islice(rescalings(line.formula), int(signed and line.formula.op == "mul"))
-            slips.append((times(number(10), line.formula), ("The decimal point is one place out.",)))
+            slips.append((times(number(10), line.formula), Sentence("formula_mistakes.decimal_point")))
         for formula, says in slips:
             with suppress(ExgenError):
                 wrong = make_line(key, formula)
@@ -119,10 +124,10 @@ def _miscalculated(variant: Variant, work: Work, hidden: Container[str], rng: Se
                 solved = _solved(variant, plan, precisely(run, lines, values), lines)
                 symbol = Math(plan.printer.key(key))
                 if key not in hidden:
-                    yield Flaw(solved, ("The value of ", symbol, " is miscalculated. ", *says))
+                    yield Flaw(solved, ("The value of ", symbol, " is miscalculated. ", *says.text(words)))
                 else:
                     lead = ("The numbers are put into the formula for ", symbol, " wrongly. ")
-                    yield Flaw(solved, (*lead, *says), miswritten=wrong)
+                    yield Flaw(solved, (*lead, *says.text(words)), miswritten=wrong)
 
 
 def _takes_arithmetic(formula: Node, values: Values) -> bool:
@@ -134,7 +139,7 @@ def _takes_arithmetic(formula: Node, values: Values) -> bool:
 
 
 @memoised
-def _misderived(plan: Plan, name: str) -> list[tuple[PatchedModel, Text]]:
+def _misderived(plan: Plan, name: str, words: Words) -> list[tuple[PatchedModel, Text]]:
     quantity, found = plan.model[name], []
     if quantity.formula and quantity.role in ("local", "gradient"):
         lead = ("The formula for ", Math(plan.printer(quantity.node)), " is wrong. ")
@@ -149,7 +154,10 @@ def _misderived(plan: Plan, name: str) -> list[tuple[PatchedModel, Text]]:
 
             with suppress(ExgenError):
                 found.append(
-                    (PatchedModel(plan.scenario, plan.correct_lines, edits={name: change}), (*lead, *says))
+                    (
+                        PatchedModel(plan.scenario, plan.correct_lines, edits={name: change}),
+                        (*lead, *says.text(words)),
+                    )
                 )
     return found
 

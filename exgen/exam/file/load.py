@@ -100,7 +100,7 @@ def _front(content: ExamFile, path: Path, words: Words) -> Cover:
         aids = joined((parse_text(aid) for aid in listed if aid.strip()), "; ")
     duration = content.duration
     return Cover(
-        content.title.strip() or title_from(path.stem) or "Exam",
+        content.title.strip() or title_from(path.stem) or words.plain("titles.exam"),
         content.course.strip(),
         str(content.date).strip(),
         f"{duration} {words['minutes']}" if isinstance(duration, int) else duration.strip(),

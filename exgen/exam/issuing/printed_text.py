@@ -44,7 +44,10 @@ from exgen.scheme import (
 from exgen.traps.claims import in_words
 from exgen.traps.posing import pose
 from exgen.variant.variant import Precision, Variant
+from exgen.words import BUILT_IN_WORDS
 
+# Format 1 was printed when a user's words.toml could change no sentence, so it is read in exgen's own English.
+_ENGLISH = BUILT_IN_WORDS
 _CLAIMS = ("true-false", "select-all")
 _SUBSCRIPT = re.compile(r"_(\{[^{}]*\}|\d)")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -80,7 +83,7 @@ def _prompts(parts: Iterable[Part]) -> list[Block]:
 
 def shows(printed: Problem, variant: Variant) -> bool:
     """Whether the statement has just the variant's numbers, and the prompts have those that they should."""
-    mine, asks = problem(variant), variant.plan.scenario.asks
+    mine, asks = problem(variant, _ENGLISH), variant.plan.scenario.asks
     written = (part for part, ask in zip(mine.parts, asks, strict=True) if ask.text or ask.assume)
     on_paper = iter(numbers_in(_prompts(printed.parts)))
     in_order = all(number in on_paper for number in numbers_in(_prompts(written)))
@@ -89,13 +92,13 @@ def shows(printed: Problem, variant: Variant) -> bool:
 
 def names_givens(printed: Problem, variant: Variant) -> bool:
     """For a statement whose formulas have changed: it states each of the variant's givens, as in w = 1.5."""
-    stated = list(_maths([Paragraph(given_values(variant, variant.plan.stated, False))]))
+    stated = list(_maths([Paragraph(given_values(variant, variant.plan.stated, _ENGLISH, with_names=False))]))
     return bool(stated) and set(stated) <= set(_maths([*printed.statement, *_prompts(printed.parts)]))
 
 
 def has_same_answers(printed: Problem, solution: Solution, variant: Variant) -> bool:
     """For a statement that is now worded differently: it has the variant's givens somewhere, and its answers."""
-    stated = numbers_in([Paragraph(given_values(variant, variant.plan.stated, False))])
+    stated = numbers_in([Paragraph(given_values(variant, variant.plan.stated, _ENGLISH, with_names=False))])
     on_paper = Counter(numbers_in([*printed.statement, *_prompts(printed.parts)]))
     computed = [answer.part.place for answer in variant.answers if answer.part.numeric]
     keyed = all(any(_states(part, variant, place) for part in solution.parts) for place in computed)
@@ -108,7 +111,7 @@ def _states(solution: PartSolution, variant: Variant, place: int) -> bool:
     def results(text: Text) -> set[str]:
         return {_RELATION.split(span.tex)[-1] for span in text if isinstance(span, Math)}
 
-    return results(answer_text(variant, variant.answers[place])) <= results(solution.answer)
+    return results(answer_text(variant, variant.answers[place], _ENGLISH)) <= results(solution.answer)
 
 
 def printed_precision(variant: Variant, printed: Problem) -> Precision:
@@ -128,7 +131,7 @@ def printed_marking(
     variant: Variant, form: Form | tuple[Form, ...] | None, dice: str, printed: Problem, solution: Solution
 ) -> Marking | None:
     """None if the exam now asks other parts, or asks them in other forms."""
-    fresh = pose(variant, form, dice)
+    fresh = pose(variant, form, dice, _ENGLISH)
     if list(map(_outline, fresh.problem.parts)) != list(map(_outline, printed.parts)):
         return None
     schemes, form_data = [], []
@@ -195,7 +198,7 @@ def _assertion(variant: Variant, scheme: PartScheme, part: Part, at: int) -> Ass
         text = in_words(claimed.text)
     wordings = (says for claim in variant.plan.content.claim for says in (claim.says, claim.opposite) if says)
     for says in wordings:
-        if text.endswith(in_words(placeholders.sentence(variant, variant.plan.prose(says)))):
+        if text.endswith(in_words(placeholders.sentence(variant, variant.plan.prose(says), _ENGLISH))):
             return Written(says)
     return None
 
