@@ -110,7 +110,7 @@ class _Trial:
     def _fixing(self, values: Values, slot: int = 0) -> list[str]:
         """The arguments that bring back these numbers."""
         drawn = {key: given for key, given in self.plan.scenario.givens.items() if given.size > 1}
-        if any("@" in key for key in drawn):  # what one part assumes cannot be set
+        if drawn.keys() & self.plan.scenario.assumptions.keys():  # what one part assumes cannot be set
             return self._up_to(slot + 1)
         words = []
         for key, given in drawn.items():

@@ -14,7 +14,7 @@ import numpy as np
 from gmpy2 import mpc, mpfr
 
 from exgen.formula.tree import Node, constant, names
-from exgen.question.scenario import Scenario, assumed
+from exgen.question.scenario import Scenario
 
 Array = Any  # one mpc, or an object array of them
 
@@ -170,10 +170,11 @@ class NumpyEvaluator:
     def answer(self, place: int) -> Array:
         """The parts must be taken in order, since one may use an earlier one."""
         ask = self.scenario.asks[place]
-        if any(key.startswith("grad(") for key in ask.assume):  # a nudge cannot be told what it will find
+        assumptions = self.scenario.assumed_in(place)
+        if any(assumption.gradient for assumption in assumptions):  # a nudge cannot be told what it will find
             raise Unsupported
         world = (
-            self._changed({key: self.givens[assumed(key, place)] for key in ask.assume})
+            self._changed({assumption.name: self.givens[assumption.given] for assumption in assumptions})
             if ask.assume
             else self
         )

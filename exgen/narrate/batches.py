@@ -2,7 +2,7 @@
 
 from exgen.formula.lower import QUIET
 from exgen.formula.tree import names, walk
-from exgen.plan.model import Quantity
+from exgen.plan.quantity import Quantity
 
 
 def is_batch(quantity: Quantity, involved: list[Quantity], sums: bool) -> bool:

@@ -6,15 +6,16 @@ from exgen.document import Block, Equation, Math, Paragraph, Text
 from exgen.formula import notation
 from exgen.formula.indexed import entrywise
 from exgen.formula.lower import QUIET
+from exgen.formula.naming import gradient_name
 from exgen.formula.shapes import total
 from exgen.formula.tree import ONE, WINDOWS, Node, constant, contains, replace, size, walk
 from exgen.narrate import inverses
 from exgen.narrate.numbers import EQUAL
 from exgen.plan import calculus
-from exgen.plan.gradient import Gradient, Link, gradient_name
-from exgen.plan.model import Quantity, widened
+from exgen.plan.model import widened
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
+from exgen.plan.quantity import Gradient, Link, Quantity
 from exgen.words import BUILT_IN_WORDS, listed
 
 _MOST_PATHS, _MOST_FACTORS = 4, 16
@@ -54,7 +55,7 @@ def forms(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: boo
             found.append(replace(formula, {upstream: plan.model[upstream.value].formula or upstream}))
     if not numeric and not quantity.shape:
         # Over one denominator, ready to cancel.
-        found.append(plan.resolver.backward.written_out(quantity.node) if links else calculus.tidy(formula))
+        found.append(plan.model.with_local_derivatives(quantity.node) if links else calculus.tidy(formula))
     return found
 
 
@@ -170,7 +171,7 @@ def _softmax_slopes(plan: Plan, gradient: Gradient, softmax: Quantity) -> list[B
 def remark(plan: Plan, quantity: Quantity) -> Text:
     """What a gradient's last form rests on."""
     gradient = plan.gradients.get(quantity.name)
-    if quantity.name.startswith("direct "):
+    if gradient and gradient.direct:
         return ("(with the formula’s other inputs held still)",)
     for labels in (link.distribution for link in (gradient.links if gradient else ())):
         if labels:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from exgen.document import Block, Equation, Math, Paragraph, Text
 from exgen.formula import notation
+from exgen.formula.naming import step_name
 from exgen.formula.notation import Symbol
 from exgen.formula.tree import Node
 from exgen.memo import memoised
@@ -17,9 +18,8 @@ from exgen.words import Argument, Words, listed
 
 def called(plan: Plan, key: str) -> str:
     """The author's words for a name, such as "learning rate"."""
-    return (
-        "" if key.startswith("#") else plan.content.names.get(plan.scenario.stem(plan.model[key].origin), "")
-    )
+    quantity = plan.model[key]
+    return "" if quantity.made_up else plan.content.names.get(quantity.origin.stem, "")
 
 
 def named(name: str, symbol: Text, words: Words) -> Text:
@@ -70,9 +70,9 @@ def _paragraph(text: Text) -> list[Block]:
 @memoised
 def definition(plan: Plan, key: str) -> list[str]:
     """A name's symbol and formula. A repeated name is defined for a general step t."""
-    model = plan.model
+    model, steps = plan.model, plan.scenario.steps
     stem = plan.scenario.stem(key)
-    if stem == key or f"{stem}_2" not in model:
+    if key not in steps or step_name(stem, 2) not in model:
         quantity = model[key]
         rule = quantity.defining_formula if quantity.pinned else quantity.call or quantity.formula
         return plan.printer.equation(quantity.node, plan.as_written(rule or quantity.node))
@@ -81,7 +81,9 @@ def definition(plan: Plan, key: str) -> list[str]:
         if gradient := plan.gradients.get(name):
             return notation.derivative(symbol(gradient.of).whole, symbol(gradient.by))
         root = plan.scenario.stem(name)
-        step = "" if root == name else "t" if name.endswith("_2") else "t-1"
+        step = ""
+        if name in steps:
+            step = "t" if steps[name].number == 2 else "t-1"
         return notation.for_name(root, model[name].shape, plan.content.notation.get(root), step)
 
     def general(first: Node, second: Node) -> Node:
@@ -91,10 +93,10 @@ def definition(plan: Plan, key: str) -> list[str]:
 
     first, second = (
         plan.as_written(step.call or step.formula_to_differentiate or model[key].node)
-        for step in (model[f"{stem}_1"], model[f"{stem}_2"])
+        for step in (model[step_name(stem, 1)], model[step_name(stem, 2)])
     )
     printer = replace(plan.printer, symbol=symbol)
-    return printer.equation(model[f"{stem}_2"].node, general(first, second))
+    return printer.equation(model[step_name(stem, 2)].node, general(first, second))
 
 
 @memoised
@@ -115,7 +117,7 @@ def model_blocks(plan: Plan, words: Words) -> tuple[Block, ...]:
     shown = [key for key in defined(plan) if plan.scenario.stem(key) not in plan.withheld]
     shown.sort(key=lambda key: _position(plan, key))
     blocks: list[Block] = []
-    for is_repeated, keys in groupby(shown, lambda key: times > 1 and plan.scenario.stem(key) != key):
+    for is_repeated, keys in groupby(shown, lambda key: times > 1 and key in plan.scenario.steps):
         formulas = [_displayed(plan, key) for key in keys]
         if is_repeated:
             steps = Math("t = 1, 2" if times == 2 else rf"t = 1, \dots, {times}")
@@ -134,8 +136,8 @@ def _displayed(plan: Plan, key: str) -> Equation:
 
 def _position(plan: Plan, key: str) -> tuple[int, int]:
     """Formulas that feed a repeat come before it, and those that use it after."""
-    stem, model = plan.scenario.stem, plan.model
-    if plan.content.repeat and stem(key) != key:
-        return 1, list(plan.content.repeat.each).index(stem(key))
-    after = any(stem(used) != used for used in model.ancestors([key], lambda quantity: quantity.value_inputs))
+    steps, model = plan.scenario.steps, plan.model
+    if plan.content.repeat and key in steps:
+        return 1, list(plan.content.repeat.each).index(steps[key].stem)
+    after = any(used in steps for used in model.ancestors([key], lambda quantity: quantity.value_inputs))
     return 2 * after, list(model).index(key)

@@ -9,8 +9,8 @@ from exgen.formula.tree import Node, entry_key, names, owner, walk
 from exgen.memo import memoised
 from exgen.narrate.definitions import definition
 from exgen.narrate.numbers import quoted, worked_tex
-from exgen.plan.model import Quantity
 from exgen.plan.plan import Plan
+from exgen.plan.quantity import Quantity
 from exgen.variant.variant import Variant
 from exgen.words import Sentence, Words, listed
 
@@ -22,7 +22,7 @@ def _graph(plan: Plan) -> tuple[str | None, dict[str, list[str]]]:
     losses = [
         requests[key].of
         for key in plan.involved()
-        if key in requests and requests[key].of in plan.author_names
+        if key in requests and requests[key].of in plan.scenario.names
     ]
     ends = losses[-1:] or [key for part in plan.parts for key in part.quantities]
 
@@ -60,7 +60,7 @@ def computation_graph(variant: Variant, words: Words, blank: bool) -> Figure:
         label, formula = (
             definition(plan, key) if inputs and key in plan.scenario.written else (plan.printer.key(key), "")
         )
-        known = not blank and key in plan.author_names
+        known = not blank and key in plan.scenario.names
         value = number(key, key) if known else ""
         gradient = number(f"grad({loss}, {key})", key) if known and loss else ""
         vertices.append(Vertex(key, label, tuple(inputs), formula, value, gradient))
@@ -96,7 +96,7 @@ def _dense_layers(plan: Plan) -> list[_Dense]:
             not rule
             or quantity.role not in ("formula", "inner")
             or len(quantity.shape) > 1
-            or "@" in quantity.name
+            or quantity.assumed_scope
         ):
             continue
         product = next((node for node in walk(rule) if node.op == "matmul"), None)

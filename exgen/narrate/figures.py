@@ -55,7 +55,7 @@ def value_at(variant: Variant, formula: str) -> float:
 def fixed_values(plan: Plan, fixed: Mapping[str, Decimal]) -> Values:
     for name, value in fixed.items():
         if name not in plan.model or not value.is_finite():
-            raise ExgenError(f"cannot set '{name}' to {value}", suggest(name, plan.author_names))
+            raise ExgenError(f"cannot set '{name}' to {value}", suggest(name, plan.scenario.names))
     return {scalar_key(plan, name): mpq(*value.as_integer_ratio()) for name, value in fixed.items()}
 
 

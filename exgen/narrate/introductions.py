@@ -9,8 +9,8 @@ from exgen.memo import memoised
 from exgen.narrate.calculus import general_definition, meaning
 from exgen.narrate.definitions import called, given_values
 from exgen.plan.introduced import introduced
-from exgen.plan.model import Quantity
 from exgen.plan.plan import Plan
+from exgen.plan.quantity import Quantity
 from exgen.variant.variant import Variant
 from exgen.words import Words, listed
 
@@ -26,7 +26,7 @@ class Vocabulary:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.model = plan, plan.model
-        self._on_paper = introduced(plan.resolver) | _stated_by_name(plan)
+        self._on_paper = introduced(plan.scenario, plan.model) | _stated_by_name(plan)
         self._met: set[str] = set()
 
     def meet(self, key: str) -> None:
@@ -53,13 +53,13 @@ class Vocabulary:
             elif not self._is_on_paper(quantity):
                 if quantity.role != "given":
                     yield from self._strangers(names(meaning(self.plan, quantity)), seen)
-                if quantity.symbol and not key.startswith("grad(") and _can_define(self.plan, quantity):
+                if quantity.symbol and not quantity.derivative and _can_define(self.plan, quantity):
                     yield key
 
     def _is_on_paper(self, quantity: Quantity) -> bool:
         """An inner value and a value under `at` have symbols that the working makes up."""
-        made_up = quantity.name.startswith("#") or "*" in quantity.name
-        return not made_up and self.plan.scenario.stem(quantity.origin) in self._on_paper
+        made_up = quantity.made_up or quantity.at_scope
+        return not made_up and quantity.origin.stem in self._on_paper
 
 
 @memoised
@@ -68,9 +68,9 @@ def _stated_by_name(plan: Plan) -> set[str]:
     texts = (plan.content.text, *(ask.text for ask in plan.scenario.asks))
     placeholders = [p for text in texts for p in plan.prose(text).placeholders]
     if any(placeholder.kind == "givens" for placeholder in placeholders):
-        return {plan.model[key].origin for key in plan.stated}
+        return {plan.model[key].origin.name for key in plan.stated}
     quoted = {p.formula for p in placeholders if p.kind == "value" and p.places is None}
-    return {plan.model[key].origin for key in plan.stated if key not in quoted}
+    return {plan.model[key].origin.name for key in plan.stated if key not in quoted}
 
 
 def _can_define(plan: Plan, quantity: Quantity) -> bool:

@@ -2,8 +2,8 @@
 
 from exgen.document import Math, Text
 from exgen.formula.shapes import build
-from exgen.plan.model import Quantity
 from exgen.plan.plan import Plan
+from exgen.plan.quantity import Quantity
 
 
 def step(plan: Plan, quantity: Quantity) -> tuple[str, Text] | None:

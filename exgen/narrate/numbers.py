@@ -48,11 +48,8 @@ def unit_of(plan: Plan, node: Node) -> str:
     array = node.args[0] if node.op == "index" else node
     if array.op != "name":
         return ""
-    return (
-        plan.content.units.get(plan.scenario.stem(plan.model[array.value].origin), "")
-        if array.value[0] != "#"
-        else ""
-    )
+    quantity = plan.model[array.value]
+    return "" if quantity.made_up else plan.content.units.get(quantity.origin.stem, "")
 
 
 def part_unit(plan: Plan, part: Part) -> str:
@@ -69,9 +66,8 @@ def written_symbol(plan: Plan, node: Node) -> str:
 
 
 def part_symbol(plan: Plan, part: Part, variant: Variant) -> str:
-    tex = plan.printer(
-        plan.as_written(part.node) if part.node.op == "name" and "*" in part.node.value else part.node
-    )
+    is_under_at = part.node.op == "name" and plan.model[owner(part.node.value)].at_scope
+    tex = plan.printer(plan.as_written(part.node) if is_under_at else part.node)
     return f"{limit_sign(plan, part.limit, variant.values)} {tex}" if part.limit else tex
 
 
@@ -104,10 +100,10 @@ def _is_named(plan: Plan, node: Node) -> bool:
     quantity = plan.model[owner(node.value)]
     if gradient := plan.requested_gradients.get(quantity.name):
         return all(_is_named(plan, plan.model[key].node) for key in (gradient.of, gradient.by))
-    if quantity.name.startswith("#"):
+    if quantity.made_up:
         return quantity.formula is not None and _is_named(plan, quantity.formula)
     # The Jacobian of a formula prints that formula, and a value under other givens prints theirs.
-    return "#" not in quantity.name and "*" not in quantity.name
+    return not plan.model.mentions_made_up(quantity.name) and not quantity.at_scope
 
 
 def limit_sign(plan: Plan, limit: Limit, values: Values) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from exgen.document import Equation
+from exgen.formula.naming import gradient_name
 from exgen.formula.tree import ZERO, names, owner
 from exgen.memo import memoised
 from exgen.narrate import calculus, inverses
@@ -11,10 +12,9 @@ from exgen.narrate.definitions import called
 from exgen.narrate.introductions import Introduction, vocabulary_after_the_statement
 from exgen.narrate.numbers import EQUAL
 from exgen.narrate.sections import Item, Section, Work, merged
-from exgen.plan.gradient import Gradient, gradient_name
-from exgen.plan.model import Quantity
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
+from exgen.plan.quantity import Gradient, Origin, Quantity
 
 
 @memoised
@@ -119,7 +119,7 @@ class _Outliner:
         inner = [
             used
             for used in quantity.value_inputs
-            if self.model[used].origin == quantity.origin and used.startswith("#")
+            if self.model[used].origin == quantity.origin and self.model[used].made_up
         ]
         works = [work for used in inner if used in self.live for work in self._work(used)]
         note = () if known or again else calculus.remark(self.plan, quantity)
@@ -141,21 +141,18 @@ class _Outliner:
         if origin in self.explained:
             return ""
         self.explained.add(origin)
-        return self.plan.why.get(origin) or self.plan.why.get(quantity.origin, "")
+        return self.plan.why.get(origin) or self.plan.why.get(quantity.origin.text, "")
 
     def _stem(self, quantity: Quantity) -> str:
-        stem = self.plan.scenario.stem
         if gradient := self.plan.gradients.get(quantity.name):
-            direct = "direct " * quantity.name.startswith("direct ")
-            return direct + gradient_name(*(stem(self.model[key].origin) for key in gradient[:2]))
-        return stem(quantity.origin)
+            of, by = (self.model[key].origin.text_without_step for key in (gradient.of, gradient.by))
+            return gradient_name(of, by, gradient.direct)
+        return quantity.origin.text_without_step
 
-    def _titled(self, title: str, origin: str) -> str:
-        if self.plan.scenario.stem(origin) == origin:
+    def _titled(self, title: str, origin: Origin) -> str:
+        if not origin.step:
             return title
-        return f"Iteration {origin.rpartition('_')[2]}" + (
-            f": {title[0].lower()}{title[1:]}" if title else ""
-        )
+        return f"Iteration {origin.step.number}" + (f": {title[0].lower()}{title[1:]}" if title else "")
 
     def _forward(self, quantity: Quantity) -> Section:
         if step := inverses.step(self.plan, quantity):
@@ -164,7 +161,7 @@ class _Outliner:
             return Section(self._titled(title, quantity.origin), [*self._work(quantity.name)], why, reason)
         why = self._why(quantity)
         origin = quantity.origin
-        words = self.plan.content.names.get(self.plan.scenario.stem(origin), "")
+        words = self.plan.content.names.get(origin.stem, "")
         formula = quantity.formula
         if formula and formula.op == "name" and not why:
             return Section("", [*self._work(quantity.name)])  # another name for a value joins the step before
@@ -177,9 +174,13 @@ class _Outliner:
             )
         )
         plain = "Update" if updates else "Forward pass" if quantity.name in self.inputs else "Compute"
-        if origin in self.model and (law := self.model[origin].defining_formula) and law.op == "softmax":
+        if (
+            origin.name in self.model
+            and (law := self.model[origin.name].defining_formula)
+            and law.op == "softmax"
+        ):
             plain = "Softmax"
-        repeated = self.plan.scenario.stem(origin) != origin
+        repeated = origin.step is not None
         title = self._titled(
             words * bool(why) if repeated else words[:1].upper() + words[1:] or plain, origin
         )
@@ -187,8 +188,8 @@ class _Outliner:
             title,
             [*self._work(quantity.name)],
             why,
-            group=origin if words and not repeated else title,
-            origin=origin,
+            group=origin.text if words and not repeated else title,
+            origin=origin.text,
         )
 
     def _backward(self, request: Gradient) -> Iterator[Section]:
@@ -232,7 +233,7 @@ class _Outliner:
         """Define the values on the path that the solution has not had to compute."""
         return self.vocabulary.introduce(self.model.between(request.by, request.of))
 
-    def _step(self, step: str, last: bool, origin: str) -> Section | None:
+    def _step(self, step: str, last: bool, origin: Origin) -> Section | None:
         gradient, first_time = self.plan.gradients[step], step not in self.derived
         slopes = calculus.entrywise_slopes(self.plan, gradient) if first_time else []
         mentioned = [

@@ -111,7 +111,11 @@ class _Filler:
 
     def _in_text(self, placeholder: Placeholder) -> Text:
         if placeholder.kind in ("givens", "model"):
-            return given_values(self.variant, [key for key in self.plan.stated if "@" not in key], self.words)
+            return given_values(
+                self.variant,
+                [key for key in self.plan.stated if not self.plan.model[key].assumed_scope],
+                self.words,
+            )
         if placeholder.kind == "words":
             return (self._tex(placeholder),)
         numeric = placeholder.kind in ("value", "equation")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from exgen.document import Block, Text
 from exgen.narrate.introductions import Introduction
-from exgen.plan.model import Quantity
+from exgen.plan.quantity import Quantity
 
 
 class Work(NamedTuple):

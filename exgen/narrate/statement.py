@@ -12,7 +12,6 @@ from exgen.narrate.introductions import terms_in_force
 from exgen.narrate.numbers import asked_symbol, part_unit
 from exgen.narrate.rules import rules_in_force
 from exgen.plan.plan import Plan
-from exgen.question.scenario import assumed
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 from exgen.words import BUILT_IN_WORDS, Words, listed
@@ -82,7 +81,9 @@ def _unmentioned(plan: Plan) -> list[str]:
         for key in plan.extra_value(p.formula).computation.keys
     }
     return [
-        given for given in plan.stated if "@" not in given and not keys.issuperset(plan.model[given].keys)
+        given
+        for given in plan.stated
+        if not plan.model[given].assumed_scope and not keys.issuperset(plan.model[given].keys)
     ]
 
 
@@ -117,7 +118,10 @@ def _part(variant: Variant, answer: Answer, says_precision: bool, words: Words) 
         prompt = [Paragraph(tuple(filter(None, (start, Math(symbol), end, *how, "."))))]
     if part.ask.assume:
         values = given_values(
-            variant, [assumed(key, part.place) for key in part.ask.assume], words, with_names=False
+            variant,
+            [assumption.given for assumption in plan.scenario.assumed_in(part.place)],
+            words,
+            with_names=False,
         )
         prompt = continued([Paragraph(words.text("statement.take_for_part", values=values))], prompt)
     response: Literal["number", "formula"] = "number" if part.numeric else "formula"

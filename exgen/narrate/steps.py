@@ -16,7 +16,7 @@ from exgen.narrate.introductions import Introduction, sentence
 from exgen.narrate.numbers import ABOUT, EQUAL, quoted, unit_of, worked_tex
 from exgen.narrate.outline import works
 from exgen.narrate.sections import Item, Section, Work
-from exgen.plan.model import Quantity
+from exgen.plan.quantity import Quantity
 from exgen.variant.variant import Variant
 from exgen.words import Words
 

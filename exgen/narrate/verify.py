@@ -58,11 +58,11 @@ def _gradient_checks(plan: Plan) -> list[tuple[str, GradientCheck]]:
             *plan.conditions.computation.gradient_checks,
             *plan.computation.gradient_checks,
         )
-        if gradient_check.gradient in worked and "@" not in gradient_check.of
+        if gradient_check.gradient in worked and not plan.model[gradient_check.of].assumed_scope
     ]
     gradient_checks.sort(key=lambda gradient_check: order.index(gradient_check.gradient))
     return [
-        (plan.scenario.stem(plan.model[gradient_check.of].origin), gradient_check)
+        (plan.model[gradient_check.of].origin.text_without_step, gradient_check)
         for gradient_check in gradient_checks
     ]
 

@@ -10,7 +10,7 @@ from exgen.formula.lower import REPEATING, lower
 from exgen.formula.numbers import precisely, settle
 from exgen.formula.shapes import build, describe
 from exgen.formula.tree import REDUCTIONS, WINDOWS, Node, constant, contains, names, nesting, number, size
-from exgen.plan.model import IN_STEPS, INVERSE_LETTERS, Model
+from exgen.plan.model_builder import IN_STEPS, INVERSE_LETTERS, ModelBuilder
 from exgen.question import conventions
 
 MAX_POWER = 1000
@@ -37,7 +37,9 @@ _SIGNATURES: dict[str, tuple[int, dict[str, int | None]]] = {
 }
 
 
-def apply(model: Model, function: str, args: list[Node], keywords: dict[str, Node], first_class: int) -> Node:
+def apply(
+    model: ModelBuilder, function: str, args: list[Node], keywords: dict[str, Node], first_class: int
+) -> Node:
     op = _ALIASES.get(function, function)
     if op not in _SIGNATURES:
         known = [*_SIGNATURES, "log", "grad", "at", "limit", *conventions.functions()]
@@ -75,7 +77,7 @@ def apply(model: Model, function: str, args: list[Node], keywords: dict[str, Nod
     return combine(model, op, args[:count])
 
 
-def _matrix_power(model: Model, function: str, matrix: Node, power: int | None) -> Node:
+def _matrix_power(model: ModelBuilder, function: str, matrix: Node, power: int | None) -> Node:
     matrices.require_square(function, matrix)
     if power is None or abs(power) > matrices.MAX_MATRIX_POWER:
         raise ExgenError(
@@ -106,7 +108,7 @@ def _options(op: str, args: list[Node], keywords: dict[str, Node]) -> dict[str, 
     return options
 
 
-def combine(model: Model, op: str, args: list[Node], value: object = None) -> Node:
+def combine(model: ModelBuilder, op: str, args: list[Node], value: object = None) -> Node:
     """Build one operation, first naming any operand that a person would work out separately."""
     if op == "transpose" and args[0].op == "lying":
         return args[0].args[0]
@@ -121,7 +123,7 @@ def combine(model: Model, op: str, args: list[Node], value: object = None) -> No
     return node._replace(args=tuple(_separately(model, node, arg, not i) for i, arg in enumerate(args)))
 
 
-def _separately(model: Model, parent: Node, arg: Node, first: bool) -> Node:
+def _separately(model: ModelBuilder, parent: Node, arg: Node, first: bool) -> Node:
     op = parent.op
     if op in REPEATING and nesting(arg, REPEATING) >= _MOST_REPEATS:
         return model.named(arg)
@@ -132,7 +134,7 @@ def _separately(model: Model, parent: Node, arg: Node, first: bool) -> Node:
     if arg.op in _ACTIVATIONS and arg.args[0].args and op != "if":
         return model.named(arg, "ahuvs")
     if op == "mean" or (op == "sum" and _has_long_terms(model, arg)):
-        is_loss = re.match(r"[LJ](\b|_|\d)|.*loss", model.origin)
+        is_loss = re.match(r"[LJ](\b|_|\d)|.*loss", model.origin.text)
         return model.terms(arg, "ℓquvs" if op == "mean" and is_loss else "quvs")
     if op in IN_STEPS or op in WINDOWS or (op == "index" and first):
         return model.named(arg, "zsuv")
@@ -144,7 +146,7 @@ def _separately(model: Model, parent: Node, arg: Node, first: bool) -> Node:
     return arg
 
 
-def _has_long_terms(model: Model, terms: Node) -> bool:
+def _has_long_terms(model: ModelBuilder, terms: Node) -> bool:
     """Terms that need a calculator are worth listing, unless a one-hot factor leaves only one of them."""
     if terms.op == "mul" and any(f.op == "onehot" or f.value in model.one_hot for f in terms.args):
         return False

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from exgen.document import Math, Text
 from exgen.formula import notation
+from exgen.formula.naming import gradient_name
 from exgen.formula.shapes import build, minus, times, total
 from exgen.formula.tree import ONE, Node, constant, contains, names, number, owner, rewrite, walk
 from exgen.plan import calculus
-from exgen.plan.gradient import Gradient, gradient_name
+from exgen.plan.quantity import Gradient
 from exgen.plan.resolve import Resolver
 
 _MOST_OF_A_KIND = 4
@@ -38,13 +39,13 @@ def find_common_mistakes(resolver: Resolver, asked: list[str], worked: set[str])
 class _Finder:
     def __init__(self, resolver: Resolver, asked: list[str], worked: set[str]) -> None:
         self.resolver, self.model, self.worked = resolver, resolver.model, worked
-        backward = resolver.backward
+        requested = self.model.requested_gradients
         needed = self.model.ancestors(asked, lambda quantity: quantity.value_inputs)
-        self.requests = [backward.requests[key] for key in needed if key in backward.requests]
+        self.requests = [requested[key] for key in needed if key in requested]
         steps = [
             gradient_name(g.of, value) for g in self.requests for value in self.model.between(g.by, g.of)[:-1]
         ]
-        self.steps = {key: backward.gradients[key] for key in steps}
+        self.steps = {key: self.model.gradients[key] for key in steps}
         forward = self.model.ancestors(
             [*asked, *(g.of for g in self.requests)], lambda quantity: quantity.value_inputs
         )
@@ -56,13 +57,13 @@ class _Finder:
         }
 
     def symbol(self, key: str) -> Math:
-        return Math(self.resolver.symbol(key).whole)
+        return Math(self.resolver.symbols.symbol(key).whole)
 
     def label(self, key: str) -> str:
-        return self.resolver.scenario.stem(self.model[key].origin)
+        return self.model[key].origin.text_without_step
 
     def local(self, of: str, by: str) -> Math:
-        return Math(notation.derivative(self.symbol(of).tex, self.resolver.symbol(by)).whole)
+        return Math(notation.derivative(self.symbol(of).tex, self.resolver.symbols.symbol(by)).whole)
 
     def factors(self) -> Iterator[CommonMistake]:
         for key, step in self.steps.items():
@@ -70,7 +71,7 @@ class _Finder:
                 if link.slope is None or link.consumer == step.of or constant(link.slope) is not None:
                     continue
                 slope, target = (
-                    Math(self.resolver.printer(link.slope)),
+                    Math(self.resolver.symbols.printer(link.slope)),
                     link.local or gradient_name(link.consumer, step.by),
                 )
                 if (
@@ -94,7 +95,7 @@ class _Finder:
                     kept = link.cancelled
                     says = (
                         "The factor ",
-                        Math(self.resolver.printer(kept)),
+                        Math(self.resolver.symbols.printer(kept)),
                         " is kept, although it cancels.",
                     )
                     yield CommonMistake("kept-cancelled-factor", says, key, _multiplier(kept), steers=True)
@@ -114,7 +115,7 @@ class _Finder:
                     *patched,
                     " is missed. Every path adds a term.",
                 )
-                name = f"missed-path-{self.model[step.by].origin}-to-{self.model[link.consumer].origin}"
+                name = f"missed-path-{self.model[step.by].origin.text}-to-{self.model[link.consumer].origin.text}"
                 yield CommonMistake(name, says, key, _constant(rest), steers=True)
 
     def signs(self) -> Iterator[CommonMistake]:

@@ -7,31 +7,37 @@ from exgen.formula.evaluate import Values, run
 from exgen.formula.numbers import DomainError, Doubt, at_most_precision, precisely
 from exgen.formula.tree import owner
 from exgen.plan.crosscheck import GradientCheck, gradient_check
-from exgen.plan.resolve import Resolver
+from exgen.plan.model import Model
+from exgen.question.scenario import Scenario
 
 
 class Computation:
-    """`known` are keys that the starting values already hold."""
+    """Called with values, it returns them with its `keys` added. `known` are keys that they already hold."""
 
-    def __init__(self, resolver: Resolver, keys: Iterable[str], known: Collection[str] = ()) -> None:
-        self.resolver, self.keys = resolver, list(keys)
-        model, backward = resolver.model, resolver.backward
+    def __init__(
+        self, scenario: Scenario, model: Model, keys: Iterable[str], known: Collection[str] = ()
+    ) -> None:
+        self.keys = list(keys)
+        requested = model.requested_gradients
         checks: dict[str, GradientCheck] = {}
         wanted, checked = list(self.keys), set(known)
         while True:  # a check needs the forward pass, which may hold gradients of its own
             self.lines = model.lines(wanted)
             unchecked = [line.key for line in self.lines if line.key not in checked]
-            gradients = dict.fromkeys(owner(key) for key in unchecked if owner(key) in backward.requests)
+            gradients = dict.fromkeys(owner(key) for key in unchecked if owner(key) in requested)
             if not gradients:
                 break
             checked.update(unchecked)
-            for gradient in gradients:
-                of, by, _ = backward.requests[gradient]
-                live = [line.key for line in self.lines if owner(line.key) == gradient]
-                checks[gradient] = gradient_check(model, of, by, live, backward.kink)
-                wanted += checks[gradient].inputs
+            for name in gradients:
+                of, by = requested[name].of, requested[name].by
+                live = [line.key for line in self.lines if owner(line.key) == name]
+                checks[name] = gradient_check(model, of, by, live, scenario.relu_slope_at_zero)
+                wanted += checks[name].inputs
         self.gradient_checks = list(checks.values())
         self.fresh = [line for line in self.lines if line.key not in known]
+        # For errors. The model is not kept, since it may still be a builder.
+        self._scenario = scenario
+        self._origins = {name: model[name].origin for name in {owner(line.key) for line in self.lines}}
 
     def __call__(self, start: Values) -> Values:
         if not self.fresh:
@@ -54,14 +60,13 @@ class Computation:
                 raise Doubt
             if not agrees:
                 raise CheckFailed(
-                    f"{self.resolver.model[check.gradient].origin} disagrees with a finite difference",
+                    f"{self._origins[check.gradient].text} disagrees with a finite difference",
                     "The model may have no derivative here, or a pinned value that its formula cannot give.",
-                    self.resolver.scenario.question.file,
+                    self._scenario.question.file,
                 )
         return values
 
     def _explained(self, error: DomainError) -> DomainError:
-        scenario, origin = self.resolver.scenario, self.resolver.model[owner(error.field)].origin
-        return DomainError(
-            error.cause, error.remedy, scenario.question.file, scenario.fields.get(origin, origin)
-        )
+        origin = self._origins[owner(error.field)]
+        field = self._scenario.fields.get(origin.name, origin.text)
+        return DomainError(error.cause, error.remedy, self._scenario.question.file, field)

@@ -4,7 +4,7 @@ Nothing here uses the calculus. Every entry of the input moves at once, each by 
 gradient costs one forward pass. Conditions read the unmoved values, which keeps a kink on its branch.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gmpy2 import mpfr, mpq
@@ -12,13 +12,14 @@ from gmpy2 import mpfr, mpq
 from exgen.formula.evaluate import Line, Values, make_line
 from exgen.formula.functions import FUNCTIONS
 from exgen.formula.lower import lower
+from exgen.formula.naming import unmoved_name
 from exgen.formula.numbers import MOST_BITS, USUAL_BITS, Number, at_most_precision
 from exgen.formula.parse import instantiate
 from exgen.formula.shapes import build
 from exgen.formula.tree import ZERO, Node, constant, entry_key, name, owner, position, rewrite
-from exgen.plan.model import Model, Quantity
+from exgen.plan.model import Model
+from exgen.plan.quantity import Quantity
 
-UNMOVED = "°"
 _ARRAY_INVERSES = {"softmax": "ln(x)", "inv": "inv(x)"}
 # For each precision: the nudge, and the rounding error and curvature that it may leave.
 _NUDGES = {
@@ -35,11 +36,11 @@ class GradientCheck(NamedTuple):
     ]  # the gradient's key, the input's key, and its share of the nudge
     lines: tuple[Line, ...]  # with every branch held where it is
     free: tuple[Line, ...]  # the same, as the function really behaves
-    unmoved: tuple[str, ...]
+    unmoved: Mapping[str, str]  # each copy that is held still, with the entry that it copies
     inputs: tuple[str, ...]
 
     def moved(self, values: Values, nudges: dict[str, Number], free: bool = False) -> Number:
-        moved = values | {key: values[key[1:]] for key in self.unmoved}
+        moved = values | {copy: values[key] for copy, key in self.unmoved.items()}
         for key, nudge in nudges.items():
             moved[key] = values[key] + nudge
         for line in self.free if free else self.lines:
@@ -57,65 +58,86 @@ class GradientCheck(NamedTuple):
         )
 
 
+class _Copies:
+    """The copies of values that a nudge leaves where they are."""
+
+    def __init__(self) -> None:
+        self._originals: dict[str, str] = {}
+
+    def __contains__(self, key: str) -> bool:
+        return owner(key) in self._originals
+
+    def original(self, key: str) -> str:
+        return entry_key(self._originals[owner(key)], position(key))
+
+    def unmoved(self, formula: Node) -> Node:
+        return rewrite(formula, self._copy)
+
+    def _copy(self, node: Node) -> Node:
+        if node.op != "name" or node.value in self:
+            return node
+        copy = unmoved_name(owner(node.value))
+        self._originals[copy] = owner(node.value)
+        return name(entry_key(copy, position(node.value)), node.shape)
+
+
 def gradient_check(model: Model, of: str, by: str, gradient_keys: Sequence[str], kink: int) -> GradientCheck:
     entries = tuple(
         (key, entry_key(by, position(key)), mpq(1000 + place * 618 % 997, 1000))
         for place, key in enumerate(gradient_keys)
     )
     moving = {key for _, key, _ in entries}
-    lines, free = [], []
-    for line in model.lines([of], source=lambda key: None if owner(key) == by else _forward(model, key)):
+    lines, free, copies = [], [], _Copies()
+    for line in model.lines(
+        [of], source=lambda key: None if owner(key) == by else _forward(model, key, copies)
+    ):
         if not moving.isdisjoint(line.inputs):
             moving.add(line.key)
             free.append(line)
-            lines.append(make_line(line.key, _frozen(line.formula, kink)))
+            lines.append(make_line(line.key, _frozen(line.formula, kink, copies)))
     inputs = dict.fromkeys(key for line in lines for key in line.inputs)
-    needs = (of, *(key for _, key, _ in entries), *(key.removeprefix(UNMOVED) for key in inputs))
-    unmoved = tuple(key for key in inputs if key.startswith(UNMOVED))
+    unmoved = {key: copies.original(key) for key in inputs if key in copies}
+    needs = (of, *(key for _, key, _ in entries), *(unmoved.get(key, key) for key in inputs))
     return GradientCheck(owner(gradient_keys[0]), of, entries, tuple(lines), tuple(free), unmoved, needs)
 
 
-def _forward(model: Model, key: str) -> Line | None:
-    if key.startswith(UNMOVED):
+def _forward(model: Model, key: str, copies: _Copies) -> Line | None:
+    if key in copies:
         return None
     quantity = model[owner(key)]
     if quantity.pinned:
-        return make_line(key, lower(_about_the_pin(quantity), position(key)))
+        return make_line(key, lower(_about_the_pin(quantity, copies), position(key)))
     return None if quantity.role == "given" else model.line(key)
 
 
-def _about_the_pin(quantity: Quantity) -> Node:
+def _about_the_pin(quantity: Quantity, copies: _Copies) -> Node:
     """A pinned value moves as its law does, starting from the input that would have given the pin."""
-    law, pin = quantity.defining_formula, _unmoved(quantity.node)
+    law, pin = quantity.defining_formula, copies.unmoved(quantity.node)
     assert law
     inverse = FUNCTIONS[law.op].inverse if law.op in FUNCTIONS else _ARRAY_INVERSES.get(law.op)
     if not inverse:
-        return build("add", pin, law, build("neg", _unmoved(law)))
+        return build("add", pin, law, build("neg", copies.unmoved(law)))
     start = rewrite(
         instantiate(inverse, x=pin), lambda node: build(node.op, *node.args) if node.args else node
     )
-    return build(law.op, build("add", start, law.args[0], build("neg", _unmoved(law.args[0]))))
+    return build(law.op, build("add", start, law.args[0], build("neg", copies.unmoved(law.args[0]))))
 
 
-def _unmoved(node: Node) -> Node:
-    return rewrite(
-        node, lambda n: name(UNMOVED + n.value.removeprefix(UNMOVED), n.shape) if n.op == "name" else n
-    )
-
-
-def _frozen(node: Node, kink: int) -> Node:
+def _frozen(node: Node, kink: int, copies: _Copies) -> Node:
     if node.op in ("floor", "ceil", "which"):
-        return _unmoved(node)
+        return copies.unmoved(node)
     if node.op in ("if", "pick"):
-        return node._replace(args=(_unmoved(node.args[0]), *(_frozen(arg, kink) for arg in node.args[1:])))
+        return node._replace(
+            args=(copies.unmoved(node.args[0]), *(_frozen(arg, kink, copies) for arg in node.args[1:]))
+        )
     if node.op == "abs":
-        return _frozen(instantiate("x if x > 0 else -x if x < 0 else 0", x=node.args[0]), kink)
+        return _frozen(instantiate("x if x > 0 else -x if x < 0 else 0", x=node.args[0]), kink, copies)
     if node.op == "relu":
-        return _frozen(Node("max", (ZERO, *node.args)), kink)
+        return _frozen(Node("max", (ZERO, *node.args)), kink, copies)
     if node.op in ("max", "min"):
         # The first of equals wins. Against a constant, that is the side which the convention at a kink takes.
         args = node.args
         if len(args) == 2:
             args = tuple(sorted(args, key=lambda arg: (constant(arg) is None) != bool(kink)))
-        return _frozen(Node("pick", (Node("which", (node, *args), 1), *args), 1), kink)
-    return node._replace(args=tuple(_frozen(arg, kink) for arg in node.args))
+        return _frozen(Node("pick", (Node("which", (node, *args), 1), *args), 1), kink, copies)
+    return node._replace(args=tuple(_frozen(arg, kink, copies) for arg in node.args))

@@ -5,50 +5,27 @@ multiplied in reverse order and summed over paths.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from exgen.formula import notation
+from exgen.formula.naming import gradient_name
 from exgen.formula.shapes import build, minus, times, total
 from exgen.formula.tree import ONE, ZERO, Node, names, owner, replace
 from exgen.plan import calculus
-from exgen.plan.model import Model, Quantity, Role, widened
+from exgen.plan.model import widened
+from exgen.plan.model_builder import ModelBuilder
 from exgen.plan.pullback import Pullback, scaled, summed_to
-
-
-class Link(NamedTuple):
-    """What one consumer of a value adds to that value's gradient."""
-
-    consumer: str
-    term: Node
-    upstream: Node  # the consumer's own gradient
-    slope: Node | None = None  # the local derivative, where it is taken entry by entry
-    local: str | None = None  # the local derivative's name, between scalars
-    stages: tuple[Node, ...] = ()  # how the term was reached, for display
-    cancelled: Node | None = None
-    distribution: Node | None = None  # the labels whose sum of 1 was used
-
-
-class Gradient(NamedTuple):
-    of: str
-    by: str
-    links: tuple[Link, ...] = ()
-
-
-def gradient_name(of: str, by: str) -> str:
-    return f"grad({of}, {by})"
+from exgen.plan.quantity import Gradient, Link, Quantity, Role
 
 
 @dataclass
 class Backpropagation:
-    model: Model
+    model: ModelBuilder
     symbol: Callable[[str], notation.Symbol]
     kink: int
     first_class: int
     sums_to_one: Callable[[Node], bool]
     cancels: bool = True
-    gradients: dict[str, Gradient] = field(default_factory=dict)  # every derived quantity
-    requests: dict[str, Gradient] = field(default_factory=dict)  # those that a formula asked for
 
     def gradient(self, of: str, by: str) -> Node:
         path = self.model.between(by, of)
@@ -58,35 +35,27 @@ class Backpropagation:
         for value in reversed(path[:-1]):
             if gradient_name(of, value) not in self.model:
                 self._adjoint(of, value, consumers[value])
-        self.requests[gradient_name(of, by)] = self.gradients[gradient_name(of, by)]
+        self.model.request(gradient_name(of, by))
         return self.model[gradient_name(of, by)].node
 
-    def _add(self, gradient: Gradient, formula: Node, role: Role, direct: bool = False) -> Node:
+    def _add(self, gradient: Gradient, formula: Node, role: Role) -> Node:
         of, by = self.model[gradient.of], self.model[gradient.by]
-        key = gradient_name(of.name, by.name)
         symbol = notation.derivative(self.symbol(of.name).whole, self.symbol(by.name))
-        if (first := self.gradients.get(of.name)) and not by.shape and not self.model[first.by].shape:
+        if (first := self.model.gradients.get(of.name)) and not by.shape and not self.model[first.by].shape:
             symbol = notation.second_derivative(
                 *(self.symbol(key).whole for key in (first.of, first.by, by.name))
             )
-        if direct:
-            key, symbol = (
-                f"direct {key}",
-                notation.custom(rf"\left({symbol.whole}\right)_{{\text{{direct}}}}"),
-            )
-        self.gradients[key] = gradient
-        origin = "direct " * direct + gradient_name(of.origin, by.origin)
-        return self.model.add(
-            Quantity(key, by.shape, role, symbol, widened(formula, by.shape), origin=origin)
-        )
+        if gradient.direct:
+            symbol = notation.custom(rf"\left({symbol.whole}\right)_{{\text{{direct}}}}")
+        return self.model.add_derivative(gradient, role, symbol, by.shape, widened(formula, by.shape))
 
     def _adjoint(self, of: str, value: str, consumers: list[str]) -> None:
         if consumers == [of] and (slope := self._slope(of, value)) and not self.model[value].shape:
             self._add(Gradient(of, value), slope, "local")
             return
-        self.model.origin = gradient_name(self.model[of].origin, self.model[value].origin)
-        links = tuple(self._link(of, self.model[consumer], self.model[value]) for consumer in consumers)
-        self._add(Gradient(of, value, links), total(link.term for link in links), "gradient")
+        with self.model.reading(self.model.origin_of(Gradient(of, value))):
+            links = tuple(self._link(of, self.model[consumer], self.model[value]) for consumer in consumers)
+            self._add(Gradient(of, value, links), total(link.term for link in links), "gradient")
 
     def _slope(self, consumer: str, value: str) -> Node | None:
         """The derivative entry by entry, if that is how the consumer uses the value."""
@@ -111,26 +80,16 @@ class Backpropagation:
     ) -> Quantity:
         """The named local derivative. It is the whole derivative unless there is also a longer way round."""
         direct = len(self.model.between(value, consumer)) > 2
-        key = ("direct " if direct else "") + gradient_name(consumer, value)
+        key = gradient_name(consumer, value, direct)
         if key not in self.model:
-            self._add(Gradient(consumer, value), patch(slope) if direct and patch else slope, "local", direct)
+            formula = patch(slope) if direct and patch else slope
+            self._add(Gradient(consumer, value, direct=direct), formula, "local")
         return self.model[key]
-
-    def written_out(self, gradient: Node) -> Node:
-        """A gradient's formula with its local derivatives in full, which is where a shared factor can be seen."""
-        if gradient.op != "name":
-            return gradient
-        formula = self.model[gradient.value].formula
-        assert formula
-        locals_ = [
-            self.model[key] for key in names(formula) if key in self.model and self.model[key].role == "local"
-        ]
-        return replace(formula, {local.node: local.formula for local in locals_ if local.formula})
 
     def _link(self, of: str, consumer: Quantity, value: Quantity) -> Link:
         assert consumer.formula_to_differentiate
         upstream = ONE if consumer.name == of else self.model[gradient_name(of, consumer.name)].node
-        closed = self.written_out(upstream)
+        closed = self.model.with_local_derivatives(upstream)
         # A constant such as the 1/3 of a mean is worked in, rather than rounded and carried.
         g = (
             upstream
@@ -141,7 +100,7 @@ class Backpropagation:
         )
         slope, local = self._slope(consumer.name, value.name), None
         patch = (
-            self.model.patch.get(gradient_name(consumer.name, value.name)) if consumer.name != of else None
+            self.model.edits.get(gradient_name(consumer.name, value.name)) if consumer.name != of else None
         )
         if slope and not consumer.shape:
             local = self._local(consumer.name, value.name, slope, patch)

@@ -7,47 +7,46 @@ from exgen.document import Block, Bullets, Equation, Heading, Math, Paragraph, S
 from exgen.errors import located
 from exgen.formula import notation
 from exgen.formula.tree import names
-from exgen.plan.resolve import Resolver
+from exgen.plan.model import Model
 from exgen.question.prose import Placeholder, read_prose
 from exgen.question.prose_fields import prose_on_the_paper
+from exgen.question.scenario import Scenario
 
 _FONTS = {r"\mathbf", r"\boldsymbol", r"\bm", r"\vec", r"\mathrm", r"\text"}
 # A word, as in \text{new}, then a command, then any other character.
 _TOKEN = re.compile(r"\\(?:text|mathrm|mathbf|operatorname|begin|end)\{([^{}\\]*)\}|(\\[a-zA-Z]+|[^{}\s])")
 
 
-def introduced(resolver: Resolver) -> set[str]:
+def introduced(scenario: Scenario, model: Model) -> set[str]:
     """The names whose symbols stand in the author's text or at an answer box. A repeated name counts by its stem."""
-    scenario = resolver.scenario
     if not scenario.content.text:  # the model is displayed
-        return set(map(scenario.stem, resolver.known))
+        return set(map(scenario.stem, scenario.names))
     found, maths = set[str](), list[str]()
     for field, text in prose_on_the_paper(scenario):
         with located(scenario.question.file, field):
             prose = read_prose(text)
             maths += _maths(prose.blocks)
-            found.update(key for placeholder in prose.placeholders for key in _shown(resolver, placeholder))
+            found.update(key for placeholder in prose.placeholders for key in _shown(scenario, placeholder))
     for ask in scenario.asks:
         asked = scenario.read(ask.find) if ask.find else None
         if asked and (not ask.text or asked.op in ("name", "call", "index", "array")):
             found.update(names(asked))
     typed = " ".join(map(_letters, maths))
-    found |= {key for key in resolver.known if _letters(_symbol(resolver, key)) in typed}
+    found |= {key for key in scenario.names if _letters(_symbol(scenario, model, key)) in typed}
     return set(map(scenario.stem, found))
 
 
-def has_typed_definition(resolver: Resolver, key: str) -> bool:
+def has_typed_definition(scenario: Scenario, model: Model, key: str) -> bool:
     """Whether the author's own maths sets the name's symbol, or an entry of it, equal to something, as in p_i = …."""
-    symbol = re.escape(_letters(_symbol(resolver, key)))
+    symbol = re.escape(_letters(_symbol(scenario, model, key)))
     equation = re.compile(rf"(?<!\|_\|){symbol}(\|_\|(\|\w+\|)+)?\|=\|")
-    prose = (read_prose(text) for _, text in prose_on_the_paper(resolver.scenario))
+    prose = (read_prose(text) for _, text in prose_on_the_paper(scenario))
     return any(equation.search(_letters(tex)) for one in prose for tex in _maths(one.blocks))
 
 
-def _shown(resolver: Resolver, placeholder: Placeholder) -> list[str]:
-    scenario = resolver.scenario
+def _shown(scenario: Scenario, placeholder: Placeholder) -> list[str]:
     if placeholder.kind == "model":
-        return resolver.known
+        return scenario.names
     if placeholder.kind not in ("def", "symbol", "equation"):
         return []
     mentioned = names(scenario.read(placeholder.formula))
@@ -57,11 +56,10 @@ def _shown(resolver: Resolver, placeholder: Placeholder) -> list[str]:
     return [*mentioned, *(key for formula in defined for key in names(formula))]
 
 
-def _symbol(resolver: Resolver, key: str) -> str:
+def _symbol(scenario: Scenario, model: Model, key: str) -> str:
     """Without the number of a step, which a text gives as t."""
-    scenario = resolver.scenario
     stem = scenario.stem(key)
-    return notation.for_name(stem, resolver.model[key].shape, scenario.content.notation.get(stem)).whole
+    return notation.for_name(stem, model[key].shape, scenario.content.notation.get(stem)).whole
 
 
 def _letters(tex: str) -> str:

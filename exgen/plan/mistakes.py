@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from exgen.document import Paragraph
 from exgen.errors import ExgenError, located, suggest
 from exgen.formula.evaluate import Line, Values, run
+from exgen.formula.naming import gradient_name
 from exgen.formula.numbers import at_most_precision, precisely
 from exgen.formula.tree import Node
 from exgen.plan.common_mistakes import CommonMistake, find_common_mistakes
-from exgen.plan.gradient import gradient_name
 from exgen.plan.model import Model
 from exgen.plan.parts import Part, read_parts
-from exgen.plan.resolve import Resolver
+from exgen.plan.resolve import Patch, Resolver
 from exgen.question.prose import Prose, read_prose
 from exgen.question.scenario import Scenario
 
@@ -33,13 +33,8 @@ class PatchedModel:
     ) -> None:
         self.changes, self.edits = dict(changes or {}), dict(edits or {})
         ids = {ask.id for ask in scenario.asks} - {*scenario.written, *scenario.formulas}
-        patch = {
-            key: self._patch(key, text)
-            for key, text in self.changes.items()
-            if key not in {*scenario.written, *ids}
-        }
-        rewritten = {key: text for key, text in self.changes.items() if key in scenario.written}
-        self.resolver = Resolver(scenario, rewritten, patch | self.edits, cancels)
+        formulas = {key: text for key, text in self.changes.items() if key not in ids}
+        self.resolver = Resolver(scenario, Patch(formulas, self.edits, cancels))
         self.resolver.define_all()
         self.parts = read_parts(
             self.resolver, {key: text for key, text in self.changes.items() if key in ids}
@@ -51,15 +46,6 @@ class PatchedModel:
             same = line.key in right and right[line.key].formula == line.formula
             if not same or not self.changed.keys().isdisjoint(line.inputs):
                 self.changed[line.key] = line
-
-    def _patch(self, key: str, text: str) -> Callable[[Node], Node]:
-        def change(right: Node) -> Node:
-            self.resolver.standing_in[key] = right
-            changed = self.resolver.read(text, self.resolver.model.origin)
-            del self.resolver.standing_in[key]
-            return changed
-
-        return change
 
     def __call__(self, right: Values) -> Values:
         return precisely(lambda: run(self.lines if at_most_precision() else self.changed.values(), right))
@@ -125,8 +111,7 @@ def common_mistakes(
 
     def derived(part: Part) -> bool:
         return any(
-            key in resolver.backward.gradients
-            for key in model.ancestors(part.quantities, lambda q: q.value_inputs)
+            key in model.gradients for key in model.ancestors(part.quantities, lambda q: q.value_inputs)
         )
 
     mistakes = []

@@ -8,7 +8,9 @@ from exgen.errors import ExgenError, located
 from exgen.formula.tree import ZERO, Node, Shape, entry_keys, names, owner, rewrite
 from exgen.plan.introduced import introduced
 from exgen.plan.limits import Limit, read_limit
-from exgen.plan.model import INVERSE_LETTERS, Model
+from exgen.plan.model import Model
+from exgen.plan.model_builder import INVERSE_LETTERS, ModelBuilder
+from exgen.plan.quantity import Origin
 from exgen.plan.resolve import Resolver
 from exgen.plan.symbolic import tidied, written_out
 from exgen.question.schema import AnswerKind, Ask
@@ -52,19 +54,18 @@ def read_parts(resolver: Resolver, changes: Mapping[str, str] | None = None) -> 
     for place, ask in enumerate(scenario.asks):
         field = f"ask[{place + 1}].find"
         label = ascii_lowercase[place] if len(scenario.asks) > 1 else ""
-        with located(scenario.question.file, field):
+        with located(scenario.question.file, field), resolver.model.reading(Origin("field", field)):
             if ask.id in resolver.parts:
                 raise ExgenError(
                     f"two parts have the id '{ask.id}'", "Rename one.", field=f"ask[{place + 1}].id"
                 )
-            resolver.model.origin = field
             if not ask.find:
                 parts.append(Part(ask, place, label, "concept", ZERO, []))
                 continue
             if limit := read_limit(resolver, scenario.read(ask.find)):
                 parts.append(Part(ask, place, label, "limit", limit.of, [], limit))
                 continue
-            node = resolver.read((changes or {}).get(ask.id, ask.find), field, resolver.assuming(place))
+            node = resolver.read((changes or {}).get(ask.id, ask.find), resolver.assuming(place))
             keys = resolver.entries(node)
             if owner(keys[0]) not in names(node):
                 node = resolver.model[owner(keys[0])].node
@@ -95,14 +96,19 @@ class Symbolic(NamedTuple):
 
 
 def symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
+    with resolver.model.reading(Origin("field", f"ask[{part.place + 1}].find")):
+        return _symbolic_answer(resolver, part)
+
+
+def _symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
     with located(resolver.scenario.question.file, f"ask[{part.place + 1}].in_terms_of"):
         listed = [resolver.read(term, scope=resolver.assuming(part.place)) for term in part.ask.in_terms_of]
         if any(term.op != "name" for term in listed):
             raise ExgenError(
                 "only names, gradients and earlier parts can be listed", "Name the formula in [model]."
             )
-        stems = introduced(resolver)
-        known = {key for key in resolver.known if resolver.scenario.stem(key) in stems}
+        stems = introduced(resolver.scenario, resolver.model)
+        known = {key for key in resolver.scenario.names if resolver.scenario.stem(key) in stems}
         substituted = written_out(resolver.model, part.node, [term.value for term in listed], known)
     formula = tidied(substituted)
     value = resolver.model.named(_in_steps(resolver.model, formula), role="unlettered")
@@ -110,7 +116,7 @@ def symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
     return Symbolic(formula, entry_keys(value.value, value.shape), terms, substituted)
 
 
-def _in_steps(model: Model, formula: Node) -> Node:
+def _in_steps(model: ModelBuilder, formula: Node) -> Node:
     """With its inverses and matrix powers named, since written out they run to thousands of terms."""
 
     def named(node: Node) -> Node:

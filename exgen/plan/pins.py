@@ -15,9 +15,8 @@ from exgen.formula.numbers import DomainError, Number, difference, precisely
 from exgen.formula.tree import owner, position
 from exgen.plan.computation import Computation
 from exgen.plan.model import Model
-from exgen.plan.resolve import Resolver
+from exgen.question.scenario import Scenario
 
-_RESULT = "#unpinned"
 _TRIALS = 32
 _SCALES = (mpq(1), mpq(-1), mpq(1000), mpq(-1000))  # large enough to leave the flat side of a ReLU
 _INFINITY = float("inf")
@@ -43,14 +42,19 @@ class Pins:
     """`numbers` are the entries whose values the page prints, and `formulas` the names whose formulas it may."""
 
     def __init__(
-        self, resolver: Resolver, numbers: Sequence[str], formulas: Collection[str], known: Collection[str]
+        self,
+        scenario: Scenario,
+        model: Model,
+        numbers: Sequence[str],
+        formulas: Collection[str],
+        known: Collection[str],
     ) -> None:
-        self.resolver, model = resolver, resolver.model
+        self._scenario, self._model = scenario, model
         # A part that assumes a value says that it leaves the model.
-        pinned = [key for key in numbers if model[owner(key)].pinned and "@" not in key]
+        pinned = [key for key in numbers if model[owner(key)].pinned and not model[owner(key)].assumed_scope]
         self._pins = [_trace(model, key, set(numbers), formulas) for key in pinned if owner(key) in formulas]
         self._stated = Computation(
-            resolver, [key for pin in self._pins for key in (pin.key, *pin.stated)], known
+            scenario, model, [key for pin in self._pins for key in (pin.key, *pin.stated)], known
         )
 
     def check(self, values: Values) -> None:
@@ -62,7 +66,7 @@ class Pins:
                 self._check_formula(pin, values)
 
     def _check_range(self, key: str, value: Number) -> None:
-        law = self.resolver.model[owner(key)].defining_formula
+        law = self._model[owner(key)].defining_formula
         assert law
         low, high = _RANGES.get(law.op, (-_INFINITY, _INFINITY))
         if not low <= value <= high:
@@ -78,8 +82,10 @@ class Pins:
             first = result
         if first is None and pin.unstated:
             return
-        model = self.resolver.model
-        stated = ", ".join(dict.fromkeys(model[owner(key)].origin for key in pin.stated)) or "its constants"
+        stated = (
+            ", ".join(dict.fromkeys(self._model[owner(key)].origin.text for key in pin.stated))
+            or "its constants"
+        )
         raise self._error(
             pin.key,
             f"a value that its formula does not give from {stated}, which the page also states",
@@ -88,7 +94,7 @@ class Pins:
         )
 
     def _error(self, key: str, what: str, remedy: str) -> DomainError:
-        scenario, name = self.resolver.scenario, owner(key)
+        scenario, name = self._scenario, owner(key)
         return DomainError(
             f"{name} is pinned to {what}", remedy, scenario.question.file, scenario.fields[name]
         )
@@ -102,7 +108,7 @@ def _trace(model: Model, key: str, numbers: Collection[str], formulas: Collectio
 
     law = model[owner(key)].defining_formula
     assert law
-    last = make_line(_RESULT, lower(law, position(key)))
+    last = make_line(key, lower(law, position(key)))
     lines = [*model.lines(last.inputs, source), last]
     worked = {line.key for line in lines}
     inputs = dict.fromkeys(used for line in lines for used in line.inputs if used not in worked)
@@ -116,7 +122,7 @@ def _results(pin: _Pin, values: Values) -> Iterator[Number]:
         scale = _SCALES[trial % len(_SCALES)]
         guesses = {key: scale * _scattered(trial, place) for place, key in enumerate(pin.unstated)}
         try:
-            yield precisely(run, pin.lines, stated | guesses)[_RESULT]
+            yield precisely(run, pin.lines, stated | guesses)[pin.key]
         except DomainError:
             continue
 

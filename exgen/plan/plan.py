@@ -14,12 +14,12 @@ from exgen.markup.maths import check_maths
 from exgen.plan import powers
 from exgen.plan.classes import check_set_classes
 from exgen.plan.computation import Computation
-from exgen.plan.gradient import Gradient
 from exgen.plan.leaks import holds_an_answer
 from exgen.plan.limits import Limit, read_limit
 from exgen.plan.mistakes import Mistake, PatchedModel, authored_mistakes, common_mistakes
 from exgen.plan.parts import read_parts, symbolic_answer
 from exgen.plan.pins import Pins
+from exgen.plan.quantity import Gradient, Origin
 from exgen.plan.resolve import Resolver
 from exgen.plan.spoilers import settle_formulas
 from exgen.question.prose import Prose, read_prose
@@ -61,7 +61,7 @@ class Plan:
                 check_maths(tex)
         self.resolver = Resolver(self.scenario)
         self.resolver.define_all()
-        self.model, self.printer = self.resolver.model, self.resolver.printer
+        self.model, self.printer = self.resolver.model, self.resolver.symbols.printer
         powers.check_model(self.resolver)
         parts = read_parts(self.resolver)
         for part in parts:
@@ -73,7 +73,7 @@ class Plan:
         computed = [
             key for given in self.scenario.computed if given in self.model for key in self.model[given].keys
         ]
-        self.conditions = Conditions(Computation(self.resolver, [*computed, *texts]), texts)
+        self.conditions = Conditions(Computation(self.scenario, self.model, [*computed, *texts]), texts)
         keys = [key for part in self.parts for key in part.keys]
         keys += [key for answer in self.symbolic.values() for key in answer.keys]
         keys += [
@@ -83,7 +83,7 @@ class Plan:
             for key in (*names(part.limit.formula), part.limit.variable)
         ]
         self.computation = Computation(
-            self.resolver, keys, {line.key for line in self.conditions.computation.lines}
+            self.scenario, self.model, keys, {line.key for line in self.conditions.computation.lines}
         )
         self.correct_lines = {
             line.key: line for line in (*self.conditions.computation.lines, *self.computation.lines)
@@ -98,27 +98,25 @@ class Plan:
         self.why = {annotated(self.scenario, key, "why"): text for key, text in self.content.why.items()}
         self._check_words()
         known = {line.key for line in self.conditions.computation.lines}
-        self.pins = Pins(self.resolver, self.numbers_on_the_paper, self._formulas_on_the_paper(), known)
+        self.pins = Pins(
+            self.scenario, self.model, self.numbers_on_the_paper, self._formulas_on_the_paper(), known
+        )
 
     @property
     def gradients(self) -> Mapping[str, Gradient]:
         """Every quantity that is a derivative, by name."""
-        return self.resolver.backward.gradients
+        return self.model.gradients
 
     @property
     def requested_gradients(self) -> Mapping[str, Gradient]:
         """Those that a formula asks for with `grad`, as against the steps on the way to them."""
-        return self.resolver.backward.requests
-
-    @property
-    def author_names(self) -> list[str]:
-        return self.resolver.known
+        return self.model.requested_gradients
 
     def symbol(self, name: str) -> Symbol:
-        return self.resolver.symbol(name)
+        return self.resolver.symbols.symbol(name)
 
     def as_written(self, formula: Node) -> Node:
-        return self.resolver.as_written(formula)
+        return self.resolver.symbols.as_written(formula)
 
     @cached_property
     def numbers_on_the_paper(self) -> list[str]:
@@ -136,7 +134,7 @@ class Plan:
 
     def _formulas_on_the_paper(self) -> set[str]:
         """An author's own text may describe any of them. The displayed model has those that the answers turn on."""
-        return {key for key, q in self.model.items() if self.content.text or q.origin in self.turns_on}
+        return {key for key, q in self.model.items() if self.content.text or q.origin.text in self.turns_on}
 
     def _worked(self, *kinds: str) -> list[Line]:
         keys = (key for part in self.parts if part.kind in kinds for key in part.keys)
@@ -152,7 +150,7 @@ class Plan:
         other = self._copy()
         other.resolver = patched.resolver
         other.parts = [part._replace(kind=self.parts[part.place].kind) for part in patched.parts]
-        other.model, other.printer = patched.resolver.model, patched.resolver.printer
+        other.model, other.printer = patched.resolver.model, patched.resolver.symbols.printer
         other.correct_lines = self.correct_lines | {line.key: line for line in patched.lines}
         # The conditions' inner values have other names in that model.
         other.conditions = self.conditions._replace(computation=copy(self.conditions.computation))
@@ -195,8 +193,8 @@ class Plan:
 
     def test(self, text: str, field: str) -> str:
         """The key of a value that is 1 where a condition holds, for every entry if it is about arrays."""
-        with located(self.file, field):
-            node = self.resolver.read(text, field)
+        with located(self.file, field), self.model.reading(Origin("field", field)):
+            node = self.resolver.read(text)
             powers.check_formula(self.resolver, node)
             if node.op not in {"lt", "le", "gt", "ge", "eq", "ne", "and", "or", "not", "all", "any"}:
                 raise ExgenError(f"'{text}' is not a condition", "Compare two values, as in z > 0.")
@@ -204,14 +202,18 @@ class Plan:
 
     def _check(self, place: int, check: Check) -> tuple[Check, Computation | None, Computation]:
         def program(text: str, key: str) -> Computation:
-            return Computation(self.resolver, [self.test(text, f"check[{place}].{key}")], self.correct_lines)
+            return Computation(
+                self.scenario, self.model, [self.test(text, f"check[{place}].{key}")], self.correct_lines
+            )
 
         return check, program(check.when, "when") if check.when else None, program(check.holds, "holds")
 
     def _claim(self, place: int, claim: Claim) -> tuple[Claim, Computation | None, Computation | None]:
         """With the programs for `when` and `holds`, where they are conditions."""
         when, holds = (
-            Computation(self.resolver, [self.test(text, f"claim[{place}].{key}")], self.correct_lines)
+            Computation(
+                self.scenario, self.model, [self.test(text, f"claim[{place}].{key}")], self.correct_lines
+            )
             if isinstance(text, str) and (text or key == "holds")
             else None
             for key, text in (("when", claim.when), ("holds", claim.holds))
@@ -220,15 +222,15 @@ class Plan:
 
     def extra_value(self, text: str) -> ExtraValue:
         if text not in self._extra_values:
-            self.model.origin = text
-            if limit := read_limit(self.resolver, self.scenario.read(text)):
-                node, keys = limit.of, [*names(limit.formula), limit.variable]
-            else:
-                node = self.resolver.read(text, text)
-                powers.check_formula(self.resolver, node)
-                keys = self.resolver.entries(node)
+            with self.model.reading(Origin("formula", text)):
+                if limit := read_limit(self.resolver, self.scenario.read(text)):
+                    node, keys = limit.of, [*names(limit.formula), limit.variable]
+                else:
+                    node = self.resolver.read(text)
+                    powers.check_formula(self.resolver, node)
+                    keys = self.resolver.entries(node)
             self._extra_values[text] = ExtraValue(
-                node, Computation(self.resolver, keys, self.correct_lines), limit
+                node, Computation(self.scenario, self.model, keys, self.correct_lines), limit
             )
         return self._extra_values[text]
 
@@ -248,13 +250,13 @@ class Plan:
     @cached_property
     def uncancelled(self) -> PatchedModel | None:
         """The route of a student who multiplies the factors as numbers."""
-        gradients = self.resolver.backward.gradients.values()
+        gradients = self.model.gradients.values()
         cancels = any(link.cancelled for gradient in gradients for link in gradient.links)
         return PatchedModel(self.scenario, self.correct_lines, cancels=False) if cancels else None
 
     def involved(self, numeric_only: bool = False) -> list[str]:
         """The quantities that a student meets: behind the answers, and behind whatever is differentiated."""
-        requests = self.resolver.backward.requests
+        requests = self.model.requested_gradients
         starts = [key for part in self.parts if part.numeric or not numeric_only for key in part.quantities]
         starts += [
             owner(key) for part in self.parts if part.limit and not numeric_only for key in names(part.node)
@@ -268,14 +270,16 @@ class Plan:
     @cached_property
     def turns_on(self) -> set[str]:
         """The origins of the formulas that a student needs. A pinned one counts only if it is differentiated."""
-        model, requests, involved = self.model, self.resolver.backward.requests, self.involved()
+        model, requests, involved = self.model, self.model.requested_gradients, self.involved()
         crossed = [
             key
             for g in involved
             if g in requests
             for key in model.between(requests[g].by, requests[g].of)[1:]
         ]
-        return {model[key].origin for key in (*involved, *crossed) if key in crossed or not model[key].pinned}
+        return {
+            model[key].origin.text for key in (*involved, *crossed) if key in crossed or not model[key].pinned
+        }
 
     @cached_property
     def stated(self) -> list[str]:
@@ -292,7 +296,7 @@ class Plan:
         pinned = [
             key
             for key in self.scenario.order
-            if key in self.model and self.model[key].pinned and "@" not in key
+            if key in self.model and self.model[key].pinned and not self.model[key].assumed_scope
         ]
         behind = set(self.model.ancestors(pinned, lambda quantity: quantity.gradient_inputs)) - {
             *pinned,

@@ -15,7 +15,7 @@ _REMEDY = (
 def check_model(resolver: Resolver) -> None:
     """An author's mistakes are left alone, since a student may well square a matrix entry by entry."""
     scenario = resolver.scenario
-    for key in resolver.known:
+    for key in scenario.names:
         quantity = resolver.model[key]
         with located(scenario.question.file, scenario.fields[key]):
             for formula in filter(None, (quantity.defining_formula, quantity.formula)):
@@ -23,7 +23,7 @@ def check_model(resolver: Resolver) -> None:
 
 
 def check_formula(resolver: Resolver, formula: Node) -> None:
-    for node in walk(resolver.as_written(formula)):
+    for node in walk(resolver.symbols.as_written(formula)):
         if _is_power(node) and _may_be_negative(resolver, node.args[1]):
             raise _refusal("has a negative exponent")
         if node.op == "matmul" and any(_comes_from_power(resolver, arg, _is_linear) for arg in node.args):

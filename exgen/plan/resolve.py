@@ -1,94 +1,137 @@
 """From the formulas as written to a shaped model with no `grad` left in it."""
 
 from collections.abc import Mapping
+from functools import partial
+from typing import NamedTuple
 
 from exgen.errors import ExgenError, located, suggest
 from exgen.formula import notation
 from exgen.formula.lower import lower
-from exgen.formula.parse import parse
-from exgen.formula.shapes import build, describe, minus
+from exgen.formula.naming import gradient_name, stand_in_name
+from exgen.formula.shapes import build, describe, minus, total
 from exgen.formula.tree import ONE, PI, Node, entry_keys, indices, name, names, number, owner
 from exgen.plan import calls
-from exgen.plan.gradient import Backpropagation, gradient_name
-from exgen.plan.model import Model, Patch, Quantity, widened
+from exgen.plan.gradient import Backpropagation
+from exgen.plan.model import Model, widened
+from exgen.plan.model_builder import Edits, ModelBuilder
 from exgen.plan.order import in_order, upstream
-from exgen.plan.scope import Scope, stand_in_loss
+from exgen.plan.quantity import Gradient, Origin, Quantity, Role
+from exgen.plan.scope import AssumedScope, AtScope, Scope
 from exgen.plan.symbols import Symbols
-from exgen.question.scenario import Scenario, assumed, is_matrix
+from exgen.question.scenario import Scenario, is_matrix
 
 MAX_SCOPES = 40
 
 
+class Patch(NamedTuple):
+    """How a student's model differs from the right one."""
+
+    changes: Mapping[str, str]  # formulas as an author writes them, by the name that each replaces
+    edits: Edits  # changes to the model's own formulas
+    cancels: bool = True  # whether a factor that two derivatives share is struck out
+
+
+NO_PATCH = Patch({}, {})
+
+
 class Resolver:
-    def __init__(
-        self,
-        scenario: Scenario,
-        changes: Mapping[str, str] | None = None,
-        patch: Patch | None = None,
-        cancels: bool = True,
-    ) -> None:
+    """Reads formulas into its own `model`. With `start`, that begins as a copy of a finished one."""
+
+    def __init__(self, scenario: Scenario, patch: Patch = NO_PATCH, start: Model | None = None) -> None:
         self.scenario = scenario
-        self.strict = not changes and not patch  # a mistake may cut a path that the question needs
-        self.formulas = scenario.formulas_with(changes) if changes else scenario.formulas
-        self.known = list(dict.fromkeys([*(key for key in scenario.order if "@" not in key), *self.formulas]))
-        self.model = Model(
-            [*self.known, *(key.split("_")[0] for key in self.known)], {} if patch is None else patch
+        self._is_strict = not patch.changes and not patch.edits  # a mistake may cut a path that is needed
+        # What the author wrote can be read again. A gradient, or one step of a repeat, is changed as it is added.
+        rewritten = {key: text for key, text in patch.changes.items() if key in scenario.written}
+        edits = {
+            key: partial(self._changed, key, text)
+            for key, text in patch.changes.items()
+            if key not in rewritten
+        }
+        self._formulas = scenario.formulas_with(rewritten) if rewritten else scenario.formulas
+        one_hot = {key for key, given in scenario.givens.items() if given.is_one_hot()}
+        self.model = ModelBuilder({**edits, **patch.edits}, one_hot, start)
+        # The letter of w_old is w, so the working must not use that either.
+        self.model.naming.letters.update(scenario.names, (key.split("_")[0] for key in scenario.names))
+        self.parts = self.model.naming.parts  # earlier parts, by id
+        self.symbols = Symbols(scenario, self.model)
+        self._backpropagation = Backpropagation(
+            self.model,
+            self.symbols.symbol,
+            scenario.relu_slope_at_zero,
+            scenario.first_class,
+            self._sums_to_one,
+            patch.cancels,
         )
-        self.model.one_hot = {key for key, given in scenario.givens.items() if given.is_one_hot()}
-        self._scopes: dict[object, Scope] = {}
-        self._symbols = symbols = Symbols(scenario, self.model, self.known, self._scopes.values())
-        self.printer, self.symbol, self.as_written = symbols.printer, symbols.symbol, symbols.as_written
-        kink = int(scenario.conventions["relu_at_zero"])
-        self.backward = Backpropagation(
-            self.model, self.symbol, kink, scenario.first_class, self._sums_to_one, cancels
-        )
-        self.parts: dict[str, Node] = {}  # earlier parts, by id
-        self.standing_in: dict[str, Node] = {}  # while a name is patched, its right formula
-        self._upstream = upstream(self.known, self.formulas, scenario)
+        self._before_change: dict[str, Node] = {}  # while a name is being changed, its right formula
+        self._upstream = upstream(scenario.names, self._formulas, scenario)
+
+    def _changed(self, key: str, text: str, right: Node) -> Node:
+        """A mistake's formula for `key`, in which `key` itself means the right one."""
+        self._before_change[key] = right
+        changed = self.read(text)
+        del self._before_change[key]
+        return changed
 
     def define_all(self) -> None:
-        for key in in_order(self.known, self._upstream):
+        for key in in_order(self.scenario.names, self._upstream):
             self._lookup(key, None)
 
-    def read(self, text: str, origin: str = "", scope: Scope | None = None) -> Node:
-        self.model.origin = origin
+    def read(self, text: str, scope: Scope | None = None) -> Node:
+        """Call it within `model.reading`, as it may make names up."""
         return self.whole(self.scenario.read(text), scope)
 
     def whole(self, node: Node, scope: Scope | None = None) -> Node:
         result = self._resolve(node, scope)
         return result.args[0] if result.op == "lying" else result
 
-    def assuming(self, place: int) -> Scope | None:
-        assumptions = self.scenario.asks[place].assume
-        values = [key for key in assumptions if not key.startswith("grad(")]
-        pairs = (parse(key).args for key in assumptions if key not in values)
-        gradients = tuple((of.value, by.value) for of, by in pairs)
-        scope = Scope(assumed("", place), dict.fromkeys(values), gradients=gradients)
+    def assuming(self, place: int) -> AssumedScope | None:
+        """The scope of a part's formulas, if it assumes anything."""
+        if not (assumptions := self.scenario.assumed_in(place)):
+            return None
+        values = [assumption.name for assumption in assumptions if not assumption.gradient]
+        gradients = tuple(assumption.gradient for assumption in assumptions if assumption.gradient)
+        scope = AssumedScope(place, values=dict.fromkeys(values), gradients=gradients)
         for key in values:
             self._lookup(key, scope)
         for of, by in gradients:
-            if (key := gradient_name(of, by) + scope.tag) not in self.model:
-                loss, value = self._lookup(of, None), self._lookup(by, None)
-                if (
-                    loss.shape
-                    or key not in self.scenario.givens
-                    or self.scenario.givens[key].shape != value.shape
-                ):
-                    raise ExgenError(
-                        f"this does not fit {gradient_name(of, by)}", f"Give numbers in the shape of {by}."
-                    )
-                symbol = notation.derivative(self.symbol(of).whole, self.symbol(by))
-                self.model.add(Quantity(key, value.shape, "given", symbol, origin=gradient_name(of, by)))
-        return scope if assumptions else None
+            self._assume_gradient(Gradient(of, by), scope)
+        return scope
 
-    def _stand_in_loss(self, of: str, by: Node, scope: Scope) -> Node:
-        told = {
-            self._lookup(value, scope): self.model[gradient_name(loss, value) + scope.tag].node
+    def _assume_gradient(self, gradient: Gradient, scope: AssumedScope) -> None:
+        written = gradient_name(gradient.of, gradient.by)
+        if (key := scope.name_for(written)) in self.model:
+            return
+        loss, value = self._lookup(gradient.of, None), self._lookup(gradient.by, None)
+        given = self.scenario.givens.get(key)
+        if loss.shape or not given or given.shape != value.shape:
+            raise ExgenError(f"this does not fit {written}", f"Give numbers in the shape of {gradient.by}.")
+        symbol = notation.derivative(self.symbols.symbol(gradient.of).whole, self.symbols.symbol(gradient.by))
+        origin = Origin("gradient", written)
+        self.model.add(
+            Quantity(key, value.shape, "given", origin, symbol, derivative=gradient, assumed_scope=scope)
+        )
+
+    def _stand_in_loss(self, of: str, by: str, scope: AssumedScope) -> Node:
+        """Told that ∂L/∂h is g, the chain rule goes on just as it would for the loss g·h."""
+        model = self.model
+        told = {  # each h, with its g
+            self._lookup(value, scope): model[scope.name_for(gradient_name(loss, value))].node
             for loss, value in scope.gradients
             if loss == of
         }
-        loss = self.model[self._lookup(of, scope).value]
-        return stand_in_loss(self.model, f"{of}{scope.tag}~", loss, names(by)[0], told)
+        loss = model[self._lookup(of, scope).value]
+        stops = {value.value for value in told}
+        reached = model.ancestors([loss.name], lambda q: [] if q.name in stops else q.gradient_inputs)
+        if by in reached and by not in stops:
+            raise ExgenError(
+                f"{model[by].origin.text} also reaches {loss.origin.text} by a path whose gradient is not assumed",
+                "Assume a gradient on every path, or none.",
+            )
+        if (key := stand_in_name(scope.name_for(of))) not in model:
+            terms = [build("mul", gradient, value) for value, gradient in told.items()]
+            formula = total(build("sum", term, value=(None, False)) if term.shape else term for term in terms)
+            model.add(Quantity(key, (), "stand_in", loss.origin, loss.symbol, formula, assumed_scope=scope))
+        return model[key].node
 
     def _resolve(self, node: Node, scope: Scope | None) -> Node:
         if node.op in ("num", "every"):
@@ -122,7 +165,7 @@ class Resolver:
         if function == "at":
             if split != 1 or not keywords:
                 raise ExgenError("at takes a formula and new values", "Write at(L, w=0).")
-            return self._resolve(node.args[0], self._scope(keywords, scope))
+            return self._resolve(node.args[0], self._at_scope(keywords, scope))
         if function != "grad":
             args = [self._resolve(arg, scope) for arg in node.args[:split]]
             if function == "matpow":
@@ -132,8 +175,8 @@ class Resolver:
         args = [self.whole(arg, scope) for arg in node.args[:split]]
         if len(args) != 2 or keywords:
             raise ExgenError("grad takes two arguments", "Write grad(L, w) for the derivative of L by w.")
-        if scope and node.args[0].value in dict(scope.gradients) and names(args[1]):
-            args[0] = self._stand_in_loss(node.args[0].value, args[1], scope)
+        if isinstance(scope, AssumedScope) and node.args[0].value in dict(scope.gradients) and names(args[1]):
+            args[0] = self._stand_in_loss(node.args[0].value, names(args[1])[0], scope)
         return self._gradient(*args)
 
     def _as_number(self, power: Node) -> Node:
@@ -149,15 +192,15 @@ class Resolver:
         return number(given.value(0)[0]) if given and not given.shape else power
 
     def _gradient(self, of: Node, by: Node) -> Node:
-        if by.op == "index" and not self.model[by.args[0].value].name.startswith("#"):
+        if by.op == "index" and not self.model[by.args[0].value].made_up:
             whole = self._gradient(of, by.args[0])
             return build("index", whole, *[Node("every")] * len(of.shape), *by.args[1:], value=by.value)
-        if by.op != "name" or by.value.startswith("#"):
+        if by.op != "name" or self.model[by.value].made_up:
             raise ExgenError(
                 "grad differentiates by a name", "Name this formula under [model], and use the name."
             )
         if not of.shape:
-            return self.standing_in.get(gradient_name(of.value, by.value)) or self._scalar_gradient(of, by)
+            return self._before_change.get(gradient_name(of.value, by.value)) or self._scalar_gradient(of, by)
         if len(of.shape) + len(by.shape) > 2 or len(of.shape) > 1:
             raise ExgenError(
                 f"cannot differentiate {describe(of.shape)} by {describe(by.shape)}",
@@ -167,105 +210,108 @@ class Resolver:
         rows = [build("index", array, number(k + 1), value=1) for k in range(of.shape[0])]
         jacobian = build("array", *(self._scalar_gradient(row, by) for row in rows))
         if (key := gradient_name(array.value, by.value)) not in self.model:
-            symbol = notation.derivative(self.printer(array), self.symbol(by.value))
-            self.model.add(
-                Quantity(key, jacobian.shape, "formula", notation.custom(symbol.whole), jacobian, origin=key)
+            symbol = notation.derivative(self.symbols.printer(array), self.symbols.symbol(by.value))
+            derivative = Gradient(array.value, by.value)
+            self.model.add_derivative(
+                derivative, "formula", notation.custom(symbol.whole), jacobian.shape, jacobian
             )
         return self.model[key].node
 
     def _scalar_gradient(self, of: Node, by: Node) -> Node:
-        origin = self.model.origin
         alias = self.model[of.value].formula_to_differentiate if of.op == "name" else None
-        if alias and alias.op == "name" and alias.value in self.backward.gradients:
+        if alias and alias.op == "name" and alias.value in self.model.gradients:
             of = alias  # with g = grad(L, w), the slope of g is a second derivative of L
         named = self.model.named(of, "fFgG", "unlettered" if of.op == "index" else "inner")
-        if (
-            self.scenario.stem(origin) != origin
-            and self.strict
-            and not self.model.between(by.value, named.value)
-        ):
+        if self._is_strict:
+            self._require_path(named.value, by.value)
+        return self._backpropagation.gradient(named.value, by.value)
+
+    def _require_path(self, of: str, by: str) -> None:
+        """Refuse a gradient that is 0 only because its author overlooked something."""
+        model = self.model
+        first, second = model[of].origin.text, model[by].origin.text
+        if model.origin.step and not model.between(by, of):
             raise ExgenError(
-                f"in {origin}, {self.model[named.value].origin} does not depend on {self.model[by.value].origin}",
+                f"in {model.origin.text}, {first} does not depend on {second}",
                 "Under [repeat.each], compute the loss again after each update that comes before its gradient.",
             )
-        if self.strict and len(self.model.between(named.value, by.value)) > 1:
-            first, second = self.model[named.value].origin, self.model[by.value].origin
+        if len(model.between(of, by)) > 1:
             raise ExgenError(
                 f"{second} is computed from {first}, not the reverse", f"Write grad({second}, {first})."
             )
-        gradient = self.backward.gradient(named.value, by.value)
-        self.model.origin = origin
-        return gradient
 
-    def _scope(self, values: dict[str, Node], outer: Scope | None) -> Scope:
-        key = (tuple(values.items()), outer and outer.tag)
-        if key not in self._scopes:
-            if len(self._scopes) >= MAX_SCOPES:
+    def _at_scope(self, values: dict[str, Node], outer: Scope | None) -> AtScope:
+        scopes, key = self.model.naming.at_scopes, (tuple(values.items()), outer)
+        if key not in scopes:
+            if len(scopes) >= MAX_SCOPES:
                 raise ExgenError(f"the question uses at() over {MAX_SCOPES} times", "Split the question.")
             shaped = {k: widened(value, self._lookup(k, outer).shape) for k, value in values.items()}
-            count = len(self._scopes) + 1
-            self._scopes[key] = Scope(
-                f"*{count}", shaped, outer, r"\ast" * count if count < 3 else f"[{count}]"
-            )
-        return self._scopes[key]
+            scopes[key] = AtScope(len(scopes) + 1, values=shaped, outer=outer)
+        return scopes[key]
 
     def _lookup(self, key: str, scope: Scope | None) -> Node:
-        if key not in self.known:
+        if key not in self.scenario.names:
             if key in self.parts:
                 return self.parts[key]
             if key in ("pi", "π"):
                 return PI
-            raise ExgenError(f"unknown name '{key}'", _meant(key, [*self.known, *self.parts]))
+            raise ExgenError(f"unknown name '{key}'", _meant(key, [*self.scenario.names, *self.parts]))
         if scope and self._upstream[key].isdisjoint({*scope.values, *dict(scope.gradients).keys() - {key}}):
             return self._lookup(key, scope.outer)
-        if (
-            scope and key not in scope.values and key not in self.formulas
-        ):  # a given computed from others stays
-            return self._lookup(key, scope.outer)
-        full = key + (scope.tag if scope else "")
-        if full in self.standing_in:
-            return self.standing_in[full]
+        if scope and key not in scope.values and key not in self._formulas:
+            return self._lookup(key, scope.outer)  # a given that is computed from others stays as it is
+        full = scope.name_for(key) if scope else key
+        if full in self._before_change:
+            return self._before_change[full]
         if full not in self.model:
-            outer_origin, self.model.origin = self.model.origin, key
-            with located(self.scenario.question.file, self.scenario.fields[key]):
+            origin = Origin("name", key, self.scenario.steps.get(key))
+            with self.model.reading(origin), located(self.scenario.question.file, self.scenario.fields[key]):
                 self.model.add(self._define(key, full, scope))
-            self.model.origin = outer_origin
         return self.model[full].node
 
     def _define(self, key: str, full: str, scope: Scope | None) -> Quantity:
-        scenario = self.scenario
-        law = self.whole(self.formulas[key], scope) if key in self.formulas else None
-        pinned = law is not None
-        if full in scenario.givens or full in scenario.computed:
-            formula = self.whole(scenario.computed[full]) if full in scenario.computed else None
-            if formula and scenario.rows and is_matrix(scenario.computed[full]):
-                formula = build("transpose", formula)
-            shape = formula.shape if formula else scenario.givens[full].shape
-            if (other := self._lookup(key, None) if scope else law) and other.shape != shape:
+        """The quantity called `full`, which stands for the author's `key` in this scope."""
+        written = self.whole(self._formulas[key], scope) if key in self._formulas else None
+        role: Role
+        if full in self.scenario.givens or full in self.scenario.computed:
+            role, formula = "given", self._computed_given(full)
+            shape = formula.shape if formula else self.scenario.givens[full].shape
+            if (other := self._lookup(key, None) if scope else written) and other.shape != shape:
                 raise ExgenError(
                     f"{key} is {describe(other.shape)}, not {describe(shape)}", "Give it that shape."
                 )
-            return Quantity(
-                full,
-                shape,
-                "given",
-                self._symbols.for_name(key, shape),
-                formula,
-                _as_sigmoid(law) or law,
-                pinned,
-                key,
-            )
-        formula = scope.values.get(key) if scope else None
-        if formula is None and scope and self.model[(outside := self._lookup(key, scope.outer)).value].pinned:
-            formula = outside
-        if formula is None:
-            formula, law, pinned = law, None, False
-        assert formula
-        symbol = self._symbols.for_name(key, formula.shape)
-        symbol = notation.marked(symbol, scope.mark) if scope and scope.mark else symbol
+            replaced = written
+        else:
+            fixed = self._fixed_value(key, scope) if scope else None
+            role, formula = "formula", fixed or written
+            assert formula
+            shape, replaced = formula.shape, written if fixed else None
+        symbol = self.symbols.for_name(key, shape)
         return Quantity(
-            full, formula.shape, "formula", symbol, formula, _as_sigmoid(law or formula) or law, pinned, key
+            full,
+            shape,
+            role,
+            self.model.origin,
+            notation.marked(symbol, scope.mark) if isinstance(scope, AtScope) else symbol,
+            formula,
+            defining_formula=_as_sigmoid(written if role == "given" else written or formula) or replaced,
+            pinned=replaced is not None,
+            at_scope=scope if isinstance(scope, AtScope) else None,
+            assumed_scope=scope if isinstance(scope, AssumedScope) else None,
         )
+
+    def _computed_given(self, key: str) -> Node | None:
+        if (written := self.scenario.computed.get(key)) is None:
+            return None
+        formula = self.whole(written)
+        return build("transpose", formula) if self.scenario.rows and is_matrix(written) else formula
+
+    def _fixed_value(self, key: str, scope: Scope) -> Node | None:
+        """The value that a scope gives a name, or the pin that the name keeps from outside."""
+        if value := scope.values.get(key):
+            return value
+        outside = self._lookup(key, scope.outer)
+        return outside if self.model[outside.value].pinned else None
 
     def _sums_to_one(self, node: Node) -> bool:
         if node.op != "name":
@@ -293,7 +339,7 @@ class Resolver:
 
 
 def _meant(unknown: str, known: list[str]) -> str:
-    """The nearest name is a poor guess for the slips that come from writing formulas by hand."""
+    """The nearest name is a poor guess for the mistakes that come from writing formulas by hand."""
     if unknown == "e":
         return "For a power of e, write exp(x)."
     if unknown[0] == "d" and unknown[1:] in known:

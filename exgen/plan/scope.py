@@ -1,37 +1,45 @@
-"""Other worlds, in which some names have other values: `at(L, w=0)`, or a part that assumes a value."""
+"""Scopes, in which some names have other values: `at(L, w=0)`, or a part that assumes a value.
 
+Whatever depends on a changed name is defined again, as another quantity.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from exgen.errors import ExgenError
-from exgen.formula.shapes import build, total
+from exgen.formula.naming import assumed_name, at_name
 from exgen.formula.tree import Node
-from exgen.plan.model import Model, Quantity
+
+_MOST_STARS = 2  # more are hard to count, so later scopes are numbered
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope(ABC):
+    values: Mapping[str, Node | None] = field(compare=False)  # None for a value that is itself a given
+    outer: "Scope | None" = field(default=None, compare=False)
+    gradients: tuple[tuple[str, str], ...] = ()  # the (of, by) whose values it is told
+
+    @abstractmethod
+    def name_for(self, name: str) -> str:
+        """The quantity that stands for an author's name in this scope."""
 
 
 @dataclass(frozen=True)
-class Scope:
-    """Whatever depends on a changed name is defined again, under its name plus the `tag`."""
+class AtScope(Scope):
+    number: int  # from 1, in the order that they are read
 
-    tag: str
-    values: Mapping[str, Node | None]  # None for a value that is itself a given
-    outer: "Scope | None" = None
-    mark: str = ""  # a superscript that tells its symbols apart
-    gradients: tuple[tuple[str, str], ...] = ()  # the (of, by) whose values it is told
+    def name_for(self, name: str) -> str:
+        return at_name(name, self.number)
+
+    @property
+    def mark(self) -> str:
+        """A superscript that tells its symbols apart."""
+        return r"\ast" * self.number if self.number <= _MOST_STARS else f"[{self.number}]"
 
 
-def stand_in_loss(model: Model, key: str, loss: Quantity, by: str, told: Mapping[Node, Node]) -> Node:
-    """Told that ∂L/∂h is g, the chain rule goes on just as it would for the loss g·h. `told` maps h to g."""
-    stops = {value.value for value in told}
-    if by not in stops and by in model.ancestors(
-        [loss.name], lambda q: [] if q.name in stops else q.gradient_inputs
-    ):
-        raise ExgenError(
-            f"{model[by].origin} also reaches {loss.origin} by a path whose gradient is not assumed",
-            "Assume a gradient on every path, or none.",
-        )
-    if key not in model:
-        terms = [build("mul", gradient, value) for value, gradient in told.items()]
-        formula = total(build("sum", term, value=(None, False)) if term.shape else term for term in terms)
-        model.add(Quantity(key, (), "unlettered", loss.symbol, formula, origin=loss.origin))
-    return model[key].node
+@dataclass(frozen=True)
+class AssumedScope(Scope):
+    part: int  # from 0
+
+    def name_for(self, name: str) -> str:
+        return assumed_name(name, self.part)

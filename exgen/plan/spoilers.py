@@ -7,8 +7,9 @@ from exgen.errors import ExgenError, located
 from exgen.formula.tree import Node, names, owner
 from exgen.plan.introduced import has_typed_definition
 from exgen.plan.limits import read_limit
-from exgen.plan.model import Model, Quantity
+from exgen.plan.model import Model
 from exgen.plan.parts import Part, Symbolic, symbolic_answer
+from exgen.plan.quantity import Origin, Quantity
 from exgen.plan.resolve import Resolver
 from exgen.question.prose import read_prose
 from exgen.question.prose_fields import prose_on_the_paper
@@ -58,7 +59,7 @@ def settle_formulas(resolver: Resolver, parts: Sequence[Part]) -> Formulas:
 def _is_typed_out(resolver: Resolver, part: Part) -> bool:
     """What an author typed may be another formula than the key, so it never overrules a part that asks for one."""
     name = part.node.value if part.node.op == "name" else ""
-    return name in resolver.known and has_typed_definition(resolver, name)
+    return name in resolver.scenario.names and has_typed_definition(resolver.scenario, resolver.model, name)
 
 
 def _spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[_Spoiler]:
@@ -67,7 +68,7 @@ def _spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[_Spo
     allowed = {*answer.terms, *map(owner, names(answer.substituted))}
     if not (source := _source(model, part.node, allowed)):
         return
-    name, unnamed = scenario.stem(source.origin), source.name.startswith("#")
+    name, unnamed = source.origin.stem, source.made_up
     describe = "Say in words what it is, in this part's text or under [names], and it will be left out."
     alike = [
         scenario.stem(key)
@@ -97,16 +98,19 @@ def _spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[_Spo
 
 def _prints(resolver: Resolver, kind: str, formula: str, source: Quantity) -> bool:
     """Whether a placeholder spells out the same formula."""
-    if read_limit(resolver, resolver.scenario.read(formula)):
-        return False
-    node = resolver.read(formula, formula)
+    with resolver.model.reading(Origin("formula", formula)):
+        if read_limit(resolver, resolver.scenario.read(formula)):
+            return False
+        node = resolver.read(formula)
     if node.op == "name":
         node = (resolver.model[node.value].formula_to_differentiate if kind == "def" else None) or node
     return bool(node.args) and _same(resolver, node, source.formula_to_differentiate)
 
 
 def _same(resolver: Resolver, first: Node | None, second: Node | None) -> bool:
-    return bool(first and second and resolver.as_written(first) == resolver.as_written(second))
+    return bool(
+        first and second and resolver.symbols.as_written(first) == resolver.symbols.as_written(second)
+    )
 
 
 def _source(model: Model, node: Node, allowed: set[str]) -> Quantity | None:
@@ -132,6 +136,6 @@ def _mentioned(model: Model, formula: Node) -> set[str]:
     """The names in a formula as the author wrote it, without those that the working adds."""
     found: set[str] = set()
     for key in map(owner, names(formula)):
-        rule = model[key].formula_to_differentiate if key.startswith("#") else None
+        rule = model[key].formula_to_differentiate if model[key].made_up else None
         found |= _mentioned(model, rule) if rule else {key}
     return found

@@ -25,8 +25,8 @@ def written_out(model: Model, node: Node, terms: Collection[str], introduced: Co
         )
         return (
             quantity.role == "formula"
-            and "*" not in key
-            and quantity.origin in introduced
+            and not quantity.at_scope
+            and quantity.origin.name in introduced
             and not derived
             and (key not in asked or node.op not in ("name", "index"))
         )
@@ -48,7 +48,9 @@ def written_out(model: Model, node: Node, terms: Collection[str], introduced: Co
             formula = replace(formula, entries | {quantity.node: rule})
         if size(formula) > _MOST_NODES:
             raise ExgenError("the answer is too long as one formula", "List more names under in_terms_of.")
-    if terms and (missing := [model[owner(key)].origin for key in names(formula) if owner(key) not in terms]):
+    if terms and (
+        missing := [model[owner(key)].origin.text for key in names(formula) if owner(key) not in terms]
+    ):
         raise ExgenError(
             f"the answer also depends on {', '.join(dict.fromkeys(missing))}", "Add to in_terms_of."
         )

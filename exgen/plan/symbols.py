@@ -1,21 +1,19 @@
 """How a model's names print."""
 
-import re
-from collections.abc import Collection
-
 from exgen.formula import notation
 from exgen.formula.latex import Printer
 from exgen.formula.notation import Symbol
 from exgen.formula.tree import ONE, Node, Shape, name, rewrite
 from exgen.plan.model import Model
-from exgen.plan.scope import Scope
 from exgen.question.scenario import Scenario, is_matrix
 
 
 class Symbols:
-    def __init__(self, scenario: Scenario, model: Model, known: list[str], scopes: Collection[Scope]) -> None:
-        self.scenario, self.model, self.scopes = scenario, model, scopes
-        letters = {notation.guess(key).whole for key in known if key not in scenario.content.notation}
+    def __init__(self, scenario: Scenario, model: Model) -> None:
+        self.scenario, self.model = scenario, model
+        letters = {
+            notation.guess(key).whole for key in scenario.names if key not in scenario.content.notation
+        }
         matrices = [len(given.shape) == 2 for given in scenario.givens.values()]
         lists = not any(matrices) and not any(map(is_matrix, scenario.computed.values()))
         self.printer = Printer(self.symbol, scenario.rows, scenario.first_class, "e" in letters, lists)
@@ -23,7 +21,10 @@ class Symbols:
     def for_name(self, key: str, shape: Shape) -> Symbol:
         """The symbol for one of the author's names."""
         repeat, stem = self.scenario.content.repeat, self.scenario.stem(key)
-        step = key.removeprefix(f"{stem}_") if stem != key else "0" if repeat and key in repeat.each else ""
+        if key in self.scenario.steps:
+            step = str(self.scenario.steps[key].number)
+        else:
+            step = "0" if repeat and key in repeat.each else ""
         return notation.for_name(stem, shape, self.scenario.content.notation.get(stem), step)
 
     def symbol(self, key: str) -> Symbol:
@@ -42,15 +43,14 @@ class Symbols:
         if node.op != "name" or node.value not in self.model:
             return node
         quantity = self.model[node.value]
-        if node.value.startswith("#") and (rule := quantity.call or quantity.formula_to_differentiate):
+        if quantity.made_up and (rule := quantity.call or quantity.formula_to_differentiate):
             return self.as_written(rule)
-        scope = next((scope for scope in self.scopes if re.search(rf"\{scope.tag}\b", node.value)), None)
-        if not scope:
+        if not (scope := quantity.at_scope):
             return node
-        if "grad(" in node.value:
+        if quantity.derivative:
             tex = self.symbol(node.value).whole.replace(f"^{{{scope.mark}}}", "")
         else:
-            tex = self.printer(name(re.sub(r"\*\d+", "", node.value)))
+            tex = self.printer(name(quantity.origin.name))
         changes = ", ".join(
             f"{self.symbol(key).whole} = {self.printer(self.as_written(value or ONE))}"
             for key, value in scope.values.items()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from exgen.errors import ExgenError, located, suggest
+from exgen.formula.naming import gradient_name
 from exgen.question.scenario import Scenario
 
 
@@ -54,4 +55,5 @@ def annotated(scenario: Scenario, key: str, table: str) -> str:
         used = [arg.value if arg.op == "name" else key for arg in node.args] if is_gradient else [key]
         if unknown := [name for name in used if name not in known]:
             raise ExgenError(f"unknown name '{unknown[0]}'", suggest(unknown[0], known))
-    return f"grad({', '.join(used)})"
+    of, by = used
+    return gradient_name(of, by)

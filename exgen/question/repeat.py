@@ -1,10 +1,21 @@
 """Unrolling `[repeat]`: its formulas run top to bottom like assignments, and step k's results end in _k."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
 
 from exgen.errors import ExgenError
+from exgen.formula.naming import step_name
 from exgen.formula.parse import parse
 from exgen.formula.tree import Node, name, names, number, rewrite
+
+
+class RepeatStep(NamedTuple):
+    stem: str  # the name under [repeat.each]
+    number: int  # from 1
+
+
+def steps_by_name(stems: Iterable[str], times: int) -> dict[str, RepeatStep]:
+    return {step_name(stem, step): RepeatStep(stem, step) for stem in stems for step in range(1, times + 1)}
 
 
 def with_model_formulas(each: Mapping[str, str], model: Mapping[str, str]) -> dict[str, str]:
@@ -47,7 +58,7 @@ def unroll(each: dict[str, Node], times: int, outside: Collection[str]) -> dict[
                         f"Give its starting value under [given], or move {used} further up.",
                         field=f"repeat.each.{target}",
                     )
-            if (fresh := f"{target}_{step}") in outside:
+            if (fresh := step_name(target, step)) in outside:
                 raise ExgenError(f"'{fresh}' is already a name", "Rename it.", field=f"repeat.each.{target}")
             unrolled[fresh] = rewrite(formula, renamed)
             current[target] = name(fresh)

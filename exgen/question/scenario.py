@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
 from exgen.errors import ExgenError, located, suggest
+from exgen.formula.naming import assumed_name, gradient_name, step_name
 from exgen.formula.parse import parse
 from exgen.formula.tree import Node, constant, name, replace, walk
 from exgen.question import conventions, labels
 from exgen.question.givens import Given, read_given
 from exgen.question.load import Question
-from exgen.question.repeat import unroll, with_model_formulas
+from exgen.question.repeat import steps_by_name, unroll, with_model_formulas
 from exgen.question.schema import AnswerKind, Ask, Overlay
 
 MAX_NAMES = 200
@@ -31,6 +32,19 @@ class Options:
     example: bool = False  # use the numbers that the author chose for a worked example
     conditions: bool = True  # without them, the remarks that rest on them go too
     marked: bool = False  # students answer it for marks, so even fixed numbers must suit a calculator
+
+
+class Assumption(NamedTuple):
+    """A value that one part tells the student to take."""
+
+    part: int  # from 0
+    name: str  # of the quantity that it replaces
+    gradient: tuple[str, str] | None = None  # (of, by), if that quantity is a gradient
+
+    @property
+    def given(self) -> str:
+        """The name that the value is drawn under."""
+        return assumed_name(self.name, self.part)
 
 
 class Scenario:
@@ -116,9 +130,10 @@ class Scenario:
             self.content = structs.replace(self.content, repeat=repeat)
         each = repeat.each if repeat else {}
         self.aliases: dict[Node, Node] = {}
+        self.steps = steps_by_name(each, repeat.times) if repeat else {}
         if repeat:
-            self.aliases = {name(f"{key}_last"): name(f"{key}_{repeat.times}") for key in each}
-            self.aliases |= {name(f"{key}_0"): name(key) for key in each}
+            self.aliases = {name(step_name(key, "last")): name(step_name(key, repeat.times)) for key in each}
+            self.aliases |= {name(step_name(key, 0)): name(key) for key in each}
         self.written = {*self._texts, *each}
         self.formulas = self.formulas_with({})
         for key in self.formulas:
@@ -157,14 +172,16 @@ class Scenario:
 
         formulas = read_all(self._texts, "model")
         if repeat := self.content.repeat:
-            starts = {key for key in self._specs if self.stem(key) == key}
+            starts = self._specs.keys() - self.steps.keys()  # a value for a step pins it
             formulas |= unroll(read_all(repeat.each, "repeat.each"), repeat.times, {*formulas, *starts})
         return {key: replace(formula, self.aliases) for key, formula in formulas.items()}
 
     def stem(self, key: str) -> str:
         """`w` for the repeated `w_2`."""
-        stem, _, step = key.rpartition("_")
-        return stem if self.content.repeat and stem in self.content.repeat.each and step.isdigit() else key
+        return self.steps[key].stem if key in self.steps else key
+
+    def assumed_in(self, part: int) -> list[Assumption]:
+        return [assumption for assumption in self.assumptions.values() if assumption.part == part]
 
     def _with_plain_assumptions(self, ask: Ask, place: int) -> Ask:
         """Each assumed value under one spelling: a name or `grad(L, h)`, also where the author gave a part's id."""
@@ -178,10 +195,17 @@ class Scenario:
                     raise ExgenError(
                         "only a name or a gradient can be assumed", "Name this formula under [model]."
                     )
-            plain[f"grad({node.args[0].value}, {node.args[1].value})" if is_gradient else node.value] = spec
+            if is_gradient:
+                of, by = (side.value for side in node.args)
+                assumption = Assumption(place, gradient_name(of, by), (of, by))
+            else:
+                assumption = Assumption(place, node.value)
+            self.assumptions[assumption.given] = assumption
+            plain[assumption.name] = spec
         return structs.replace(ask, assume=plain)
 
     def _read_givens(self) -> None:
+        self.assumptions: dict[str, Assumption] = {}  # by the name of its given
         self.asks = tuple(self._with_plain_assumptions(ask, place) for place, ask in enumerate(self.asks))
         for key in self.options.values:
             if key not in self._specs and key not in self.formulas:
@@ -189,10 +213,9 @@ class Scenario:
                 raise ExgenError(f"there is nothing called '{key}' to set", remedy, field="--set")
             self.fields[key] = f"--set {key}"
         specs = self._specs | dict(self.options.values)
-        for place, ask in enumerate(self.asks):
-            for key, spec in ask.assume.items():
-                specs[assumed(key, place)] = spec
-                self.fields[assumed(key, place)] = f"ask[{place + 1}].assume.{key}"
+        for given, (place, key, _) in self.assumptions.items():
+            specs[given] = self.asks[place].assume[key]
+            self.fields[given] = f"ask[{place + 1}].assume.{key}"
         if len(specs) + len(self.formulas) > MAX_NAMES:
             raise ExgenError(f"the question has over {MAX_NAMES} names", "Use arrays, or split the question.")
         for key in sorted({*self._specs, *self.written}):
@@ -205,6 +228,8 @@ class Scenario:
         self.givens: dict[str, Given] = {}
         self.computed: dict[str, Node] = {}
         self.order = list(specs)
+        # Every name that a formula may use: the givens, then the formulas with their repeats unrolled.
+        self.names = [key for key in specs | self.formulas if key not in self.assumptions]
         for key, spec in specs.items():
             with located(self.question.file, self.fields[key]):
                 if isinstance(spec, str) and (value := constant(self.read(spec))) is None:
@@ -228,16 +253,14 @@ class Scenario:
         if classes or any(n.value[0] in ("argmax", "argmin") for n in self._calls):
             self.used.add("first_class")
         for key, given in self.givens.items():
-            origin, is_set = (
-                key.partition("@")[0],
-                key in self.options.values,
-            )  # what a part assumes follows too
+            target = self.assumptions[key].name if key in self.assumptions else key  # it follows too
+            is_set = key in self.options.values
             with located(self.question.file, self.fields[key]):
-                if origin in two_valued:
+                if target in two_valued:
                     if is_set and not self._has_own_labels(key):
                         labels.require_labels(given, negative)
                     given = labels.as_labels(given, negative)
-                if origin in classes and shift and not is_set:
+                if target in classes and shift and not is_set:
                     given = given.mapped(lambda value: value + shift)
                 if self.rows and len(given.shape) == 2 and not is_set:
                     given = given.transposed()
@@ -259,13 +282,12 @@ class Scenario:
         return int(self.conventions["first_class"]) if "first_class" in self.used else 1
 
     @property
+    def relu_slope_at_zero(self) -> int:
+        return int(self.conventions["relu_at_zero"])
+
+    @property
     def title(self) -> str:
         return self.content.title or self.question.title
-
-
-def assumed(key: str, place: int) -> str:
-    """The name of the value that one part is told to take for `key`."""
-    return f"{key}@{place + 1}"
 
 
 def is_matrix(written: Node) -> bool:

@@ -10,7 +10,6 @@ from exgen.errors import ExgenError
 from exgen.formula.tree import owner
 from exgen.narrate import placeholders
 from exgen.narrate.definitions import defined, definition, given_values
-from exgen.question.scenario import assumed
 from exgen.question.schema import Claim
 from exgen.scheme import Assertion, Otherwise, Written
 from exgen.traps.generic_claims import Fact, Maker, automatic
@@ -88,7 +87,10 @@ class Claims:
         blocks: tuple[Block, ...] = ()
         if part.ask.assume:
             values = given_values(
-                variant, [assumed(key, part.place) for key in part.ask.assume], words, with_names=False
+                variant,
+                [assumption.given for assumption in self.plan.scenario.assumed_in(part.place)],
+                words,
+                with_names=False,
             )
             blocks = (Paragraph(words.text("statement.take_for_part", values=values)),)
         if missing := self._missing([name for fact in facts for name in fact.about]):
@@ -105,12 +107,16 @@ class Claims:
         known = {plan.scenario.stem(key) for key in defined(plan)}
         formulas = {
             plan.scenario.stem(key): key
-            for key in (plan.model[name].origin for name in needed if not plan.model[name].pinned)
+            for key in (plan.model[name].origin.name for name in needed if not plan.model[name].pinned)
             if key in plan.scenario.formulas and key in plan.model and plan.scenario.stem(key) not in known
         }
         items: list[Text] = [(Math(" = ".join(definition(plan, key))),) for key in formulas.values()]
         givens = [key for key in plan.scenario.order if key in needed and key not in plan.stated]
-        items += [given_values(self.variant, [key], self.words) for key in givens if "@" not in key]
+        items += [
+            given_values(self.variant, [key], self.words)
+            for key in givens
+            if not plan.model[key].assumed_scope
+        ]
         return self.words.spans(listed(items))
 
 

@@ -10,7 +10,7 @@ from exgen.narrate.calculus import general_definition
 from exgen.narrate.definitions import called, definition
 from exgen.narrate.outline import outline
 from exgen.narrate.sections import Work
-from exgen.plan.model import Quantity
+from exgen.plan.quantity import Quantity
 from exgen.variant.variant import Variant
 from exgen.words import BUILT_IN_WORDS, listed
 

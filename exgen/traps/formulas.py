@@ -87,7 +87,10 @@ def candidates(plan: Plan, place: int) -> list[Formula]:
                 if place in mistake.places
                 else right
             )
-            if all(owner(key) in plan.model and "#" not in key for key in names(node)):
+            if all(
+                owner(key) in plan.model and not plan.model.mentions_made_up(owner(key))
+                for key in names(node)
+            ):
                 add(node, mistake)
     for node, says in (*islice(variations(right, plan.printer), _MOST_VARIATIONS), *rescalings(right)):
         add(node, None, says)
@@ -95,7 +98,7 @@ def candidates(plan: Plan, place: int) -> list[Formula]:
         add(minus(formula.node))
     # A formula that is just 0 has no variations of its own.
     for key in plan.involved()[:OPTIONS] if len(found) < OPTIONS else ():
-        if "#" not in key and plan.model[key].shape in ((), right.shape):
+        if not plan.model.mentions_made_up(key) and plan.model[key].shape in ((), right.shape):
             add(widened(plan.model[key].node, right.shape))
             add(widened(minus(plan.model[key].node), right.shape))
     return list(found.values())

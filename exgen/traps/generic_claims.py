@@ -10,12 +10,12 @@ from exgen.document import Math, Text
 from exgen.formula.evaluate import Line, Values, run
 from exgen.formula.numbers import DomainError, Number, difference, places_for, precisely, rounded
 from exgen.formula.printed import literal
-from exgen.formula.tree import names, owner
+from exgen.formula.tree import entry_key, names, owner, position
 from exgen.memo import memoised
 from exgen.narrate.definitions import called, defined, named
 from exgen.narrate.numbers import ABOUT, EQUAL, asked_entry, asked_symbol, quoted
-from exgen.plan.gradient import Gradient
 from exgen.plan.plan import Plan
+from exgen.plan.quantity import Gradient
 from exgen.scheme import Assertion, Compares, Descends, Responds, Subject
 from exgen.traps.choice import offers
 from exgen.traps.posed_part import SeededRandom
@@ -148,9 +148,15 @@ class Facts:
     def slope(self, key: str, truth: bool) -> Fact | None:
         """What the sign of a gradient means."""
         request = self.plan.requested_gradients.get(owner(key))
-        if not request or not self.values[key] or "#" in request.of + request.by or "*" in key:
+        model, gradient = self.plan.model, owner(key)
+        if (
+            not request
+            or not self.values[key]
+            or model.mentions_made_up(gradient)
+            or model[gradient].at_scope
+        ):
             return None
-        by, rises = self.named(request.by + key.removeprefix(owner(key))), self.values[key] > 0
+        by, rises = self.named(entry_key(request.by, position(key))), self.values[key] > 0
         of, claims_rise = self.named(request.of), bool(rises == truth)
         if self.rng.flip():
             id = "claims.increase_raises" if claims_rise else "claims.increase_lowers"
@@ -242,5 +248,7 @@ def _descent(plan: Plan, place: int) -> Gradient | None:
     behind = [
         requests[key] for key in model.ancestors([node.value], lambda q: q.value_inputs) if key in requests
     ]
-    mine: Iterator[Gradient] = (g for g in behind if g.by == formula.args[0].value and "#" not in g.of)
+    mine: Iterator[Gradient] = (
+        g for g in behind if g.by == formula.args[0].value and not model.mentions_made_up(g.of)
+    )
     return next((g for g in mine if not any(model[k].pinned for k in model.between(g.by, g.of)[1:])), None)

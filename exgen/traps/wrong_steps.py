@@ -10,6 +10,7 @@ from exgen.document import Math, Text
 from exgen.errors import ExgenError
 from exgen.formula.branches import smooth
 from exgen.formula.evaluate import Line, Values, make_line, run
+from exgen.formula.naming import gradient_name
 from exgen.formula.numbers import exact_places, precisely
 from exgen.formula.shapes import times
 from exgen.formula.tree import Node, contains, names, number, walk
@@ -17,11 +18,10 @@ from exgen.memo import memoised
 from exgen.narrate import placeholders
 from exgen.narrate.outline import outline
 from exgen.narrate.sections import Section, Work
-from exgen.plan.gradient import gradient_name
 from exgen.plan.mistakes import PatchedModel
-from exgen.plan.model import Quantity
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
+from exgen.plan.quantity import Quantity
 from exgen.traps.formulas import candidates
 from exgen.traps.posed_part import SeededRandom
 from exgen.traps.variations import rescalings, variations
@@ -171,7 +171,9 @@ def _concluding(plan: Plan, place: int, index: int) -> Plan:
 def _rerouted(plan: Plan, patched: PatchedModel) -> tuple[Plan, tuple[int, int]] | None:
     """The plan that this student follows, with the part and step where it strays, if that is just one step."""
     target, *more = [*patched.changes, *patched.edits] or [""]
-    elsewhere = any(q.origin == target and q.role == "formula" and q.name != target for q in _shown(plan))
+    elsewhere = any(
+        q.origin.text == target and q.role == "formula" and q.name != target for q in _shown(plan)
+    )
     if more or elsewhere or [part.shape for part in patched.parts] != [part.shape for part in plan.parts]:
         return None
     try:

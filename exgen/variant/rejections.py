@@ -4,9 +4,9 @@ from collections import Counter
 
 from exgen.errors import CheckFailed, ExgenError
 from exgen.formula.evaluate import Values
+from exgen.formula.naming import assumed_name
 from exgen.formula.numbers import DomainError
 from exgen.plan.plan import Plan
-from exgen.question.scenario import assumed
 from exgen.variant.tolerance import CALCULATOR_FIGURES
 from exgen.variant.variant import Unmet, Variant, solve
 from exgen.variant.visible_givens import has_fixed_numbers
@@ -50,7 +50,7 @@ def _assumed_answer(variant: Variant) -> str | None:
     """A name whose assumed value would tell the student what another part asks for."""
     for part in variant.plan.parts:
         for name in filter(variant.plan.model.__contains__, part.ask.assume):
-            keys, told = variant.plan.model[name].keys, variant.givens[assumed(name, part.place)]
+            keys, told = variant.plan.model[name].keys, variant.givens[assumed_name(name, part.place)]
             if any(answer.part.keys == keys and answer.accepts(told) for answer in variant.answers):
                 return name
     return None

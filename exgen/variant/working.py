@@ -25,7 +25,7 @@ from exgen.formula.numbers import (
     ten,
 )
 from exgen.formula.printed import Printed, as_fraction, in_places, literal
-from exgen.formula.tree import Node, name, number, owner, replace
+from exgen.formula.tree import Node, name, number, owner, position, replace
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer
 from exgen.variant.exact import closed_form
@@ -107,7 +107,7 @@ def _work(
         value = _settled(compute, values) if inherited else truth[key]
         needed = exact_places(value)
         last = key in asked and key not in reused
-        if last and inherited and key.endswith("]"):  # the entries of an answer all get the same places
+        if last and inherited and position(key):  # the entries of an answer all get the same places
             whole = False
         elif needed is not None:
             whole = needed <= (places if inherited else max(places + 2, 8))
@@ -162,7 +162,7 @@ def beside_fractions(plan: Plan, values: Values) -> set[str]:
     keys = [
         line.key
         for line in plan.conditions.computation.lines
-        if line.key[-1] == "]" and type(values[line.key]) is mpq
+        if position(line.key) and type(values[line.key]) is mpq
     ]
     arrays = {owner(key) for key in keys if exact_places(values[key]) is None}
     return {key for key in keys if owner(key) in arrays and plan.model[owner(key)].role == "given"}

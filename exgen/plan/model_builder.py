@@ -1,0 +1,180 @@
+"""Making a model. Made-up names and letters are handed out in order, so the order of adding shows in the output."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+
+from exgen.errors import ExgenError
+from exgen.formula import matrices
+from exgen.formula.lower import QUIET
+from exgen.formula.naming import gradient_name, made_up_name
+from exgen.formula.notation import Symbol, custom, guess
+from exgen.formula.shapes import build, total
+from exgen.formula.tree import ZERO, Node, Shape, name, number, rewrite
+from exgen.plan.model import Model, Naming, widened
+from exgen.plan.quantity import Gradient, Origin, Quantity, Role
+
+MAX_QUANTITIES = 2000
+SHIFT_ABOVE = 20  # softmax subtracts the largest logit once any is this large
+INVERSE_LETTERS = "vmbq"
+IN_STEPS = ("softmax", "inv", "matpow")  # functions that are worked by hand in several lines
+
+Edits = Mapping[str, Callable[[Node], Node]]  # for some quantities, the wrong formula from the right one
+
+
+class ModelBuilder(Model):
+    """A model that is still growing. It starts as a copy of `start`, which it leaves alone."""
+
+    def __init__(self, edits: Edits, one_hot: Collection[str], start: Model | None = None) -> None:
+        super().__init__(start)
+        self.edits = edits
+        self.one_hot = one_hot  # the givens that have a single 1 in each row
+        self._origins: list[Origin] = []
+
+    def frozen(self) -> Model:
+        return Model(self)
+
+    @property
+    def naming(self) -> Naming:
+        return self._naming
+
+    @property
+    def origin(self) -> Origin:
+        """What is being read."""
+        return self._origins[-1]
+
+    @contextmanager
+    def reading(self, origin: Origin) -> Iterator[None]:
+        """Any name that is made up meanwhile belongs to this origin."""
+        self._origins.append(origin)
+        try:
+            yield
+        finally:
+            self._origins.pop()
+
+    def add(self, quantity: Quantity) -> Node:
+        if len(self) >= MAX_QUANTITIES:
+            raise ExgenError(f"the working has over {MAX_QUANTITIES} named values", "Split the question.")
+        if quantity.formula and quantity.name in self.edits:
+            changed = widened(self.edits[quantity.name](quantity.formula), quantity.shape)
+            quantity = replace(quantity, formula=changed, defining_formula=None)
+            if lost := [used for used in quantity.value_inputs if used not in self]:
+                raise ExgenError(
+                    f"the change needs {lost[0]}, which it has itself removed", "Make it in one place."
+                )
+        if quantity.formula and quantity.formula.op in IN_STEPS:
+            quantity = self._in_steps(quantity, quantity.formula)
+        if quantity.formula and not quantity.defining_formula and quantity.role != "given":
+            written = self._with_terms(quantity.formula)
+            if written != quantity.formula:
+                quantity = replace(quantity, defining_formula=written)
+        self._order[quantity.name] = len(self)
+        self._quantities[quantity.name] = quantity
+        if quantity.derivative and quantity.role in ("local", "gradient"):
+            self._gradients[quantity.name] = quantity.derivative
+        return quantity.node
+
+    def add_derivative(
+        self, derivative: Gradient, role: Role, symbol: Symbol, shape: Shape, formula: Node
+    ) -> Node:
+        """Its name, origin and scopes follow from its two ends."""
+        of, by = self[derivative.of], self[derivative.by]
+        at_scopes = [end.at_scope for end in (of, by) if end.at_scope]
+        return self.add(
+            Quantity(
+                gradient_name(of.name, by.name, derivative.direct),
+                shape,
+                role,
+                self.origin_of(derivative),
+                symbol,
+                formula,
+                derivative=derivative,
+                at_scope=min(at_scopes, key=lambda scope: scope.number, default=None),
+                assumed_scope=of.assumed_scope or by.assumed_scope,
+            )
+        )
+
+    def origin_of(self, derivative: Gradient) -> Origin:
+        of, by = self[derivative.of].origin, self[derivative.by].origin
+        return Origin("gradient", gradient_name(of.text, by.text, derivative.direct))
+
+    def request(self, gradient: str) -> None:
+        self._requested[gradient] = self._gradients[gradient]
+
+    def terms(self, formula: Node, letters: str) -> Node:
+        """Name the terms of a sum so as to list their values. The calculus still sees the sum as written."""
+        named = self.named(formula, letters)
+        if named != formula and formula.op != "softmax":
+            self.naming.terms[named] = self._with_terms(formula)
+        return named
+
+    def _with_terms(self, formula: Node) -> Node:
+        terms = self.naming.terms
+        return rewrite(formula, lambda node: terms.get(node, node) if node.op == "name" else node)
+
+    def named(self, formula: Node, letters: str = "uvsqr", role: Role = "inner") -> Node:
+        """Give part of a formula a name, so that it gets a line of its own. A power such as A² needs no letter."""
+        if formula.op == "name":
+            return formula
+        return self._make_up(formula, role, "" if role == "unlettered" or formula.op == "matpow" else letters)
+
+    def _make_up(self, formula: Node, role: Role, letters: str, call: Node | None = None) -> Node:
+        """The same formula always gets the same name. It takes the first free one of the `letters`, if any."""
+        inner, written = self.naming.inner, call or formula
+        if (written, role) not in inner:
+            made_up, shape = made_up_name(len(inner)), written.shape
+            inner[written, role] = name(made_up, shape)
+            symbol = self._fresh(letters, shape) if letters else None
+            self.add(Quantity(made_up, shape, role, self.origin, symbol, formula, call=call, made_up=True))
+        return inner[written, role]
+
+    def _fresh(self, letters: str, shape: Shape) -> Symbol:
+        words = ["ell" if letter == "ℓ" else letter for letter in letters]
+        if len(shape) == 2:
+            words = [word.upper() for word in words if word != "ell"]
+        numbered = (f"{words[0]}{k}" for k in range(2, MAX_QUANTITIES + 3))
+        word = next(word for group in (words, numbered) for word in group if word not in self.naming.letters)
+        self.naming.letters.add(word)
+        return custom(r"\ell") if word == "ell" and not shape else guess(word, shape)
+
+    def _in_steps(self, quantity: Quantity, call: Node) -> Quantity:
+        """A power's gradient goes back through its products. The others have a rule of their own."""
+        if call.op == "matpow":
+            return replace(quantity, formula=self._power(call.args[0], call.value), call=call)
+        formula = self._softmax(call.args[0]) if call.op == "softmax" else self._inverse(call.args[0])
+        return replace(quantity, formula=formula, defining_formula=call, call=call)
+
+    def _power(self, matrix: Node, power: int) -> Node:
+        if power == 0:
+            return matrices.identity(matrix.shape[0])
+        if power < 0:
+            matrix = self.named(build("inv", matrix), INVERSE_LETTERS)
+        return build("matmul", *(self.named(matrices.raised(matrix, k)) for k in matrices.halves(abs(power))))
+
+    def _inverse(self, matrix: Node) -> Node:
+        """The adjugate over the determinant. Past 2×2, both come from a matrix of cofactors."""
+        rows, places = matrices.entries(matrix), range(matrix.shape[0])
+        if len(rows) <= 2:
+            adjugate = matrices.from_rows([[matrices.cofactor(rows, j, i) for j in places] for i in places])
+            expansion = matrices.determinant(rows)
+        else:
+            formula = matrices.from_rows([[matrices.cofactor(rows, i, j) for j in places] for i in places])
+            cofactors = self._inverting(build("cofactors", matrix), formula)
+            adjugate, first_row = build("transpose", cofactors), matrices.entries(cofactors)[0]
+            expansion = total(build("mul", *pair) for pair in zip(rows[0], first_row, strict=True))
+        return matrices.over_determinant(adjugate, self._inverting(build("det", matrix), expansion))
+
+    def _inverting(self, call: Node, formula: Node) -> Node:
+        """Name a determinant, which needs no letter, or a matrix of cofactors."""
+        return self._make_up(formula, "inverting", "ckm" if call.shape else "", call)
+
+    def _softmax(self, logits: Node) -> Node:
+        """Softmax as it is done by hand: exponentiate, add up, divide."""
+        rows = (1, True) if len(logits.shape) == 2 else (None, False)
+        huge = build("gt", build("largest", build("abs", logits), value=(None, False)), number(SHIFT_ABOVE))
+        shift = self.named(
+            build("if", huge, build("largest", logits, value=rows), ZERO, value=QUIET), "mcMk", "shift"
+        )
+        shifted = build("exp", build("add", logits, build("neg", shift)))
+        powers = self.named(build("if", build("eq", shift, ZERO), build("exp", logits), shifted, value=QUIET))
+        return build("div", powers, self.named(build("sum", powers, value=rows), "STRQ"))
