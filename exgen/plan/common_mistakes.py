@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from exgen.document import Math, Text
+from exgen.document import Math
 from exgen.formula import notation
 from exgen.formula.naming import gradient_name
 from exgen.formula.shapes import build, minus, times, total
@@ -12,6 +12,7 @@ from exgen.formula.tree import ONE, Node, constant, contains, names, number, own
 from exgen.plan import calculus
 from exgen.plan.quantity import Gradient
 from exgen.plan.resolve import Resolver
+from exgen.words import Sentence
 
 _MOST_OF_A_KIND = 4
 _TWO = number(2)
@@ -19,12 +20,12 @@ _TWO = number(2)
 
 class CommonMistake(NamedTuple):
     name: str
-    says: Text
+    says: Sentence
     target: str
     change: Callable[[Node], Node]
-    forward_only: bool = False  # a slip on the calculator, which nobody carries into a derivative
+    forward_only: bool = False  # a mistake on the calculator, which nobody carries into a derivative
     within: str = ""  # the gradient that it is made in, since between arrays a link is no value of its own
-    # Whether a draw that hides it is put off. Leave this off for a new slip, or it changes people's papers.
+    # Whether a draw that hides it is put off. Leave this off for a new mistake, or it changes people's papers.
     steers: bool = False
 
 
@@ -79,10 +80,10 @@ class _Finder:
                     and self.model[link.slope.value].role == "given"
                     and step in self.requests
                 ):
-                    says: Text = ("The chain stops one link short: the last factor, ", slope, ", is missing.")
+                    says = Sentence("mistakes.forgot_input", factor=slope)
                     yield CommonMistake("forgot-input", says, target, lambda _: ONE, within=key, steers=True)
                 else:
-                    says = ("The chain rule's factor ", self.local(link.consumer, step.by), " is left out.")
+                    says = Sentence("mistakes.dropped_slope", factor=self.local(link.consumer, step.by))
                     yield CommonMistake(
                         f"dropped-slope-of-{self.label(link.consumer)}",
                         says,
@@ -93,10 +94,8 @@ class _Finder:
                     )
                 if link.cancelled and len(step.links) == 1:
                     kept = link.cancelled
-                    says = (
-                        "The factor ",
-                        Math(self.resolver.symbols.printer(kept)),
-                        " is kept, although it cancels.",
+                    says = Sentence(
+                        "mistakes.kept_cancelled_factor", factor=Math(self.resolver.symbols.printer(kept))
                     )
                     yield CommonMistake("kept-cancelled-factor", says, key, _multiplier(kept), steers=True)
 
@@ -104,28 +103,18 @@ class _Finder:
         for key, step in self.steps.items():
             for link in step.links if len(step.links) > 1 else ():
                 rest = total(other.term for other in step.links if other is not link)
-                patched: Text = (
-                    (" through ", self.symbol(link.consumer))
-                    if link.consumer != step.of
-                    else (" straight to ", self.symbol(step.of))
-                )
-                says = (
-                    "The path from ",
-                    self.symbol(step.by),
-                    *patched,
-                    " is missed. Every path adds a term.",
-                )
+                start, consumer = self.symbol(step.by), self.symbol(link.consumer)
+                if link.consumer == step.of:
+                    says = Sentence("mistakes.missed_direct_path", start=start, end=consumer)
+                else:
+                    says = Sentence("mistakes.missed_path", start=start, via=consumer)
                 name = f"missed-path-{self.model[step.by].origin.text}-to-{self.model[link.consumer].origin.text}"
                 yield CommonMistake(name, says, key, _constant(rest), steers=True)
 
     def signs(self) -> Iterator[CommonMistake]:
         for key in dict.fromkeys(map(self._first_worked, self.requests)):
             if key in self.steps:
-                says = (
-                    "The sign of ",
-                    self.symbol(key),
-                    " is flipped, as when a difference is taken the wrong way round.",
-                )
+                says = Sentence("mistakes.flipped_sign", gradient=self.symbol(key))
                 yield CommonMistake("flipped-sign", says, key, _negated, steers=True)
 
     def _first_worked(self, request: Gradient) -> str:
@@ -147,13 +136,13 @@ class _Finder:
             product = move.args[0] if move.op == "div" else move
             if product.op != "mul" or gradients.isdisjoint(sources):
                 continue
-            says: Text = ("The step goes uphill: the gradient is added, where descent subtracts it.",)
+            says = Sentence("mistakes.stepped_uphill")
             yield CommonMistake("stepped-uphill", says, key, _constant(total([start, move])), steers=True)
             rate = product.args[0]
             if rate.op == "name" and self.model[rate.value].role == "given" and not rate.shape:
                 rest = times(*product.args[1:])
                 rest = build("div", rest, move.args[1]) if move.op == "div" else rest
-                says = ("The step is not scaled by ", self.symbol(rate.value), ".")
+                says = Sentence("mistakes.forgot_rate", rate=self.symbol(rate.value))
                 yield CommonMistake(
                     "forgot-rate", says, key, _constant(total([start, minus(rest)])), steers=True
                 )
@@ -166,11 +155,7 @@ class _Finder:
 
         for key, step in self.steps.items():
             if (formula := self.model[key].formula) and rewrite(formula, untransposed) != formula:
-                says = (
-                    "A transpose is missed in ",
-                    self.symbol(key),
-                    ". The matrix is square, so the shapes give no warning.",
-                )
+                says = Sentence("mistakes.missed_transpose", gradient=self.symbol(key))
                 yield CommonMistake(
                     f"missed-transpose-at-{self.label(step.by)}",
                     says,
@@ -187,7 +172,7 @@ class _Finder:
                 n.op == "pow" and n.args[1] == _TWO and step.by in names(n) for n in walk(rule)
             )
             if squared and len(step.links) < 2:
-                says = ("The factor 2 from differentiating the square is lost.",)
+                says = Sentence("mistakes.lost_two")
                 target = (step.links and step.links[0].local) or key
                 yield CommonMistake(
                     "lost-two", says, target, lambda f: calculus.tidy(build("div", f, _TWO)), steers=True
@@ -196,22 +181,22 @@ class _Finder:
     def forward(self) -> Iterator[CommonMistake]:
         for key, formula in self.formulas.items():
             if contains(formula, ["mean"]):
-                says = ("The terms are summed, but not divided by how many there are.",)
+                says = Sentence("mistakes.sum_for_mean")
                 yield CommonMistake("sum-for-mean", says, key, _swapped("mean", "sum"), steers=True)
             if contains(formula, ["ln"]):
-                says = ("The calculator's base-10 logarithm is used for the natural one.",)
+                says = Sentence("mistakes.log10_for_ln")
                 yield CommonMistake(
                     "log10-for-ln", says, key, _swapped("ln", "log10"), forward_only=True, steers=True
                 )
             if contains(formula, ["log2"]):
-                says = ("The natural logarithm is used where base 2 is wanted.",)
+                says = Sentence("mistakes.ln_for_log2")
                 yield CommonMistake(
                     "ln-for-log2", says, key, _swapped("log2", "ln"), forward_only=True, steers=True
                 )
             if _unhalved(formula) != formula:
                 yield CommonMistake(
                     "lost-half",
-                    ("The factor ", Math(r"\frac{1}{2}"), " is lost."),
+                    Sentence("mistakes.lost_half"),
                     key,
                     _unhalved,
                     steers=True,

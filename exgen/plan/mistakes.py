@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from exgen.document import Paragraph
 from exgen.errors import ExgenError, located, suggest
 from exgen.formula.evaluate import Line, Values, run
 from exgen.formula.naming import gradient_name
@@ -16,6 +15,7 @@ from exgen.plan.parts import Part, read_parts
 from exgen.plan.resolve import Patch, Resolver
 from exgen.question.prose import Prose, read_prose
 from exgen.question.scenario import Scenario
+from exgen.words import Sentence
 
 COMMON_MISTAKE_CREDIT = 0.5
 
@@ -61,7 +61,7 @@ class PatchedModel:
 @dataclass(frozen=True, eq=False)
 class Mistake:
     name: str
-    says: Mapping[int, Prose]  # for each part that it can change
+    says: Mapping[int, Prose | Sentence]  # for each part that it can change
     credit: float
     patched: PatchedModel
     authored: bool
@@ -123,7 +123,7 @@ def common_mistakes(
             patched = PatchedModel(
                 resolver.scenario, right, edits={slip.target: slip.change for slip in slips}
             )
-            says = {part.place: _worded(slips, part, model) for part in open_to if patched.reaches(part)}
+            says = {part.place: _explanation(slips, part, model) for part in open_to if patched.reaches(part)}
             steers = all(slip.steers for slip in slips)
             mistakes.append(
                 Mistake(name, says, COMMON_MISTAKE_CREDIT, patched, authored=False, steers=steers)
@@ -131,11 +131,11 @@ def common_mistakes(
     return [mistake for mistake in mistakes if mistake.places]
 
 
-def _worded(slips: list[CommonMistake], part: Part, model: Model) -> Prose:
+def _explanation(slips: list[CommonMistake], part: Part, model: Model) -> Sentence:
     """In terms of a place that this part passes through."""
     behind = set(model.ancestors(part.quantities, lambda quantity: quantity.value_inputs))
     mine = [slip for slip in slips if slip.target in behind] or [
         slip for slip in slips if slip.within in behind
     ]
     first, *others = dict.fromkeys(slip.says for slip in mine or slips[:1])
-    return Prose((Paragraph((*first, *[" The same slip recurs elsewhere."] * bool(others))),), ())
+    return Sentence("mistakes.recurs", explanation=first) if others else first
