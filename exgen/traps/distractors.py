@@ -33,8 +33,8 @@ from exgen.traps.nearby_values import (
 from exgen.traps.posed_part import OPTIONS, SeededRandom
 from exgen.variant.answer import Answer
 from exgen.variant.draws import permutation
+from exgen.variant.exact_working import exact_working
 from exgen.variant.variant import Variant
-from exgen.variant.working import carry, irrational_givens
 
 _MOST_PAIRS = 3
 
@@ -302,8 +302,7 @@ class _Chooser:
             values, closed = patched(self.variant.values), {}
             if not self._is_decimal:
                 model = patched.resolver.model
-                exact = [*irrational_givens(self.variant.plan, values), *model.lines(keys, model.worked)]
-                working = carry([], exact, values, [])
+                working = exact_working(self.variant.plan, model.lines(keys, model.worked), values)
                 values, closed = working.values, working.closed
         except ExgenError:  # this student would get no answer that can be written down
             return

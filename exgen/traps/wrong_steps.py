@@ -26,8 +26,9 @@ from exgen.traps.formulas import candidates
 from exgen.traps.posed_part import SeededRandom
 from exgen.traps.variations import rescalings, variations
 from exgen.variant.answer import Answer, make_answer
+from exgen.variant.exact_working import exact_working
+from exgen.variant.rounded_working import rounded_working
 from exgen.variant.variant import Variant
-from exgen.variant.working import beside_fractions, carry, irrational_givens
 from exgen.words import Sentence, Words
 
 _MOST_TRIES = 6  # of each kind, in one step
@@ -75,9 +76,8 @@ def _solved(variant: Variant, plan: Plan, values: Values, lines: list[Line]) -> 
     """`plan` has the formulas that are printed, and `lines` those that are really used."""
     answers = [_answer(part, values, right) for part, right in zip(plan.parts, variant.answers, strict=True)]
     keys = {line.key for line in plan.exact_lines}
-    exact = [*irrational_givens(plan, values), *(line for line in lines if line.key in keys)]
-    working = carry(lines, exact, values, answers, variant.working.guard)
-    working.fractions |= beside_fractions(plan, values)
+    exact = exact_working(plan, [line for line in lines if line.key in keys], values)
+    working = rounded_working(exact, lines, answers, least_guard=variant.working.guard)
     return replace(variant, plan=plan, values=values, answers=answers, working=working)
 
 

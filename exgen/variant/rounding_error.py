@@ -18,7 +18,7 @@ from exgen.formula.functions import FUNCTIONS, power
 from exgen.formula.numbers import EXACT_ZERO, DomainError, Number, Pole, difference, precisely, ten
 from exgen.formula.tree import COMPARISONS, Node, walk
 from exgen.plan.plan import Plan
-from exgen.variant.working import irrational_givens
+from exgen.variant.exact_working import irrational_givens
 
 Follower = Callable[[Values, Values], tuple[Number, Number]]  # values and errors → a value and its error
 HALF_DIGIT = 5  # the 5 of 5·10⁻ˢ

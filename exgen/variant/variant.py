@@ -13,9 +13,11 @@ from exgen.plan.computation import Computation
 from exgen.plan.plan import Plan
 from exgen.question.schema import Check
 from exgen.variant.answer import Answer
+from exgen.variant.exact_working import exact_working, irrational_givens
 from exgen.variant.precision import Precision as Precision
 from exgen.variant.precision import with_ranges
-from exgen.variant.working import WorkedValues, beside_fractions, carry, irrational_givens
+from exgen.variant.rounded_working import rounded_working
+from exgen.variant.working import WorkedValues
 
 
 class Unmet(ExgenError):
@@ -109,8 +111,7 @@ def _variant(plan: Plan, values: Values, stated: Precision | None) -> Variant:
                 hidden.append((mistake.name, place))
             elif mistake.authored or result not in answer.mistakes.values():
                 answer.mistakes[mistake.name] = result
-    working = carry(plan.working, [*irrational_givens(plan, values), *plan.exact_lines], values, answers)
-    working.fractions |= beside_fractions(plan, values)
+    working = rounded_working(exact_working(plan, plan.exact_lines, values), plan.working, answers)
     checks = [
         (check, holds(test, values)) for check, when, test in plan.checks if not when or holds(when, values)
     ]

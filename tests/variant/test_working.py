@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from exgen.variant.working import carry
+from exgen.variant.rounded_working import rounded_working
+from exgen.variant.working import WorkedValues
 from tests.support import answers, question
 from tests.variant.samples import ask, variant_of
 
@@ -35,7 +36,9 @@ def test_a_line_gets_the_fewest_guard_digits_that_reach_the_answer(formula, guar
 
 def test_a_caller_may_ask_for_more_guard_digits():
     variant = variant_of("x = 1", "a = exp(x); f = a + 1", "f")
-    worked = carry(variant.plan.working, [], variant.values, variant.answers, least_guard=2)
+    worked = rounded_working(
+        WorkedValues(variant.values), variant.plan.working, variant.answers, least_guard=2
+    )
     assert worked.printed("a").text == "2.718282"
 
 
