@@ -19,7 +19,7 @@ from exgen.question.load import Question
 from exgen.question.scenario import Options, Scenario
 from exgen.render import to_markdown
 from exgen.traps import Form, pose
-from exgen.traps.guessing import offered_together
+from exgen.traps.distractors.guessing import offered_together
 from exgen.traps.posed_part import SeededRandom
 from exgen.variant.rejections import Rejections
 from exgen.variant.stream import SettingStream, Stream

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from exgen.traps.guessing import BY_MAGNITUDE, BY_VALUE, DIGITS, SHARED, Offered, guessability
+from exgen.traps.distractors.guessing import BY_MAGNITUDE, BY_VALUE, DIGITS, SHARED, Offered, guessability
 from exgen.traps.posed_part import OPTIONS
 
 GUESSABLE = 0.1  # so far from chance is a fault

@@ -16,7 +16,8 @@ from exgen.narrate.numbers import decimal_tex, limit_value, part_unit, with_unit
 from exgen.plan.limits import INFINITY
 from exgen.plan.mistakes import Mistake
 from exgen.scheme import IsAnswer
-from exgen.traps.distractors import Value, right_value, wrong_values
+from exgen.traps.distractors.choosing import wrong_values
+from exgen.traps.distractors.option_value import OptionValue, right_value
 from exgen.traps.formulas import Formula, candidates, wrong_formulas
 from exgen.traps.posed_part import OPTIONS, PosedOption, PosedPart, SeededRandom, run_on, unfit, with_options
 from exgen.traps.schemes import entries
@@ -42,7 +43,7 @@ def choice(
     posed_part: PosedPart,
     rng: SeededRandom,
     words: Words,
-    wrong: list[Value] | None = None,
+    wrong: list[OptionValue] | None = None,
 ) -> PosedPart:
     """`wrong` holds a numeric part's wrong options, if they were chosen with those of other parts."""
     found = offers(variant, answer, rng, words, wrong)
@@ -69,7 +70,7 @@ def _full_size(tex: str) -> str:
 
 
 def offers(
-    variant: Variant, answer: Answer, rng: SeededRandom, words: Words, wrong: list[Value] | None = None
+    variant: Variant, answer: Answer, rng: SeededRandom, words: Words, wrong: list[OptionValue] | None = None
 ) -> list[Offer]:
     """The right answer, then wrong ones."""
     plan, place = variant.plan, answer.part.place
@@ -112,7 +113,7 @@ def _formula(variant: Variant, place: int, formula: Formula, words: Words) -> Of
     return _offer(variant, place, tex, asserts, [formula.mistake] if formula.mistake else [], words, says)
 
 
-def _number(variant: Variant, answer: Answer, value: Value, is_right: bool, words: Words) -> Offer:
+def _number(variant: Variant, answer: Answer, value: OptionValue, is_right: bool, words: Words) -> Offer:
     part, rounded = answer.part, answer.round(value.entries)
     decimals = IsAnswer(entries(answer.printed(rounded)))
     if part.kind == "decimal":

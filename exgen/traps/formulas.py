@@ -19,7 +19,7 @@ from exgen.plan.mistakes import Mistake
 from exgen.plan.model import widened
 from exgen.plan.parts import symbolic_answer
 from exgen.plan.plan import Plan
-from exgen.traps.nearby_values import names_its_mistake
+from exgen.traps.distractors.nearby_forms import names_its_mistake
 from exgen.traps.posed_part import OPTIONS, SeededRandom
 from exgen.traps.variations import rescalings, variations
 from exgen.variant.draws import below, draws

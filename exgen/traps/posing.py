@@ -18,10 +18,10 @@ from exgen.traps.choice import choice
 from exgen.traps.claims import Claims
 from exgen.traps.concepts import concept
 from exgen.traps.context import Context
+from exgen.traps.distractors.linked import wrong_values_together
 from exgen.traps.error import find_the_error
 from exgen.traps.gaps import Gaps
 from exgen.traps.hiding import consequences, hidden_parts
-from exgen.traps.linked import wrong_values_together
 from exgen.traps.posed_part import PosedPart, SeededRandom, run_on
 from exgen.traps.schemes import part_scheme
 from exgen.variant.variant import Variant

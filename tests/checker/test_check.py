@@ -9,8 +9,8 @@ import exgen
 from exgen.checker import cell
 from exgen.checker.recompute import false_lines
 from exgen.question.load import parse_question
-from exgen.traps import linked
-from exgen.traps.guessing import Offered
+from exgen.traps.distractors import linked
+from exgen.traps.distractors.guessing import Offered
 from tests.support import LOGISTIC, question
 
 SQUARE = "x = {from=1, to=10}", "f = x^2", "f"

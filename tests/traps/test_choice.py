@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exgen.traps import pose
-from exgen.traps.guessing import guessability, offered
+from exgen.traps.distractors.guessing import guessability, offered
 from exgen.traps.posed_part import SeededRandom
 from tests.support import LOGISTIC, flat, question
 from tests.traps import samples as s

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from gmpy2 import mpq
 
-from exgen.traps.guessing import Offered, guessability, offered
+from exgen.traps.distractors.guessing import Offered, guessability, offered
 from exgen.traps.posed_part import SeededRandom
 from tests.traps import samples as s
 

@@ -6,7 +6,8 @@ from functools import lru_cache
 from exgen.formula.numbers import Number
 from exgen.formula.printed import literal
 
-_TELLING, _TENTHS = 3, 10
+_TELLING_DIGITS = 3
+_TENTHS = 10  # a number that is not a whole count of these is telling too
 
 
 def digits(entries: Iterable[Number]) -> int:
@@ -21,11 +22,11 @@ def _digits(value: Number) -> int:
 
 def is_telling(value: Number) -> bool:
     """It has too many digits or decimal places to turn up twice by luck."""
-    return bool(digits([value]) >= _TELLING or value * _TENTHS % 1)
+    return bool(digits([value]) >= _TELLING_DIGITS or value * _TENTHS % 1)
 
 
 def ruled_out(key: Sequence[Number], others: Iterable[Sequence[Number]]) -> int:
     """How many wrong options a student rules out by picking the fewest or the most digits, if that keeps the key."""
-    mine, counts = digits(key), list(map(digits, others))
-    longer, shorter = sum(count > mine for count in counts), sum(count < mine for count in counts)
+    of_key, counts = digits(key), list(map(digits, others))
+    longer, shorter = sum(count > of_key for count in counts), sum(count < of_key for count in counts)
     return 0 if longer and shorter else longer + shorter
