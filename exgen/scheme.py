@@ -4,6 +4,7 @@ Records store these, so the fields are a stored format. A number is a decimal st
 and an array is its entries in reading order.
 """
 
+from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
@@ -11,6 +12,14 @@ from msgspec import Struct
 Form = Literal["open", "choice", "error", "gaps", "true-false", "select-all"]
 Kind = Literal["decimal", "exact", "formula", "limit", "concept"]
 Entries = tuple[str, ...]
+
+
+class ByHand(StrEnum):
+    """Why a correction has left a part to be marked by hand. Records store these; words.toml has the notices."""
+
+    NO_OPTION = "the printed options do not fit the corrected question"
+    REWORDED = "this part now has other words and another answer, so check that it asks the same"
+    OLD_WORKING = "the printed working does not fit the corrected question"
 
 
 class MistakenAnswer(Struct, frozen=True):
@@ -113,4 +122,4 @@ class PartScheme(Struct, frozen=True, omit_defaults=True):
     options: tuple[OptionScheme, ...] = ()
     gaps: tuple[Gap, ...] = ()
     wrong_step: int = 0  # in find-the-error, from 1
-    by_hand: str = ""  # after a correction, why the rest no longer decides the marks
+    by_hand: str = ""  # after a correction, the `ByHand` reason why the rest no longer decides the marks

@@ -8,7 +8,7 @@ What is worked out before the words are known, such as a plan or an outline, hol
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -20,10 +20,10 @@ from exgen.files import TEMPLATES, parse_toml, read_text, read_toml
 from exgen.markup.maths import check_maths
 
 FILE_NAME = "words.toml"
-# Bounded, so that a long-running program does not keep every edit of a user's file.
-_FILES_KEPT, _TEMPLATES_KEPT = 4, 2048
+_FILES_KEPT = 4  # so that a long-running program does not keep every edit of a user's file
 _MARKUP = re.compile(
-    r"\{(?P<placeholder>\w+)\}|\$(?P<maths>(?:[^$\\]|\\.)+)\$|(?P<escaped>\{\{|\}\}|\\\$)|(?P<stray>[{}$])"
+    r"\{(?P<placeholder>\w+)\}|\{@(?P<label>\w+)\}|\$(?P<maths>(?:[^$\\]|\\.)+)\$"
+    r"|(?P<escaped>\{\{|\}\}|\\\$)|(?P<stray>[{}$])"
 )
 
 
@@ -68,6 +68,7 @@ class Words(Mapping[str, str]):
 
     def __init__(self, own: Mapping[str, _Source] | None = None) -> None:
         self._own = dict(own or {})
+        self._templates: dict[str, _Template] = {}
         self._hash = hash(frozenset(self._own.items()))
 
     def text(self, id: str, /, **arguments: Argument) -> Text:
@@ -87,6 +88,13 @@ class Words(Mapping[str, str]):
         """The same for a title, a label or alt text, which cannot hold maths."""
         return _as_typed(self.text(id, **arguments))
 
+    def markup(self, id: str, write: Callable[[Text], str], /, **arguments: str | int) -> str:
+        """A template in a writer's markup. The arguments are markup already, and `write` converts the rest."""
+        return "".join(
+            str(arguments[piece.name]) if isinstance(piece, _Placeholder) else write(self.spans(piece))
+            for piece in self._template(id, arguments)
+        )
+
     def spans(self, value: Argument) -> Text:
         """Anything that could fill a placeholder, on its own."""
         if isinstance(value, tuple):
@@ -96,6 +104,10 @@ class Words(Mapping[str, str]):
         if isinstance(value, _List):
             return self._listed(value)
         return (str(value) if isinstance(value, int) else value,)
+
+    def changes(self, table: str) -> list[str]:
+        """The ids in one table whose templates are not the built-in ones."""
+        return [id for id, _ in self.changed_sentences if id.startswith(f"{table}.")]
 
     @property
     def changed_sentences(self) -> list[tuple[str, _Source]]:
@@ -114,7 +126,10 @@ class Words(Mapping[str, str]):
     def _template(self, id: str, arguments: Mapping[str, Argument]) -> _Template:
         if "count" in arguments and id not in _built_in():
             id += ".one" if arguments["count"] == 1 else ".other"
-        return _parse(id, self._source(id))
+        if id not in self._templates:
+            pieces = _parse(id, self._source(id))
+            self._templates[id] = tuple(self[p.key] if isinstance(p, _Label) else p for p in pieces)
+        return self._templates[id]
 
     def _source(self, id: str) -> _Source:
         return self._own.get(id) or _built_in()[id]
@@ -200,13 +215,19 @@ class _Placeholder(NamedTuple):
     name: str
 
 
+class _Label(NamedTuple):
+    """{@page}, which stands for the word `page`, so that a user who sets only that word still changes the phrase."""
+
+    key: str
+
+
 _Piece = str | Math | Text | _Placeholder
 _Template = tuple[_Piece, ...]
+_Parsed = tuple[_Piece | _Label, ...]
 _END_OF_SPAN: Text = ()
 
 
-@lru_cache(_TEMPLATES_KEPT)
-def _parse(id: str, source: _Source) -> _Template:
+def _parse(id: str, source: _Source) -> _Parsed:
     if _is_in_a_table(id):
         return tuple(piece for text in source for piece in (*_pieces(text), _END_OF_SPAN))[:-1]
     # A label holds no maths, and its braces are plain text unless the built-in one has placeholders.
@@ -214,14 +235,16 @@ def _parse(id: str, source: _Source) -> _Template:
     return _pieces(label.replace("$", r"\$")) if "{" in BUILT_IN_WORDS[id] else (label,)
 
 
-def _pieces(source: str) -> _Template:
-    pieces: list[_Piece] = []
+def _pieces(source: str) -> _Parsed:
+    pieces: list[_Piece | _Label] = []
     end = 0
     for found in _MARKUP.finditer(source):
         pieces.append(source[end : found.start()])
         end = found.end()
         if found["placeholder"]:
             pieces.append(_Placeholder(found["placeholder"]))
+        elif found["label"]:
+            pieces.append(_Label(found["label"]))
         elif found["maths"]:
             pieces.append(Math(found["maths"]))
         elif found["escaped"]:
@@ -236,7 +259,7 @@ def _pieces(source: str) -> _Template:
     return tuple(piece for piece in (*pieces, source[end:]) if piece != "")
 
 
-def _names(template: _Template) -> set[str]:
+def _names(template: _Parsed) -> set[str]:
     return {piece.name for piece in template if isinstance(piece, _Placeholder)}
 
 
@@ -262,3 +285,8 @@ def _check(id: str, source: _Source) -> None:
     for piece in template:
         if isinstance(piece, Math):
             check_maths(piece.tex)
+        elif isinstance(piece, _Label) and piece.key not in _built_in():
+            labels = [known for known in _built_in() if not _is_in_a_table(known)]
+            raise ExgenError(
+                f"there is no word '{piece.key}' for {{@{piece.key}}}", suggest(piece.key, labels)
+            )

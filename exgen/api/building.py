@@ -137,10 +137,9 @@ def key(
     With `alone` there is one file, in which Markdown describes its figures.
     """
     _formats([format], list(WRITERS))
-    found = find_key(Path(exam), code)
-    return PaperPrinter(format, Path(layouts) if layouts else None, alone=alone).key(
-        found, f"key-{found.paper.code}"
-    )
+    own = Path(layouts) if layouts else None
+    found = find_key(Path(exam), code, load_words(own))
+    return PaperPrinter(format, own, alone=alone).key(found, f"key-{found.paper.code}")
 
 
 def _formats(formats: Iterable[str], known: list[str]) -> list[str]:

@@ -16,6 +16,7 @@ from exgen.export.qti import assessment
 from exgen.export.wording import Wording
 from exgen.export.writer import PlatformWriter
 from exgen.export.xml import Element, add, serialised
+from exgen.words import Words
 
 MOST_QUESTIONS = 1000
 _MOST_PACKED = 90  # Canvas refuses a zip that unpacks to 100 times its size
@@ -32,9 +33,9 @@ _SETTINGS = {
 }
 
 
-def canvas(title: str, pools: Sequence[Pool], words: Mapping[str, str], decimal_comma: bool) -> Export:
+def canvas(title: str, pools: Sequence[Pool], words: Words, decimal_comma: bool) -> Export:
     w, notes = PlatformWriter(words, "%24IMS-CC-FILEBASE%24/images", decimal_comma), Notes()
-    groups = grouped(pools, lambda name, posed, mine: questions(Wording(w, posed), name, mine), notes)
+    groups = grouped(pools, lambda name, posed, mine: questions(Wording(w, posed), name, mine), notes, words)
     title = shortened(title, notes)
     lines, quizzes = notes.lines("Canvas"), _split(groups)
     if decimal_comma:

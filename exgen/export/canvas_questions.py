@@ -7,7 +7,7 @@ from exgen.export.marking import entries, mistaken, plain
 from exgen.export.model import Answer, Item, Question
 from exgen.export.one_number import one_number
 from exgen.export.scaling import for_canvas
-from exgen.export.wording import Wording, filled, how_to_type
+from exgen.export.wording import Wording, how_to_type
 
 # The importer throws away a text of over 16,384 characters, counted after it has rewritten the links.
 LONGEST_TEXT = 15_500
@@ -73,6 +73,6 @@ def _number(wording: Wording, index: int, name: str, notes: Notes) -> Question:
     text = wording.question({index: ""}, f"{hint} {how_to_type(w)}".strip())
     feedback = wording.feedback(index, mistakes=True)
     if len(asked.terms) > 1:
-        feedback += w.paragraph(filled(w, "sum_is", answer=w.maths(f"{asked.entry.key:f}")))
+        feedback += w.paragraph(w.sentence("sum_is", answer=w.maths(f"{asked.entry.key:f}")))
     feedback += as_typed(wording, fit)
     return Question("number", text, feedback, (Answer(plain(entry.key), 100, room=plain(entry.room)),))

@@ -9,6 +9,7 @@ from exgen.export.draws import Draw, Version, draws, version
 from exgen.export.model import Item, Pool, Question
 from exgen.narrate.solution import Posed
 from exgen.render.html import printable
+from exgen.words import Words
 
 _LONGEST_NAME = 240  # both platforms keep 255 characters
 
@@ -83,12 +84,12 @@ def _markable(posed: Posed, name: str) -> Posed:
 
 
 def grouped(
-    pools: Sequence[Pool], items_of: Callable[[str, Posed, Notes], list[Item]], notes: Notes
+    pools: Sequence[Pool], items_of: Callable[[str, Posed, Notes], list[Item]], notes: Notes, words: Words
 ) -> list[Group]:
     groups: list[Group] = []
     seen = Counter[str]()
     for pool, variants in checked(pools):
-        name = one_line(pool.name) or "Question"
+        name = one_line(pool.name) or words.plain("titles.question")
         seen[name] += 1
         # Groups of one name would be merged.
         name += f" #{seen[name]}" if seen[name] > 1 else ""
@@ -109,7 +110,8 @@ def grouped(
                 name, "", f"the questions are dealt into {len(found)} draws, so that nobody gets one twice."
             )
         for number, draw in enumerate(found, 1):
-            groups += _groups(f"{name}, draw {number}" if len(found) > 1 else name, draw, notes)
+            title = words.plain("titles.draw", title=name, number=number) if len(found) > 1 else name
+            groups += _groups(title, draw, notes)
     return [
         group._replace(
             name=shortened(group.name, notes),

@@ -4,7 +4,7 @@ from exgen.export.groups import Notes
 from exgen.export.model import Question
 from exgen.export.one_number import Terms
 from exgen.export.scaling import MOST_DIGITS, Scaled
-from exgen.export.wording import Wording, filled
+from exgen.export.wording import Wording
 
 
 def essay(wording: Wording, index: int, name: str, notes: Notes, what: str = "") -> Question:
@@ -49,4 +49,4 @@ def as_typed(wording: Wording, fit: Scaled) -> str:
     if not fit.power:
         return ""
     keys = r",\ ".join(f"{entry.key:f}" for entry in fit.entries)
-    return wording.w.paragraph(filled(wording.w, "as_typed", answer=wording.w.maths(keys)))
+    return wording.w.paragraph(wording.w.sentence("as_typed", answer=wording.w.maths(keys)))

@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 
 from lxml import etree
@@ -15,6 +15,7 @@ from exgen.export.moodle_questions import percent, questions
 from exgen.export.wording import Wording
 from exgen.export.writer import PlatformWriter
 from exgen.export.xml import Element, add, add_text, serialised
+from exgen.words import Words
 
 # An import is one web request, within the site's limits on time and upload size.
 MOST_QUESTIONS = 500
@@ -23,9 +24,9 @@ _TYPES = {"number": "numerical", "one-option": "multichoice", "many-options": "m
 _READ_AS_MARKUP = re.compile(r"<(?! )|&(?=#?\w+;)|(?<=\]\])>")  # the last would end CDATA
 
 
-def moodle(title: str, pools: Sequence[Pool], words: Mapping[str, str], decimal_comma: bool) -> Export:
+def moodle(title: str, pools: Sequence[Pool], words: Words, decimal_comma: bool) -> Export:
     w, notes = PlatformWriter(words, "@@PLUGINFILE@@", decimal_comma), Notes()
-    groups = grouped(pools, lambda name, posed, mine: questions(Wording(w, posed), name, mine), notes)
+    groups = grouped(pools, lambda name, posed, mine: questions(Wording(w, posed), name, mine), notes, words)
     quizzes = list(map(serialised, _quizzes(title, groups, w, notes)))
     names = [f"moodle-{n}.xml" for n in range(1, len(quizzes) + 1)] if len(quizzes) > 1 else ["moodle.xml"]
     lines = notes.lines("Moodle")

@@ -41,11 +41,14 @@ class Wording:
 
     def mistakes(self, index: int) -> str:
         w = self.w
-        label, gives = w.run_in(w.words["mistake"], ""), w.word("gives")
-        slips = self.solved[index].slips
-        return "".join(
-            [f"<p>{label}{w.text(slip.explanation)} {gives} {w.text(slip.answer)}.</p>" for slip in slips]
+        label = w.run_in(w.words["mistake"], "")
+        notes = (
+            w.sentence(
+                "labelled.mistake_gives", explanation=w.text(note.explanation), answer=w.text(note.answer)
+            )
+            for note in self.solved[index].slips
         )
+        return "".join(f"<p>{label}{note}</p>" for note in notes)
 
     def options(self, index: int) -> list[str]:
         """Lettered, since the solution names them by letter."""
@@ -66,21 +69,21 @@ class Wording:
         elif "gaps" in self.posed.data["answers"][index]:
             sentences.append(final_only(w, self.parts[index]))
         if "exact" in self.posed.data["answers"][index]:
-            sentences.append(filled(w, "type_exact", unit=last_place(w, places)))
+            sentences.append(w.sentence("type_exact", unit=last_place(w, places)))
         if power:
             factor = w.maths(str(10 ** abs(power)) if abs(power) <= 3 else f"10^{{{abs(power)}}}")
-            sentences.append(filled(w, "multiply" if power > 0 else "divide", factor=factor))
+            sentences.append(w.sentence("multiply" if power > 0 else "divide", factor=factor))
         return f"<strong>{' '.join(sentences)}</strong>" if sentences else ""
 
     def _entries_asked(self, index: int, terms: Terms) -> str:
         w, symbol = self.w, self.w.maths(self.parts[index].symbol)
         named = [(entry_name(w, self.posed, index, place), weight) for place, weight in sorted(terms.items())]
         if len(named) == 1:
-            return filled(w, "one_entry_of", entry=named[0][0], answer=symbol)
+            return w.sentence("one_entry_of", entry=named[0][0], answer=symbol)
         added = " + ".join(
             f"{weight} \N{MULTIPLICATION SIGN} " * (weight > 1) + f"({name})" for name, weight in named
         )
-        return filled(w, "sum_of_entries", answer=symbol, sum=added)
+        return w.sentence("sum_of_entries", answer=symbol, sum=added)
 
     def _working(self, part: d.PartSolution) -> str:
         w = self.w
@@ -105,13 +108,13 @@ def entry_name(w: HtmlWriter, posed: Posed, index: int, place: int) -> str:
     """One entry of a part's answer, numbered as the question numbers them."""
     shape, first = posed.problem.parts[index].shape, posed.data.get("numbered_from", 1)
     if len(shape) == 1:
-        return filled(w, "entry", row=place + first)
-    return filled(w, "entry_of_matrix", row=place // shape[1] + first, column=place % shape[1] + first)
+        return w.sentence("entry", row=place + first)
+    return w.sentence("entry_of_matrix", row=place // shape[1] + first, column=place % shape[1] + first)
 
 
 def final_only(w: HtmlWriter, part: d.Part) -> str:
     """For working with gaps, of which only the last has a range."""
-    return filled(w, "one_entry", entry=w.maths(part.symbol))
+    return w.sentence("one_entry", entry=w.maths(part.symbol))
 
 
 def how_to_type(w: HtmlWriter) -> str:
@@ -123,11 +126,3 @@ def how_to_type(w: HtmlWriter) -> str:
 
 def last_place(w: HtmlWriter, places: int) -> str:
     return w.maths(f"{Decimal(1).scaleb(-places):f}" if places <= 6 else f"10^{{-{places}}}")
-
-
-def filled(w: HtmlWriter, word: str, **values: object) -> str:
-    """A fixed sentence, with markup in place of each {name}."""
-    markup = w.word(word)
-    for name, value in values.items():
-        markup = markup.replace(f"{{{name}}}", str(value))
-    return markup

@@ -1,7 +1,7 @@
 """HTML for a platform: LaTeX for its MathJax, PNG figures, and no style sheet."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import sha256
 from html import escape
@@ -10,6 +10,7 @@ from exgen import document as d
 from exgen.drawing import Drawing
 from exgen.render.html import HtmlWriter, printable
 from exgen.render.latex_maths import to_github
+from exgen.words import Words
 
 # MathJax would take these for the start of maths, unless each has an element to itself.
 _OPENS_MATHS = r"[\\$]|@(?=@)"
@@ -35,7 +36,7 @@ def _maths(tex: str, style: str = "") -> str:
 class PlatformWriter(HtmlWriter):
     width = 36
 
-    def __init__(self, words: Mapping[str, str], folder: str, decimal_comma: bool) -> None:
+    def __init__(self, words: Words, folder: str, decimal_comma: bool) -> None:
         super().__init__(words, decimal_comma=decimal_comma)
         self.folder = folder
         self.images: dict[str, bytes] = {}

@@ -2,7 +2,7 @@
 
 import zlib
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -11,15 +11,14 @@ from exgen.document import Figure
 from exgen.drawing import Drawing
 from exgen.export.groups import checked
 from exgen.export.model import Pool
-from exgen.export.wording import filled
 from exgen.practice.variant import variant_html
 from exgen.render.html import HtmlWriter
 from exgen.render.layouts import fill
-from exgen.words import load_words
+from exgen.words import Words, load_words
 
 
 class _Writer(HtmlWriter):
-    def __init__(self, words: Mapping[str, str], decimal_comma: bool) -> None:
+    def __init__(self, words: Words, decimal_comma: bool) -> None:
         super().__init__(words, decimal_comma=decimal_comma)
         self.drawings: dict[Drawing, int] = {}
 
@@ -48,7 +47,7 @@ def page(title: str, pools: Sequence[Pool], decimal_comma: bool, layouts: Path |
                 key: w.word(key)
                 for key in ("correct", "incorrect", "entries_right", "numbers_count", "pick_first")
             },
-            "unreadable": filled(w, "unreadable", example="-0,25" if decimal_comma else "-0.25"),
+            "unreadable": w.sentence("unreadable", example="-0,25" if decimal_comma else "-0.25"),
         },
     }
     # Only base64 and escaped text, so nothing in it can close the script element.

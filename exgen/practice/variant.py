@@ -7,7 +7,7 @@ import msgspec
 
 from exgen import document as d
 from exgen.export.marking import Entry, ends, entries, plain
-from exgen.export.wording import ending, entry_name, explanation, filled, final_only, last_place, prompt
+from exgen.export.wording import ending, entry_name, explanation, final_only, last_place, prompt
 from exgen.narrate.solution import Posed
 from exgen.render.html import HtmlWriter
 from exgen.render.writer import letter
@@ -68,7 +68,7 @@ def _typed(w: HtmlWriter, posed: Posed, index: int) -> tuple[str, dict[str, Any]
     if part.response == "number":
         numbers = entries(posed, index)
         unit = last_place(w, max(entry.places for entry in numbers))
-        hints = {"gaps": final_only(w, part), "exact": filled(w, "type_fraction", unit=unit)}
+        hints = {"gaps": final_only(w, part), "exact": w.sentence("type_fraction", unit=unit)}
         hint = " ".join(hint for key, hint in hints.items() if key in answer)
         return _boxes(w, posed, index, len(numbers), hint), _marking(w, numbers)
     if part.response == "formula" and "formula" not in answer and _TYPEABLE_LIMIT.fullmatch(answer["value"]):
@@ -97,7 +97,9 @@ def _boxes(w: HtmlWriter, posed: Posed, index: int, count: int, hint: str) -> st
     part = posed.problem.parts[index]
 
     def box(place: int) -> str:
-        label = w.word("your_answer") + (f", {entry_name(w, posed, index, place)}" if count > 1 else "")
+        label = w.word("your_answer")
+        if count > 1:
+            label = w.sentence("labelled.entry_box", entry=entry_name(w, posed, index, place))
         # No inputmode: the iPhone's keypad for decimals has no minus sign.
         return f'<input type="text" aria-label="{label}" maxlength="400" autocapitalize="off" spellcheck="false">'
 

@@ -68,7 +68,7 @@ def _environment(layouts: Path | None) -> jinja2.Environment:
     )
     environment.context_class = _Context
     environment.tests["exercise"] = lambda item: isinstance(item, document.Exercise)
-    environment.filters.update(letter=letter, slips=_slips, explained=_explained)
+    environment.filters.update(letter=letter, slips=_slips, explained=_explained, strong=_strong)
     return environment
 
 
@@ -78,5 +78,10 @@ def _slips(solution: document.Solution) -> list[tuple[str, document.MistakeNote]
     return [(label, slip) for _, label, slip in sorted(ranked, key=lambda entry: entry[0])]
 
 
+def _strong(text: str) -> document.Styled:
+    return document.Styled("strong", (text,))
+
+
 def _explained(slip: document.MistakeNote, gives: str) -> document.Text:
+    """For users' layouts. The built-in ones use the template labelled.mistake_gives."""
     return (*slip.explanation, f" {gives} ", *slip.answer, ".") if slip.answer else slip.explanation

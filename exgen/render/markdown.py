@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Mapping
 from functools import lru_cache
 from itertools import groupby
 from typing import Literal
@@ -12,6 +11,7 @@ from exgen import document as d
 from exgen.render.breaking import ChainRows
 from exgen.render.latex_maths import to_github, to_jupyter
 from exgen.render.writer import Writer, alignment, stopped
+from exgen.words import Words
 
 FigureMode = Literal["files", "inline", "alt"]
 
@@ -36,7 +36,7 @@ class GitHubWriter(Writer):
     file_suffix = ".md"
     width = 46
 
-    def __init__(self, words: Mapping[str, str], stem: str = "page", decimal_comma: bool = False) -> None:
+    def __init__(self, words: Words, stem: str = "page", decimal_comma: bool = False) -> None:
         super().__init__(words, stem, decimal_comma)
         self.show_figures: FigureMode = "files"
         self._images: dict[str, bytes] = {}

@@ -55,14 +55,16 @@ class TypstWriter(Writer):
     def inline(self, tex: str) -> str:
         if _NUMBER.fullmatch(tex):  # as text it looks the same, reads aloud as well and sets faster
             return f'#"{tex.replace("-", "−")}";'
-        equation = f"eq(alt:{quoted(to_speech(tex))},${to_typst(tex)}$.body)"
+        equation = f"eq(alt:{quoted(to_speech(tex, self.words))},${to_typst(tex)}$.body)"
         return f"#tall({equation});" if "\\\\" in tex or r"\displaystyle" in tex else f"#{equation};"
 
     def fit(self, markup: str) -> str:
         return f"#box(fit[{markup}]);"
 
     def display(self, rows: ChainRows) -> str:
-        alt = " ".join([to_speech(piece) for row in rows for piece in row if piece]) or to_speech("")
+        alt = " ".join([to_speech(piece, self.words) for row in rows for piece in row if piece]) or to_speech(
+            "", self.words
+        )
         body = " \\ ".join([" & ".join(map(to_typst, row)) for row in rows])
         equation = f"eq(block:true,alt:{quoted(alt)},${body}$.body)"
         whole = "breakable:false," if len(rows) <= _UNBROKEN_ROWS else ""

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar
 
 from exgen import document as d
+from exgen.markup.maths import as_text
 from exgen.markup.numbers import with_decimal_comma
 from exgen.markup.widths import maths_width
 from exgen.render.breaking import ChainRows, break_chain, break_side
 from exgen.render.latex_maths import source_text
+from exgen.words import BUILT_IN_WORDS, Words
 
 # The share of the line up to which an estimated width is trusted. The typesetter measures anything wider.
 TRUSTED = 0.9
@@ -26,8 +28,11 @@ class Writer(ABC):
     file_suffix: ClassVar[str]
     width: float = 37  # em left for an equation inside a step, on A4 or Letter
 
-    def __init__(self, words: Mapping[str, str], stem: str = "page", decimal_comma: bool = False) -> None:
+    def __init__(self, words: Words, stem: str = "page", decimal_comma: bool = False) -> None:
         self.words, self.stem, self.decimal_comma = words, stem, decimal_comma
+        self._own_maths_words = {
+            as_text(BUILT_IN_WORDS[id]): as_text(words[id]) for id in words.changes("maths")
+        }
         self.figures = 0
         self._section = self._level = 0
         self.in_step = False
@@ -64,6 +69,9 @@ class Writer(ABC):
         return " ".join(self.fit(self.inline(p)) if self.tight(p) else self.inline(p) for p in pieces)
 
     def localised(self, tex: str) -> str:
+        """Maths with the user's words and decimal sign. Formulas are typeset once, whoever reads them."""
+        for built_in, own in self._own_maths_words.items():
+            tex = tex.replace(built_in, own)
         return with_decimal_comma(tex) if self.decimal_comma else tex
 
     def tight(self, tex: str) -> bool:
@@ -99,7 +107,7 @@ class Writer(ABC):
         return self.heading(self._level, self.escape(": ".join(filter(None, (label, title)))))
 
     def equation(self, equation: d.Equation) -> str:
-        if self.decimal_comma:
+        if self.decimal_comma or self._own_maths_words:
             chain = tuple((relation, self.localised(side)) for relation, side in equation.chain)
             equation = d.Equation(self.localised(equation.left), chain, equation.note)
         line = equation.tex
@@ -157,7 +165,7 @@ class Writer(ABC):
         return f"{round(value, 2):g}".replace(".", "," if self.decimal_comma else ".")
 
     def points(self, count: float) -> str:
-        return f"{self.number(count)} {self.words['point' if count == 1 else 'points']}"
+        return self.words.plain("labelled.points", count=1 if count == 1 else self.number(count))
 
     def strong(self, text: str) -> str:
         return self.styled(d.Styled("strong", (text,)))
@@ -169,6 +177,10 @@ class Writer(ABC):
 
     def word(self, key: str) -> str:
         return self.escape(self.words[key])
+
+    def sentence(self, id: str, /, **markup: str | int) -> str:
+        """A template from the words file, with markup in place of each {name}."""
+        return self.words.markup(id, self.text, **markup)
 
     def fit(self, markup: str) -> str:
         """Scale down, if it proves wider than the line."""
@@ -238,7 +250,11 @@ class Writer(ABC):
             return ""
         self.figures += 1
         return self.text(
-            (d.Styled("strong", (f"{self.words['figure']} {self.figures}.",)), " ", *figure.caption)
+            (
+                d.Styled("strong", (self.words.plain("labelled.figure", number=self.figures),)),
+                " ",
+                *figure.caption,
+            )
         )
 
 

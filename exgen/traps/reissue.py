@@ -12,7 +12,7 @@ from msgspec import structs
 
 from exgen.document import PartSolution, joined
 from exgen.narrate.solution import Posed, narrate
-from exgen.scheme import Gap, PartScheme
+from exgen.scheme import ByHand, Gap, PartScheme
 from exgen.traps.concepts import with_reason
 from exgen.traps.judging import feedback, judged
 from exgen.traps.posed_part import PosedPart
@@ -22,9 +22,6 @@ from exgen.words import Words
 
 # What a form adds to a part's JSON, which a record keeps so that the part can be printed again.
 FORM_DATA = ("options", "exact_options", "option_mistakes", "correct", "gaps", "error")
-_NO_OPTION = "the printed options do not fit the corrected question"
-_REWORDED = "this part now has other words and another answer, so check that it asks the same"
-_OLD_WORKING = "the printed working does not fit the corrected question"
 
 
 class Corrected(NamedTuple):
@@ -57,7 +54,8 @@ def corrected(
         is_doubtful = any(answer.place in in_doubt for answer in new.scheme.answers)
         is_reworded = is_doubtful and _values([new.scheme]) != _values([old.scheme])
         if is_reworded or not (posed_part := again.keyed(new, old)):
-            why = _REWORDED if is_reworded else _NO_OPTION if old.part.options else _OLD_WORKING
+            misfit = ByHand.NO_OPTION if old.part.options else ByHand.OLD_WORKING
+            why = ByHand.REWORDED if is_reworded else misfit
             posed_part = old._replace(scheme=structs.replace(old.scheme, by_hand=why))
             stand_ins[at] = again.stand_in(new, old)
         posed_parts.append(_worth(posed_part._replace(part=old.part), new.scheme.points))

@@ -13,6 +13,7 @@ from exgen.question.load import load_question, shipped
 from exgen.question.scenario import Options
 from exgen.traps import pose
 from exgen.variant.stream import Stream, make_plans
+from exgen.words import BUILT_IN_WORDS
 from tests.oracles.browser import mathjax_faults
 from tests.oracles.platforms import PNG, Markup, asked, factor, read_canvas, read_moodle
 from tests.render.sample_pages import every_command
@@ -113,7 +114,7 @@ def test_all_maths_parses_in_mathjax(moodle, canvas, program):
     questions = [question for categories in moodle for (question,) in categories]
     questions += [question for groups in canvas for *_, (question,) in groups]
     found = {tex for question in questions for markup in question.markup for tex in markup.maths}
-    w = PlatformWriter({}, "", True)
+    w = PlatformWriter(BUILT_IN_WORDS, "", True)
     found |= {tex for source in every_command() for tex in Markup(w.maths(source)).maths}
     skeletons = sorted({re.sub(r"[0-9]+(\.[0-9]+)?", "1", tex) for tex in found})
     faults = mathjax_faults(program, [*skeletons, r"\bm{x}"])

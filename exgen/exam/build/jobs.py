@@ -139,7 +139,7 @@ class PaperJob:
                     "staff/solutions", printer.key(key, stem, hand_back=True), printer.format
                 )
             for old in apart:
-                files = printer.key(old.key_to_print(), f"{stem}-{old.key.paper.code}")
+                files = printer.key(old.key_to_print(self.words), f"{stem}-{old.key.paper.code}")
                 formats |= self._write(EARLIER_KEYS, files, printer.format)
         unprintable = [printer.format for printer in self.printers if printer.printable(paper) != paper]
         answers = Answers(holder, paper.code, answers_of(key, data, self.words) if self.printers else {})

@@ -167,7 +167,8 @@ def _pools(exam: Exam, questions: Questions, format: str) -> list[tuple[str, lis
         places = [place for _, place in sorted(pairs, key=lambda pair: pair[0])]
         titles = dict.fromkeys(cells[0].printed_title for cells in group.choices)
         if places:
-            pools.append((f"Q{number} {', '.join(titles)}".strip(), places, min(group.pick, len(places))))
+            name = exam.words.plain("titles.pool", number=number, titles=", ".join(titles))
+            pools.append((name.strip(), places, min(group.pick, len(places))))
         number += group.pick
     return pools
 

@@ -103,7 +103,7 @@ def _front(content: ExamFile, path: Path, words: Words) -> Cover:
         content.title.strip() or title_from(path.stem) or words.plain("titles.exam"),
         content.course.strip(),
         str(content.date).strip(),
-        f"{duration} {words['minutes']}" if isinstance(duration, int) else duration.strip(),
+        words.plain("labelled.minutes", number=duration) if isinstance(duration, int) else duration.strip(),
         instructions,
         aids,
         content.paper,

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from exgen.exam.paper.documents import Key
 from exgen.exam.record.recipients import Recipient
 from exgen.markup.widths import text_width
 from exgen.render.writer import letter
+from exgen.words import Words
 
 _WIDTH = 86  # em across a landscape page
 _WIDEST_CELL = 16
@@ -29,21 +30,25 @@ class _Data(msgspec.Struct):
     answers: list[dict[str, Any]]
 
 
-def answers_of(key: Key, data: Sequence[msgspec.Raw], words: Mapping[str, str]) -> dict[tuple[int, str], str]:
+def answers_of(key: Key, data: Sequence[msgspec.Raw], words: Words) -> dict[tuple[int, str], str]:
     found = {}
     for item, solution, raw in zip(key.paper.items, key.solutions, data, strict=True):
         for solved, answer in zip(solution.parts, msgspec.json.decode(raw, type=_Data).answers, strict=True):
-            found[item.number, solved.label] = _answer(solved, answer, words["step"])
+            found[item.number, solved.label] = _answer(solved, answer, words)
     return found
 
 
-def _answer(solved: PartSolution, data: dict[str, Any], step: str) -> str:
+def _answer(solved: PartSolution, data: dict[str, Any], words: Words) -> str:
     if solved.correct:
         return " ".join(map(letter, solved.correct))
     if "gaps" in data:
         return "; ".join(map(_plain, data["gaps"]))
     value = _plain(data.get("formula") or data.get("exact") or data["value"])
-    return f"{step} {data['error']['step']}: {value}" if "error" in data else value
+    return (
+        words.plain("marking.wrong_step", number=data["error"]["step"], answer=value)
+        if "error" in data
+        else value
+    )
 
 
 def _plain(value: Any) -> str:
@@ -54,7 +59,7 @@ def _columns(rows: Sequence[Answers]) -> list[tuple[int, str]]:
     return sorted({part for row in rows for part in row.by_part})
 
 
-def tables(rows: Sequence[Answers], who: Sequence[str], words: Mapping[str, str], comma: bool) -> list[Table]:
+def tables(rows: Sequence[Answers], who: Sequence[str], words: Words, comma: bool) -> list[Table]:
     """As many tables as it takes to fit the page, each led by whose paper it is."""
     lead = [[words["paper"], *who], [words["code"], *(row.code for row in rows)]]
     groups: list[list[list[str]]] = []
@@ -83,7 +88,7 @@ def _width(column: Sequence[str]) -> float:
     return min(text_width((max(column, key=len),)), _WIDEST_CELL) + 1.1
 
 
-def write_workbook(rows: Sequence[Answers], words: Mapping[str, str], path: Path) -> None:
+def write_workbook(rows: Sequence[Answers], words: Words, path: Path) -> None:
     """Names and IDs are text cells, so that none is taken for a formula, a date or a number."""
     from xlsxwriter import Workbook
 

@@ -52,14 +52,11 @@ def marking_sheet(key: Key, one_page: bool, w: Writer) -> MarkingSheet:
     ]
     if not one_page:
         return MarkingSheet(rows, _SIZES[0])
-    answers = [extent((*row.answer, " [0 points] ", *row.accept)) for row in rows]
-    slips = [
-        [
-            extent(("If they wrote : 0.5 of 2 points.", *slip.answer, *slip.explanation))
-            for slip, _ in row.slips
-        ]
-        for row in rows
-    ]
+    # Typical marks stand in for each row's own, since only their length matters.
+    credit = w.words.plain("marking.credit", earned="0.5", points=w.points(2))
+    lead = w.words.plain("marking.if_wrote", answer="", credit=credit, explanation="").rstrip()
+    answers = [extent((*row.answer, f" [{w.points(0)}] ", *row.accept)) for row in rows]
+    slips = [[extent((lead, *slip.answer, *slip.explanation)) for slip, _ in row.slips] for row in rows]
 
     def fits(size: float, most: int) -> bool:
         lines = [*answers, *(line for mine in slips for line in mine[:most])]
@@ -89,10 +86,7 @@ def _split(part: Part, solved: PartSolution, w: Writer) -> str:
         rule, shares = "split_error", {"each": 2}
     else:
         return ""
-    sentence = w.words[rule]
-    for name, count in shares.items():
-        sentence = sentence.replace(f"{{{name}}}", w.number(part.points / count))
-    return sentence
+    return w.words.plain(rule, **{name: w.number(part.points / count) for name, count in shares.items()})
 
 
 def _distinct(slips: Sequence[MistakeNote], w: Writer) -> list[MistakeNote]:
@@ -100,7 +94,7 @@ def _distinct(slips: Sequence[MistakeNote], w: Writer) -> list[MistakeNote]:
     rows: dict[Text, MistakeNote] = {}
     for slip in slips:
         if (first := rows.setdefault(slip.answer, slip)) is not slip:
-            both = joined([first.explanation, (w.words["or_else"],), slip.explanation])
+            both = w.words.text("marking.either_mistake", first=first.explanation, second=slip.explanation)
             rows[slip.answer] = MistakeNote(first.name, first.answer, both, min(first.credit, slip.credit))
     return list(rows.values())
 

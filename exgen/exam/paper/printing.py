@@ -67,7 +67,7 @@ class PaperPrinter:
     def answers(self, front: Cover, rows: Sequence[Answers], stem: str) -> Files:
         known = load_words(self.layouts)
         who = [
-            f"{known['version']} {recipient.version}"
+            known.plain("labelled.version", number=recipient.version)
             if recipient.version
             else " ".join(filter(self.can_print, (recipient.printed_id, recipient.name))).strip()
             for recipient, *_ in rows

@@ -7,16 +7,20 @@ from typing import Any
 from gmpy2 import mpq
 from msgspec import Struct, structs
 
-from exgen.document import PartSolution, Solution, Styled, Text
+from exgen.document import PartSolution, Solution, Styled, Text, joined
 from exgen.exam.paper.documents import Key
 from exgen.formula.numbers import Number
 from exgen.narrate.solution import Posed
-from exgen.scheme import Entries, Form, Kind, PartScheme
+from exgen.scheme import ByHand, Entries, Form, Kind, PartScheme
+from exgen.words import Words
 
 FORMAT = 2
 _DIGEST_LENGTH = 16
-_NOT_CORRECTED = "this key could not follow the changes to its question"
-_WAS, _IS_NOW = "The key was ", "The answer is now "
+_NOTICES: dict[str, str] = {
+    ByHand.NO_OPTION: "by_hand.no_option",
+    ByHand.REWORDED: "by_hand.reworded",
+    ByHand.OLD_WORKING: "by_hand.old_working",
+}
 
 
 def digest(*things: object) -> str:
@@ -101,9 +105,12 @@ class IssuedPaper(Struct, frozen=True):
         problem, solution = self.key.paper.items[at].problem, self.key.solutions[at]
         return Posed(problem, solution, {"answers": marking.form_data}, marking.scheme)
 
-    def key_to_print(self) -> Key:
+    def key_to_print(self, words: Words) -> Key:
         """With a notice on each part that a correction has left to be marked by hand."""
-        solutions = tuple(map(_with_notices, self.key.solutions, self.markings))
+        solutions = tuple(
+            _with_notices(solution, marking, words)
+            for solution, marking in zip(self.key.solutions, self.markings, strict=False)
+        )
         return structs.replace(self.key, solutions=solutions) if self.format == FORMAT else self.key
 
     def numbers(self) -> list[object]:
@@ -137,20 +144,23 @@ def _marks(part: PartScheme) -> object:
     return part.points, part.by_hand, [option.right for option in part.options] or part
 
 
-def _with_notices(solution: Solution, marking: Marking | None) -> Solution:
-    parts = []
+def _with_notices(solution: Solution, marking: Marking | None, words: Words) -> Solution:
+    label, parts = Styled("strong", words.text("by_hand.label")), []
     for at, part in enumerate(solution.parts):
-        if not marking or marking.outdated:
-            why = f"{_NOT_CORRECTED} ({marking.outdated})" if marking else _NOT_CORRECTED
-            part = _by_hand(part, why, (_WAS, *part.answer))
+        old_key = words.text("by_hand.key_was", answer=part.answer)
+        if not marking:
+            part = _by_hand(part, words.text("by_hand.not_corrected", label=label), old_key)
+        elif marking.outdated:
+            notice = words.text("by_hand.not_corrected_because", label=label, cause=marking.outdated)
+            part = _by_hand(part, notice, old_key)
         elif stand_in := marking.stand_ins.get(at):
+            notice = words.text(_NOTICES[marking.scheme[at].by_hand], label=label)
+            new_key = words.text("by_hand.answer_now", answer=stand_in.answer)
             # A part with no `find` has no answer but its options.
-            answer = (_IS_NOW, *stand_in.answer) if stand_in.answer else (_WAS, *part.answer)
-            part = _by_hand(stand_in, marking.scheme[at].by_hand, answer)
+            part = _by_hand(stand_in, notice, new_key if stand_in.answer else old_key)
         parts.append(part)
     return structs.replace(solution, parts=tuple(parts))
 
 
-def _by_hand(part: PartSolution, why: str, answer: Text) -> PartSolution:
-    notice = (Styled("strong", ("Mark by hand:",)), f" {why}. ")
-    return structs.replace(part, answer=(*notice, *answer), by_hand=True)
+def _by_hand(part: PartSolution, notice: Text, answer: Text) -> PartSolution:
+    return structs.replace(part, answer=joined([notice, answer]), by_hand=True)

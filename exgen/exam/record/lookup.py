@@ -10,9 +10,10 @@ from exgen.exam.paper.documents import Key, read_code
 from exgen.exam.record.recipients import Recipient, holder_of
 from exgen.exam.record.slots import RecipientHistory, RecordIndex
 from exgen.exam.record.store import SUFFIX, Record
+from exgen.words import Words
 
 
-def find_key(exam: Path, wanted: str) -> Key:
+def find_key(exam: Path, wanted: str, words: Words) -> Key:
     """By the code on a paper, or by the ID or name of a student whose papers all have the same key."""
     record = Record(exam)
     file = str(record.folder)
@@ -23,7 +24,7 @@ def find_key(exam: Path, wanted: str) -> Key:
             "this exam has no record", f"Build it first, or put its record beside it.{renamed}", file
         )
     if record.has(code := read_code(wanted)):
-        return record.paper(code).key_to_print()
+        return record.paper(code).key_to_print(words)
     issue = _issue_to(record.read(), wanted, file)
     if not issue or not issue.codes:
         raise ExgenError(f"no paper has the code '{wanted}'", suggest(wanted, record.codes()), file)
@@ -34,7 +35,7 @@ def find_key(exam: Path, wanted: str) -> Key:
             "Their keys differ, so give the code that is printed on the paper.",
             file,
         )
-    return latest.key_to_print()
+    return latest.key_to_print(words)
 
 
 def _issue_to(state: RecordIndex, student: str, file: str) -> RecipientHistory | None:
