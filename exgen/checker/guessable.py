@@ -8,23 +8,25 @@ from exgen.traps.distractors.guessing import BY_MAGNITUDE, BY_VALUE, DIGITS, SHA
 from exgen.traps.posed_part import OPTIONS
 
 GUESSABLE = 0.1  # so far from chance is a fault
+_DEVIATION = 0.5  # the largest standard deviation that the score on one paper can have
+_DEVIATIONS = 4.5  # of the mean, which luck seldom reaches even in the thousands of scores of one run
+_FLOAT_PLACES = 9  # beyond which a sum of scores is noise
 
 
-class Verdict(NamedTuple):
+class GuessingVerdict(NamedTuple):
     scores: dict[str, float]  # of the strategies that can be faults
     fault: str
     notes: list[str]
 
 
-def judge(find: str, papers: Sequence[Offered]) -> Verdict:
+def judge(find: str, papers: Sequence[Offered]) -> GuessingVerdict:
     """A cell with few variants repeats them, as it would in a class.
 
     They are then all that there are, not a sample, and each repeat has options drawn afresh. So the only luck
     lies in the options, and it shrinks with the number of papers.
     """
     scores, notes = guessability(papers), []
-    # Luck alone moves a score by up to 0.5/√count, and a run looks at thousands of scores.
-    limit = max(GUESSABLE, 4.5 * 0.5 / sqrt(len(papers)))
+    limit = max(GUESSABLE, _DEVIATIONS * _DEVIATION / sqrt(len(papers)))
     keys = [paper.options[paper.correct] for paper in papers]
     others = [key for key in keys if any(key)]
     zeros = 1 - len(others) / len(keys)
@@ -37,12 +39,12 @@ def judge(find: str, papers: Sequence[Offered]) -> Verdict:
         notes.append(
             f"{find} is 0 in {zeros:.0%} of variants, which no options can hide, so avoid single choice here"
         )
-    return Verdict(scores, _worst(find, scores, limit), notes)
+    return GuessingVerdict(scores, _worst(find, scores, limit), notes)
 
 
 def _worst(find: str, scores: dict[str, float], limit: float) -> str:
     strategy = max(scores, key=lambda name: abs(scores[name]), default="")
-    if not strategy or round(abs(scores[strategy]), 9) <= limit:
+    if not strategy or round(abs(scores[strategy]), _FLOAT_PLACES) <= limit:
         return ""
     side, points = "above" if scores[strategy] > 0 else "below", round(100 * abs(scores[strategy]))
     return f"with {find} as single choice, always picking '{strategy}' scores {points} points {side} chance"

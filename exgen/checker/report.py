@@ -79,8 +79,8 @@ class CheckReport(Struct, frozen=True):
         """The report as "text" or "json"."""
         if format == "json":
             data = to_builtins(self)
-            for question, mine in zip(self.questions, data["questions"], strict=True):
-                for cell, entry in zip(question.cells, mine["cells"], strict=True):
+            for question, written in zip(self.questions, data["questions"], strict=True):
+                for cell, entry in zip(question.cells, written["cells"], strict=True):
                     entry["accepted"] = round(cell.accepted, 4)
             return json.format(json.encode({"ok": self.ok, **data}), indent=1).decode() + "\n"
         if format != "text":
@@ -91,8 +91,8 @@ class CheckReport(Struct, frozen=True):
         """Faults come last, where they stay on the screen."""
         lines = []
         for question in self.questions:
-            for place, fault in _faults(question):
-                lines += [_wrapped(f"FAULT {place}: {fault.says}", 0), f"  {fault.command}", ""]
+            for where, fault in _faults(question):
+                lines += [_wrapped(f"FAULT {where}: {fault.says}", 0), f"  {fault.command}", ""]
         return "\n".join([*lines, self._summary(), ""])
 
     __str__ = text
@@ -111,13 +111,14 @@ class CheckReport(Struct, frozen=True):
 
 def _faults(question: QuestionReport) -> Iterator[tuple[str, Fault]]:
     for cell in question.cells:
-        place = question.id if cell.name == NO_CELL else f"{question.id}, {cell.name}"
-        yield from ((place, fault) for fault in cell.faults)
+        where = question.id if cell.name == NO_CELL else f"{question.id}, {cell.name}"
+        yield from ((where, fault) for fault in cell.faults)
     yield from ((question.id, fault) for fault in question.faults)
 
 
 def _share(share: float) -> str:
-    return f"{share:.0%}" if share == 0 or 0.01 <= share <= 0.99 or share == 1 else f"{share:.2%}"
+    """With more places where it would otherwise read as none or all."""
+    return f"{share:.0%}" if share in (0, 1) or 0.01 <= share <= 0.99 else f"{share:.2%}"
 
 
 def _wrapped(text: str, indent: int) -> str:
@@ -134,7 +135,7 @@ def _question(question: QuestionReport) -> Iterator[str]:
         variants = f"{cell.variants:,}{' ' if cell.exhausted or not cell.variants else '+'}"
         yield (
             f"  {cell.name:{width}}  {_share(cell.accepted):>8}  {variants:>8}  {cell.guard_digits:>5}  "
-            f"{cell.keep_figures or '-':>7}  {guessing}{'  FAULT' * bool(cell.faults)}"
+            f"{cell.keep_figures or '-':>7}  {guessing}{'  FAULT' if cell.faults else ''}"
         )
         details = {
             "answers": [

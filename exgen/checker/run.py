@@ -12,7 +12,8 @@ from exgen.question.load import Question
 from exgen.question.scenario import Options
 from exgen.workers import workers
 
-USUAL, FEWEST = 300, 20  # variants of a cell. In fewer, a sound mistake might never show.
+USUAL_VARIANTS = 300  # of a cell
+FEWEST_VARIANTS = 20  # in fewer, a sound mistake might never show
 CheckProgress = Callable[[int, int], object]  # called with the cells done, and how many there are
 Finished = Callable[[QuestionReport], object]
 
@@ -22,7 +23,7 @@ def jobs_for(
 ) -> list[CellJob]:
     """An exam may name no cell, so the question is also tried as it stands."""
     cells = (None, *question.content.cells)
-    share = USUAL if count is None else max(-(-count // len(cells)), FEWEST)
+    share = USUAL_VARIANTS if count is None else max(-(-count // len(cells)), FEWEST_VARIANTS)
     return [
         CellJob(question, reference, replace(options, cell=cell), setting, seed, share)
         for cell in cells
@@ -36,11 +37,12 @@ def run(jobs: Sequence[CellJob], processes: int, progress: CheckProgress, finish
     with workers(min(processes, len(jobs)), None, partial(import_module, "exgen.plan.algebra")) as pool:
         started = [(job, pool.start(partial(check_cell, job))) for job in jobs]
         for _, group in groupby(started, lambda pair: pair[0].question):
-            mine, cells = list(group), []
-            for _, result in mine:
+            its_jobs, results = zip(*group, strict=True)
+            cells = []
+            for result in results:
                 cells.append(result())
                 progress(done := done + 1, len(jobs))
-            questions.append(_question(mine[0][0], cells))
+            questions.append(_question(its_jobs[0], cells))
             finished(questions[-1])
     return CheckReport(questions)
 
@@ -51,10 +53,11 @@ def _question(job: CellJob, cells: list[CellReport]) -> QuestionReport:
     overlays = [content, *content.cells.values(), *content.settings.values()]
     named = dict.fromkeys(name for overlay in overlays for name in overlay.mistakes)
     never = {name for cell in cells for name in cell.never_shown} - {n for cell in cells for n in cell.shown}
+    every_cell = ["--cell", "all"] if content.cells else []
     faults = [
         Fault(
             f"the mistake {name} never gives a wrong answer. Change it or the ranges, or remove it.",
-            job.command(*["--cell", "all"] * bool(content.cells), "--format", "json"),
+            job.command(*every_cell, "--format", "json"),
         )
         for name in named
         if name in never

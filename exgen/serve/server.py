@@ -9,9 +9,9 @@ from pathlib import Path
 from waitress.server import create_server
 
 from exgen.errors import ExgenError
-from exgen.serve.app import MAX_REQUEST, make_app, warm_up
-from exgen.serve.course import Course
-from exgen.serve.guard import Guard
+from exgen.serve.access_guard import Guard
+from exgen.serve.course_folder import Course
+from exgen.serve.routes import MAX_REQUEST, make_app, warm_up
 
 LOOPBACK = "127.0.0.1"
 

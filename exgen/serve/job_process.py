@@ -1,4 +1,4 @@
-"""The process behind a job. It reads one order, and writes a line of JSON for each step and for the outcome."""
+"""The process behind a job. It reads one request, and writes a line of JSON for each step and for the outcome."""
 
 import json
 import sys
@@ -11,9 +11,9 @@ from msgspec import structs
 import exgen
 from exgen.errors import ExgenError
 from exgen.question.load import parse_question
-from exgen.serve.composing import exam_path, output
-from exgen.serve.course import Course
-from exgen.serve.drafting import ErrorInfo
+from exgen.serve.built_files import exam_path, output_folder
+from exgen.serve.course_folder import Course
+from exgen.serve.error_info import ErrorInfo
 
 
 class Cancelled(Exception):
@@ -32,7 +32,7 @@ def _progress(stage: str, done: int, total: int) -> None:
 
 
 def build(course: Course, name: str, formats: list[str], spares: int) -> dict[str, Any]:
-    path, out = exam_path(course, name), output(course, name)
+    path, out = exam_path(course, name), output_folder(course, name)
     report = exgen.build(path, formats=formats, spares=spares, out=out, progress=_progress)
     return {
         "headline": report.headline,
@@ -56,11 +56,11 @@ def check(course: Course, name: str, text: str) -> dict[str, Any]:
 
 
 def main() -> None:
-    order = json.loads(sys.stdin.readline())
-    work: Callable[..., object] = build if order.pop("verb") == "build" else check
-    course = Course(order.pop("folder"))
+    request = json.loads(sys.stdin.readline())
+    work: Callable[..., object] = build if request.pop("verb") == "build" else check
+    course = Course(request.pop("folder"))
     try:
-        _tell(result=work(course, **order))
+        _tell(result=work(course, **request))
     except Cancelled:
         _tell(cancelled=True)
     except ExgenError as error:

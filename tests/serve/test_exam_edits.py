@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exgen.errors import ExgenError
-from exgen.serve.editing import Add, AddSection, Move, Remove, Set, edit_exam
+from exgen.serve.exam_edits import Add, AddSection, Move, Remove, Set, edit_exam
 from tests.serve.samples import EXAM
 
 SECTIONS = '''\

@@ -14,7 +14,7 @@ from tomlkit.items import Item
 from exgen.errors import ExgenError
 from exgen.exam.file.schema import ExamFile
 from exgen.files import parse_toml
-from exgen.serve.positions import HEAD, Address, Statement, statements
+from exgen.serve.toml_positions import HEAD, Address, Statement, statements
 
 TomlValue = str | int | float | bool
 
@@ -83,9 +83,9 @@ def _table(address: Address, values: dict[str, str | None]) -> str:
     return f"[[{'.'.join(_kind(address))}]]\n{tomlkit.dumps(given)}"
 
 
-def _join(lines: list[Statement], without: set[int], place: int = 0, new: str = "") -> str:
+def _join(lines: list[Statement], without: set[int], position: int = 0, new: str = "") -> str:
     texts = ["" if index in without else one.text for index, one in enumerate(lines)]
-    return "".join([*texts[:place], new, *texts[place:]])
+    return "".join([*texts[:position], new, *texts[position:]])
 
 
 def _spans(lines: list[Statement]) -> list[tuple[Address, range]]:
@@ -127,28 +127,27 @@ def _with_gaps(lines: list[Statement], spans: list[range]) -> set[int]:
 def _put(lines: list[Statement], to: Address, table: str, without: set[int] | None = None) -> str:
     spans = _spans(lines)
     if to in (address for address, _ in spans):
-        place, new = _owned(lines, to)[0].start, f"{table}\n"
+        position, new = _owned(lines, to)[0].start, f"{table}\n"
     else:
         if any(one.address == to[:-1] for one in lines):
             raise _inline()
         siblings = [span for address, span in spans if address[: len(to) - 1] == to[:-1]]
         if to[:-2]:
-            place = _owned(lines, to[:-2])[-1].stop
+            position = _owned(lines, to[:-2])[-1].stop
         elif siblings and to[0] == "question":
-            place = siblings[-1].stop
+            position = siblings[-1].stop
         else:  # the first question goes above the sections, as it prints
-            place = [span for address, span in spans if to[0] == "section" or "section" not in address][
-                -1
-            ].stop
-        below = "\n" if place < len(lines) and lines[place].text.strip() else ""
-        new = f"\n{table}{below}" if place else f"{table}{below}"
-    return _join(lines, without or set(), place, new)
+            above = [span for address, span in spans if to[0] == "section" or "section" not in address]
+            position = above[-1].stop
+        below = "\n" if position < len(lines) and lines[position].text.strip() else ""
+        new = f"\n{table}{below}" if position else f"{table}{below}"
+    return _join(lines, without or set(), position, new)
 
 
 def _move(lines: list[Statement], at: Address, to: Address) -> str:
     spans, old, new = _owned(lines, at), _kind(at), _kind(to)
-    places = [("section",)] if old == ("section",) else [("question",), ("section", "question")]
-    if new not in places or len(to) != 2 * len(new):
+    allowed = [("section",)] if old == ("section",) else [("question",), ("section", "question")]
+    if new not in allowed or len(to) != 2 * len(new):
         raise ExgenError("it cannot be moved there", "Choose another place.")
     if at == to:
         return _join(lines, set())
@@ -181,9 +180,9 @@ def _set(lines: list[Statement], at: Address, value: TomlValue | None) -> str:
     if len(keys) == 2 and not home and not any(one.address[:1] == keys[:1] for one in lines):
         table = tomlkit.dumps({str(keys[0]): {key: value}})
         return _join(lines, set(), spans[()].stop, f"\n{table}")
-    place = max((index + 1 for index in spans[home] if lines[index].address), default=spans[home].stop)
+    position = max((index + 1 for index in spans[home] if lines[index].address), default=spans[home].stop)
     line = f"{tomlkit.key(list(_kind(keys))).as_string().strip()} = {_item(value).as_string()}\n"
-    return _join(lines, set(), place, line)
+    return _join(lines, set(), position, line)
 
 
 def _rewritten(statement: Statement, inner: Address, value: TomlValue | None) -> str:

@@ -1,11 +1,8 @@
-"""An exam as someone composing it sees it: its outline, its pages as pictures, and what was built from it."""
+"""An exam file as the page outlines it, for someone who is composing it."""
 
-import io
 import posixpath
-import zipfile
 from collections import defaultdict
 from collections.abc import Mapping
-from contextlib import closing
 from decimal import Decimal
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -14,18 +11,16 @@ import tomlkit
 from msgspec import Struct, structs
 
 from exgen.errors import ExgenError
-from exgen.exam.build.output_folder import SIDES, Folder
 from exgen.exam.file.load import load_exam
 from exgen.exam.file.schema import ExamFile, QuestionEntry
-from exgen.exam.record.store import Record
 from exgen.exam.roster import read_roster
-from exgen.files import IGNORE_ALL, parse_toml, title_from
+from exgen.files import parse_toml, title_from
 from exgen.question import conventions
 from exgen.question.load import load_question
 from exgen.render import WRITERS
-from exgen.serve.course import Course, Opened, within_limit
-from exgen.serve.drafting import ErrorInfo
-from exgen.serve.positions import Address, field_name, line_of
+from exgen.serve.course_folder import Course, Opened, within_limit
+from exgen.serve.error_info import ErrorInfo
+from exgen.serve.toml_positions import Address, field_name, line_of
 from exgen.words import BUILT_IN_WORDS
 
 
@@ -42,9 +37,8 @@ class Outline(Struct, frozen=True):
     """With no settings, the text does not have the shape of an exam file."""
 
     settings: dict[str, Any] | None = None
-    runs: tuple[
-        tuple[str | None, list[OutlineRow]], ...
-    ] = ()  # the questions outside any section, then each section
+    # The questions outside any section, then each section, with their titles.
+    runs: tuple[tuple[str | None, list[OutlineRow]], ...] = ()
     trouble: ErrorInfo | None = None
     points: Decimal | None = None
     students: int | None = None
@@ -58,19 +52,6 @@ def start_exam(course: Course, name: str) -> Opened:
 def beside(exam: str, use: str) -> str:
     """How an exam file refers to a file of the course. A bank id stays as it is."""
     return posixpath.relpath(f"/{use}", f"/{posixpath.dirname(exam)}") if PurePosixPath(use).suffix else use
-
-
-def exam_path(course: Course, name: str) -> Path:
-    """Refuses an exam whose record or output is linked to somewhere outside the course."""
-    path = course.path(name)
-    for folder in (Record(path).folder, output(course, name)):
-        for entry in course.inside(folder).glob("*"):
-            course.inside(entry)
-    return path
-
-
-def output(course: Course, name: str) -> Path:
-    return course.root / "output" / PurePosixPath(name).stem
 
 
 def outline(course: Course, name: str, text: str) -> Outline:
@@ -89,11 +70,11 @@ def outline(course: Course, name: str, text: str) -> Outline:
                     found, students=len(roster.students), skipped=tuple(map(str, roster.skipped))
                 )
     except ExgenError as error:
-        found = structs.replace(found, trouble=exam_trouble(error, course, name, text))
+        found = structs.replace(found, trouble=exam_error(error, course, name, text))
     if content is None:
         return found
     lists: list[tuple[str | None, Address, tuple[QuestionEntry, ...]]] = [(None, (), content.question)]
-    lists += [(one.title, ("section", place), one.question) for place, one in enumerate(content.section)]
+    lists += [(one.title, ("section", n), one.question) for n, one in enumerate(content.section)]
     runs = tuple(
         (
             title,
@@ -107,7 +88,7 @@ def outline(course: Course, name: str, text: str) -> Outline:
     return structs.replace(found, settings=settings, runs=runs)
 
 
-def exam_trouble(error: ExgenError, course: Course, name: str, text: str) -> ErrorInfo:
+def exam_error(error: ExgenError, course: Course, name: str, text: str) -> ErrorInfo:
     here = course.name(error.file) in ("", name)
     return ErrorInfo.of(error, course, line_of(error, text, ExamFile) if here else None)
 
@@ -121,11 +102,14 @@ def _row(
             question = load_question(use, exam.parent)
             titles.append(question.title)
             cells = {name: cell.title for name, cell in question.content.cells.items()}
-        except (ExgenError, OSError, ValueError):  # the exam's trouble says why
+        except (ExgenError, OSError, ValueError):  # the exam's error says why
             titles.append(use)
-    title = entry.title or titles[0] if len(titles) == 1 else f"{entry.pick or 1} of: {'; '.join(titles)}"
+    if len(titles) == 1:
+        title = entry.title or titles[0]
+    else:
+        title, cells = f"{entry.pick or 1} of: {'; '.join(titles)}", {}
     at_fault = bool(trouble and trouble.field.startswith(field))
-    return OutlineRow(at, entry, title, cells if len(titles) == 1 else {}, worth.get(field), at_fault)
+    return OutlineRow(at, entry, title, cells, worth.get(field), at_fault)
 
 
 def convention_choices() -> dict[str, list[tuple[str, str]]]:
@@ -140,42 +124,3 @@ def convention_choices() -> dict[str, list[tuple[str, str]]]:
         convention: [(name, says(convention, name)) for name in options]
         for convention, options in conventions.catalogue().items()
     }
-
-
-def page_sizes(pdf: bytes) -> list[tuple[float, float]]:
-    from pypdfium2 import PdfDocument
-
-    with closing(PdfDocument(pdf)) as document:
-        return [document.get_page_size(index) for index in range(len(document))]
-
-
-def page_picture(pdf: bytes, index: int, width: int) -> bytes:
-    """One page as a PNG, of as near this many pixels across as is sensible."""
-    from pypdfium2 import PdfDocument
-
-    with closing(PdfDocument(pdf)) as document, io.BytesIO() as file:
-        page = document[index]
-        page.render(scale=min(max(width, 200), 2600) / page.get_width()).to_pil().save(
-            file, "png", compress_level=1
-        )
-        return file.getvalue()
-
-
-def built(course: Course, name: str, side: str) -> dict[str, Path]:
-    """The files that an exam's builds have left for students or for staff, by their path from that side."""
-    out = output(course, name)
-    Folder(out, exam_path(course, name)).manifest()
-    paths = sorted((out / side).rglob("*")) if side in SIDES else []
-    # A link might lead anywhere, even from the students' side to a key.
-    plain = [
-        path for path in paths if path.is_file() and not path.is_symlink() and path.name not in IGNORE_ALL
-    ]
-    return {path.relative_to(out / side).as_posix(): course.inside(path) for path in plain}
-
-
-def zipped(files: Mapping[str, Path]) -> bytes:
-    with io.BytesIO() as file:
-        with zipfile.ZipFile(file, "w") as archive:
-            for name, path in files.items():
-                archive.writestr(zipfile.ZipInfo(name), path.read_bytes(), zipfile.ZIP_DEFLATED, 1)
-        return file.getvalue()

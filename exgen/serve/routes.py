@@ -18,34 +18,35 @@ from exgen.errors import ExgenError
 from exgen.exam.build.output_folder import SIDES
 from exgen.exam.roster.table import MAX_MEGABYTES
 from exgen.question.schema import AnswerKind, Form
-from exgen.serve import composing, drafting
-from exgen.serve.course import Conflict, Course, within_limit
-from exgen.serve.drafting import ErrorInfo
-from exgen.serve.editing import Add, Edit, edit_exam
-from exgen.serve.guard import Guard
-from exgen.serve.jobs import BackgroundJob
+from exgen.serve import built_files, catalogue, exam_outline, pdf_pages, question_preview
+from exgen.serve.access_guard import Guard
+from exgen.serve.background_job import BackgroundJob
+from exgen.serve.course_folder import Conflict, Course, within_limit
+from exgen.serve.error_info import ErrorInfo
+from exgen.serve.exam_edits import Add, Edit, edit_exam
 
 T = TypeVar("T")
 MAX_REQUEST = MAX_MEGABYTES * 10**6  # the largest roster
 MAX_RUNNING = 4
 KEPT_PDFS = 16
+_USUAL_WIDTH = 1200  # pixels, of a page
 # The engine's caches, Typst's compiler and PDFium each expect one caller at a time.
 _engine = threading.Lock()
 
 
-class File(Struct):
+class FileRequest(Struct):
     name: str
     text: str
     stamp: str | None = None
 
 
-class New(Struct):
+class NewFileRequest(Struct):
     name: str
     kind: Literal["question", "exam"]
     copy: str | None = None
 
 
-class Draft(Struct):
+class QuestionDraft(Struct):
     use: str
     text: str | None = None
     cell: str | None = None
@@ -54,12 +55,12 @@ class Draft(Struct):
     answer: AnswerKind | None = None
 
 
-class ExamDraft(File):
+class ExamDraft(FileRequest):
     edits: list[Edit] = []
     version: int = 1
 
 
-class Build(Struct):
+class StartBuildRequest(Struct):
     name: str
     stamp: str
     formats: list[str]
@@ -69,7 +70,7 @@ class Build(Struct):
 def warm_up(course: Course) -> None:
     """Load SymPy and the layouts while the browser is still opening."""
     with _engine:
-        drafting.show(course, "logistic-step")
+        question_preview.show(course, "logistic-step")
 
 
 def make_app(course: Course, guard: Guard) -> Flask:
@@ -107,9 +108,9 @@ def _files(app: Flask, course: Course) -> None:
             {
                 "folder": course.root.name,
                 "files": files,
-                "cards": drafting.catalogue(course, files["question"]),
-                "topics": drafting.topic_titles(),
-                "conventions": composing.convention_choices(),
+                "cards": catalogue.entries(course, files["question"]),
+                "topics": catalogue.topic_titles(),
+                "conventions": exam_outline.convention_choices(),
                 "forms": get_args(Form),
                 "answers": get_args(AnswerKind),
             }
@@ -121,29 +122,29 @@ def _files(app: Flask, course: Course) -> None:
 
     @app.post("/api/save")
     def save() -> Response:
-        file = _body(File)
+        file = _body(FileRequest)
         return _json(course.save(file.name, file.text, file.stamp))
 
     @app.post("/api/new")
     def new() -> Response:
-        file = _body(New)
+        file = _body(NewFileRequest)
         if file.kind == "exam":
-            return _json(composing.start_exam(course, file.name))
-        return _json(drafting.start_question(course, file.name, file.copy))
+            return _json(exam_outline.start_exam(course, file.name))
+        return _json(catalogue.start_question(course, file.name, file.copy))
 
     @app.post("/api/roster")
     def roster() -> Response:
         exam = request.args["exam"]
         name = course.add_roster(str(PurePosixPath(exam).parent / request.args["name"]), request.get_data())
-        return _json({"roster": composing.beside(exam, name)})
+        return _json({"roster": exam_outline.beside(exam, name)})
 
 
 def _questions(app: Flask, course: Course) -> None:
     @app.post("/api/show")
     def show() -> Response:
-        draft = _body(Draft)
+        draft = _body(QuestionDraft)
         with _engine:
-            return _json(drafting.show(course, **structs.asdict(draft)))
+            return _json(question_preview.show(course, **structs.asdict(draft)))
 
 
 def _exams(app: Flask, course: Course) -> None:
@@ -154,7 +155,7 @@ def _exams(app: Flask, course: Course) -> None:
         pdfs[digest] = pdfs.pop(digest, pdf)
         if len(pdfs) > KEPT_PDFS:
             del pdfs[next(iter(pdfs))]
-        return {"digest": digest, "sizes": composing.page_sizes(pdf)}
+        return {"digest": digest, "sizes": pdf_pages.page_sizes(pdf)}
 
     def kept(digest: str) -> bytes:
         return pdfs.get(digest) or abort(404, "this preview is out of date")
@@ -163,30 +164,30 @@ def _exams(app: Flask, course: Course) -> None:
     def edit() -> Response:
         exam = _body(ExamDraft)
         edits = [
-            structs.replace(one, use=composing.beside(exam.name, one.use)) if isinstance(one, Add) else one
+            structs.replace(one, use=exam_outline.beside(exam.name, one.use)) if isinstance(one, Add) else one
             for one in exam.edits
         ]
         text = edit_exam(within_limit(exam.text), *edits) if edits else exam.text
-        return _json({"text": text, "outline": composing.outline(course, exam.name, text)})
+        return _json({"text": text, "outline": exam_outline.outline(course, exam.name, text)})
 
     @app.post("/api/pages")
     def pages() -> Response:
         exam = _body(ExamDraft)
-        path = composing.exam_path(course, exam.name)
+        path = built_files.exam_path(course, exam.name)
         with _engine:
             try:
                 preview = exgen.preview(path, text=within_limit(exam.text), version=exam.version)
             except ExgenError as error:
-                return _json({"trouble": composing.exam_trouble(error, course, exam.name, exam.text)})
+                return _json({"trouble": exam_outline.exam_error(error, course, exam.name, exam.text)})
             return _json({"paper": keep(preview.paper), "key": keep(preview.key), "notes": preview.notes})
 
     @app.get("/api/pages/<digest>/<int:index>.png")
-    def picture(digest: str, index: int) -> Response:
+    def image(digest: str, index: int) -> Response:
         with _engine:
-            if index >= len(composing.page_sizes(kept(digest))):
+            if index >= len(pdf_pages.page_sizes(kept(digest))):
                 abort(404, "there is no such page")
-            width = request.args.get("width", 1200, int)
-            return Response(composing.page_picture(kept(digest), index, width), mimetype="image/png")
+            width = request.args.get("width", _USUAL_WIDTH, int)
+            return Response(pdf_pages.page_image(kept(digest), index, width), mimetype="image/png")
 
     @app.get("/api/pages/<digest>.pdf")
     def pdf(digest: str) -> Response:
@@ -194,17 +195,17 @@ def _exams(app: Flask, course: Course) -> None:
 
     @app.get("/api/built")
     def built() -> Response:
-        return _json({side: list(composing.built(course, request.args["exam"], side)) for side in SIDES})
+        return _json({side: list(built_files.on_side(course, request.args["exam"], side)) for side in SIDES})
 
     @app.get("/api/built/<side>")
     def download(side: str) -> Response:
         exam, file = request.args["exam"], request.args.get("file")
-        files = composing.built(course, exam, side)
+        files = built_files.on_side(course, exam, side)
         if not files or (file and file not in files):
             abort(404, "this has not been built")
         if file:
             return _download(files[file].read_bytes(), files[file].name)
-        return _download(composing.zipped(files), f"{PurePosixPath(exam).stem}-{side}.zip")
+        return _download(built_files.zipped(files), f"{PurePosixPath(exam).stem}-{side}.zip")
 
 
 def _jobs(app: Flask, course: Course) -> None:
@@ -220,14 +221,14 @@ def _jobs(app: Flask, course: Course) -> None:
 
     @app.post("/api/build")
     def build() -> Response:
-        order = _body(Build)
-        if course.open(order.name).stamp != order.stamp:
-            raise Conflict("the file on disk is not the one shown here", "Load it, then build.", order.name)
-        return start("build", name=order.name, formats=order.formats, spares=order.spares)
+        wanted = _body(StartBuildRequest)
+        if course.open(wanted.name).stamp != wanted.stamp:
+            raise Conflict("the file on disk is not the one shown here", "Load it, then build.", wanted.name)
+        return start("build", name=wanted.name, formats=wanted.formats, spares=wanted.spares)
 
     @app.post("/api/check")
     def check() -> Response:
-        file = _body(File)
+        file = _body(FileRequest)
         return start("check", name=file.name, text=within_limit(file.text))
 
     @app.route("/api/jobs/<int:number>", methods=["GET", "DELETE"])

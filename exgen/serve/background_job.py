@@ -11,7 +11,7 @@ _DIED = {"cause": "the work stopped unexpectedly", "remedy": "The terminal may s
 
 
 class BackgroundJob:
-    """`state` is the worker's latest message: progress, and last a result, a trouble or that it was cancelled."""
+    """`state` is the worker's latest message: progress, and last a result, an error or that it was cancelled."""
 
     def __init__(self, verb: str, **arguments: Any) -> None:
         self.state: dict[str, Any] = {"stage": "Starting", "done": 0, "total": 0}
@@ -22,13 +22,13 @@ class BackgroundJob:
     def finished(self) -> bool:
         return "stage" not in self.state
 
-    def _follow(self, order: dict[str, Any]) -> None:
+    def _follow(self, request: dict[str, Any]) -> None:
         # -P, or a Python file in the course folder could pass for a library.
-        command, pipe = [sys.executable, "-P", "-m", "exgen.serve.worker"], subprocess.PIPE
+        command, pipe = [sys.executable, "-P", "-m", "exgen.serve.job_process"], subprocess.PIPE
         last: dict[str, Any] = {"trouble": _DIED}
         with suppress(OSError), subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as worker:
             assert worker.stdin and worker.stdout
-            print(json.dumps(order), file=worker.stdin, flush=True)
+            print(json.dumps(request), file=worker.stdin, flush=True)
             for message in map(json.loads, worker.stdout):
                 if "stage" not in message:
                     last = message

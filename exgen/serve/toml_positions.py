@@ -45,9 +45,9 @@ def statements(text: str) -> list[Statement]:
         keys = _keys(head[2]) if head else ()
         if head and head[1] and keys:
             table = ()
-            for place, key in enumerate(keys, 1):
+            for depth, key in enumerate(keys, 1):
                 table = (*table, key)
-                lengths[table] += head[1] == "[[" and place == len(keys)
+                lengths[table] += head[1] == "[[" and depth == len(keys)
                 table = (*table, lengths[table] - 1) if lengths[table] else table
             found.append(Statement(piece, line, table, header=True))
         else:

@@ -9,9 +9,9 @@ import pytest
 
 from exgen.errors import ExgenError
 from exgen.serve import Server
-from exgen.serve.app import make_app
-from exgen.serve.course import Course
-from exgen.serve.guard import Guard
+from exgen.serve.access_guard import Guard
+from exgen.serve.course_folder import Course
+from exgen.serve.routes import make_app
 from tests.serve.samples import EXAM, ROSTER, SQUARE
 
 

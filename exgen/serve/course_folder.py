@@ -17,7 +17,7 @@ from exgen.exam.file.schema import ExamFile
 from exgen.exam.record.locks import file_errors
 from exgen.exam.roster import read_roster
 from exgen.files import check_size, read_text, write_files
-from exgen.serve.positions import statements
+from exgen.serve.toml_positions import statements
 
 FileKind = Literal["question", "exam", "roster"]
 ROSTERS = (".csv", ".tsv", ".xlsx")

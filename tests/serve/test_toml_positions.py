@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exgen.serve.course import Course
-from exgen.serve.drafting import show
-from exgen.serve.positions import statements
+from exgen.serve.course_folder import Course
+from exgen.serve.question_preview import show
+from exgen.serve.toml_positions import statements
 
 QUESTION = """\
 text = '''
