@@ -7,24 +7,28 @@ What is worked out before the words are known, such as a plan or an outline, hol
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from exgen.document import Math, Span, Styled, Text
 from exgen.errors import ExgenError, located, suggest
 from exgen.files import TEMPLATES, parse_toml, read_text, read_toml
-from exgen.markup.maths import check_maths
-
-FILE_NAME = "words.toml"
-_FILES_KEPT = 4  # so that a long-running program does not keep every edit of a user's file
-_MARKUP = re.compile(
-    r"\{(?P<placeholder>\w+)\}|\{@(?P<label>\w+)\}|\$(?P<maths>(?:[^$\\]|\\.)+)\$"
-    r"|(?P<escaped>\{\{|\}\}|\\\$)|(?P<stray>[{}$])"
+from exgen.markup.template import (
+    SpanBreak,
+    TemplateField,
+    TemplatePiece,
+    WordReference,
+    check_template,
+    parse_template,
 )
+
+_FILE_NAME = "words.toml"
+_FILES_KEPT = 4  # so that a long-running program does not keep every edit of a user's file
+# A list would double in length with each item, and displayed formulas have one place in their sentence.
+_ONLY_ONCE = ("earlier", "formulas")
 
 
 @dataclass(frozen=True, init=False)
@@ -46,7 +50,7 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class _List:
+class _ListOf:
     items: tuple[Argument, ...]
     last: str
     between: str
@@ -54,17 +58,21 @@ class _List:
 
 # A string or a number becomes part of the words around it, and anything else keeps its own spans. A paper's
 # code is a digest of its spans, so passing a string where a `Text` was passed gives papers new codes.
-Argument: TypeAlias = str | int | Math | Styled | Text | Sentence | _List
-_Source = tuple[str, ...]  # a template as the file has it: one string, or pieces that keep their own spans
+Argument: TypeAlias = str | int | Math | Styled | Text | Sentence | _ListOf
+_Source = tuple[str, ...]  # a template as the file has it: one string, or several that keep their own spans
+_Template = tuple[str | Math | Text | TemplateField, ...]
 
 
 def listed(items: Iterable[Argument], last: str = "list.and", between: str = "list.comma") -> Argument:
     """The list "a, b and c", to fill a placeholder. `last` is the template that adds its last item."""
-    return _List(tuple(items), last, between)
+    return _ListOf(tuple(items), last, between)
 
 
 class Words(Mapping[str, str]):
-    """The templates by id: a user's own, and the built-in ones for the rest."""
+    """The templates by id: a user's own, and the built-in ones for the rest.
+
+    Layouts read a fixed word as `w.words.answer`, so no method may have the name of one.
+    """
 
     def __init__(self, own: Mapping[str, _Source] | None = None) -> None:
         self._own = dict(own or {})
@@ -76,7 +84,7 @@ class Words(Mapping[str, str]):
         spans: list[Span] = []
         run = ""  # the plain words since the last span
         for piece in self._template(id, arguments):
-            value = arguments[piece.name] if isinstance(piece, _Placeholder) else piece
+            value = arguments[piece.name] if isinstance(piece, TemplateField) else piece
             if isinstance(value, str | int):
                 run += str(value)
             else:
@@ -91,7 +99,7 @@ class Words(Mapping[str, str]):
     def markup(self, id: str, write: Callable[[Text], str], /, **arguments: str | int) -> str:
         """A template in a writer's markup. The arguments are markup already, and `write` converts the rest."""
         return "".join(
-            str(arguments[piece.name]) if isinstance(piece, _Placeholder) else write(self.spans(piece))
+            str(arguments[piece.name]) if isinstance(piece, TemplateField) else write(self.spans(piece))
             for piece in self._template(id, arguments)
         )
 
@@ -101,7 +109,7 @@ class Words(Mapping[str, str]):
             return value
         if isinstance(value, Sentence):
             return value.text(self)
-        if isinstance(value, _List):
+        if isinstance(value, _ListOf):
             return self._listed(value)
         return (str(value) if isinstance(value, int) else value,)
 
@@ -111,11 +119,12 @@ class Words(Mapping[str, str]):
 
     @property
     def changed_sentences(self) -> list[tuple[str, _Source]]:
-        """The user's templates that would change a question's text, with their ids."""
+        """The user's templates that differ from the built-in ones. The fixed words are left out, since no stored
+        question holds them."""
         own = self._own.items()
         return sorted((id, text) for id, text in own if _is_in_a_table(id) and text != _built_in()[id])
 
-    def _listed(self, whole: _List) -> Text:
+    def _listed(self, whole: _ListOf) -> Text:
         text = self.spans(whole.items[0]) if whole.items else ()
         for position, item in enumerate(whole.items[1:], 2):
             text = self.text(
@@ -127,9 +136,13 @@ class Words(Mapping[str, str]):
         if "count" in arguments and id not in _built_in():
             id += ".one" if arguments["count"] == 1 else ".other"
         if id not in self._templates:
-            pieces = _parse(id, self._source(id))
-            self._templates[id] = tuple(self[p.key] if isinstance(p, _Label) else p for p in pieces)
+            self._templates[id] = tuple(map(self._resolved, _parse(id, self._source(id))))
         return self._templates[id]
+
+    def _resolved(self, piece: TemplatePiece) -> str | Math | Text | TemplateField:
+        if isinstance(piece, SpanBreak):
+            return ()  # an empty `Text`, which keeps the strings on either side apart
+        return self[piece.key] if isinstance(piece, WordReference) else piece
 
     def _source(self, id: str) -> _Source:
         return self._own.get(id) or _built_in()[id]
@@ -163,7 +176,7 @@ def load_words(layouts: Path | None) -> Words:
         return BUILT_IN_WORDS
     if not layouts.is_dir():
         raise ExgenError("this is not a folder", "Give the folder that holds your layouts.", str(layouts))
-    if not (path := layouts / FILE_NAME).exists():
+    if not (path := layouts / _FILE_NAME).exists():
         return BUILT_IN_WORDS
     with located(path):
         return _parse_file(read_text(path))
@@ -180,7 +193,7 @@ def _parse_file(text: str) -> Words:
 
 @cache
 def _built_in() -> dict[str, _Source]:
-    return _sources(read_toml(TEMPLATES / "layouts" / FILE_NAME, dict[str, Any]))
+    return _sources(read_toml(TEMPLATES / "layouts" / _FILE_NAME, dict[str, Any]))
 
 
 def _sources(table: Mapping[str, Any], prefix: str = "") -> dict[str, _Source]:
@@ -197,7 +210,7 @@ def _sources(table: Mapping[str, Any], prefix: str = "") -> dict[str, _Source]:
 
 
 def _is_in_a_table(id: str) -> bool:
-    """The keys before the first table are labels, which layouts and scripts print as they are typed."""
+    """The keys before the first table are the fixed words, which layouts and scripts print as they are typed."""
     return "." in id
 
 
@@ -211,82 +224,44 @@ def _as_typed(text: Text) -> str:
     return typed
 
 
-class _Placeholder(NamedTuple):
-    name: str
-
-
-class _Label(NamedTuple):
-    """{@page}, which stands for the word `page`, so that a user who sets only that word still changes the phrase."""
-
-    key: str
-
-
-_Piece = str | Math | Text | _Placeholder
-_Template = tuple[_Piece, ...]
-_Parsed = tuple[_Piece | _Label, ...]
-_END_OF_SPAN: Text = ()
-
-
-def _parse(id: str, source: _Source) -> _Parsed:
+def _parse(id: str, source: _Source) -> list[TemplatePiece]:
     if _is_in_a_table(id):
-        return tuple(piece for text in source for piece in (*_pieces(text), _END_OF_SPAN))[:-1]
-    # A label holds no maths, and its braces are plain text unless the built-in one has placeholders.
-    label = "".join(source)
-    return _pieces(label.replace("$", r"\$")) if "{" in BUILT_IN_WORDS[id] else (label,)
-
-
-def _pieces(source: str) -> _Parsed:
-    pieces: list[_Piece | _Label] = []
-    end = 0
-    for found in _MARKUP.finditer(source):
-        pieces.append(source[end : found.start()])
-        end = found.end()
-        if found["placeholder"]:
-            pieces.append(_Placeholder(found["placeholder"]))
-        elif found["label"]:
-            pieces.append(_Label(found["label"]))
-        elif found["maths"]:
-            pieces.append(Math(found["maths"]))
-        elif found["escaped"]:
-            pieces.append(found["escaped"][-1])
-        elif found["stray"] == "$":
-            raise ExgenError("a $ has no partner", r"Put maths between two, or write \$ to print one.")
-        else:
-            raise ExgenError(
-                f"a {found['stray']} is not part of a placeholder",
-                "Write a placeholder as {name}, with no spaces, or double a brace to print it.",
-            )
-    return tuple(piece for piece in (*pieces, source[end:]) if piece != "")
-
-
-def _names(template: _Parsed) -> set[str]:
-    return {piece.name for piece in template if isinstance(piece, _Placeholder)}
+        return parse_template(source)
+    # A fixed word holds no maths, and its braces are plain text unless the built-in one has placeholders.
+    word = "".join(source)
+    return parse_template([word.replace("$", r"\$")]) if "{" in BUILT_IN_WORDS[id] else [word]
 
 
 def _check(id: str, source: _Source) -> None:
-    """Refuse a user's template that could not be filled, or that would leave something out of a page."""
     if id not in _built_in():
         if inside := [known for known in _built_in() if known.startswith(f"{id}.")]:
             raise ExgenError("this is a table, not text", f"Set its keys, such as {inside[0]}.")
         raise ExgenError("unknown word", suggest(id, _built_in()))
-    template, built_in = _parse(id, source), BUILT_IN_WORDS[id]
-    expected, used = _names(_parse(id, _built_in()[id])), _names(template)
+    if _is_in_a_table(id):
+        check_template(source)
+    _check_placeholders(id, source)
+    for piece in _parse(id, source):
+        if isinstance(piece, WordReference) and piece.key not in _built_in():
+            fixed_words = [known for known in _built_in() if not _is_in_a_table(known)]
+            raise ExgenError(f"there is no fixed word '{piece.key}'", suggest(piece.key, fixed_words))
+
+
+def _check_placeholders(id: str, source: _Source) -> None:
+    """Refuse a template that could not be filled, or that would leave something out of a page."""
+    expected, used = _placeholders(id, _built_in()[id]), _placeholders(id, source)
+    example = f"the built-in text: {BUILT_IN_WORDS[id]}"
     # "to one decimal place" need not print its count, and "fill the gap" may.
-    optional = {"count"} if id.endswith((".one", ".other")) else set()
-    if unknown := sorted(used - expected - optional):
-        raise ExgenError(
-            f"there is no placeholder {{{unknown[0]}}} here",
-            f"Keep to those of the built-in text: {built_in}",
-        )
-    if _is_in_a_table(id) and (missing := sorted(expected - used - optional)):
-        raise ExgenError(
-            f"the placeholder {{{missing[0]}}} is missing", f"Put it in, as in the built-in text: {built_in}"
-        )
-    for piece in template:
-        if isinstance(piece, Math):
-            check_maths(piece.tex)
-        elif isinstance(piece, _Label) and piece.key not in _built_in():
-            labels = [known for known in _built_in() if not _is_in_a_table(known)]
-            raise ExgenError(
-                f"there is no word '{piece.key}' for {{@{piece.key}}}", suggest(piece.key, labels)
-            )
+    optional = ["count"] if id.endswith((".one", ".other")) else []
+    for name in used:
+        if name not in expected + optional:
+            raise ExgenError(f"there is no placeholder {{{name}}} here", f"Keep to those of {example}")
+        if name in _ONLY_ONCE and used.count(name) > 1:
+            raise ExgenError(f"the placeholder {{{name}}} is repeated", f"Use it once, as in {example}")
+    for name in expected if _is_in_a_table(id) else ():
+        if name not in used + optional:
+            remedy = f"Put it in, outside any maths, as in {example}"
+            raise ExgenError(f"the placeholder {{{name}}} is missing", remedy)
+
+
+def _placeholders(id: str, source: _Source) -> list[str]:
+    return [piece.name for piece in _parse(id, source) if isinstance(piece, TemplateField)]

@@ -42,7 +42,9 @@ def run_toml(text):
     named = re.match(r"# (\S+\.toml)\n", text)
     path = Path(named[1] if named else "example.toml")
     path.write_text(text, encoding="utf-8")
-    if "question]]" in text:
+    if path.name == "words.toml":
+        assert exgen.solve("logistic-step", layouts=".").text() != exgen.solve("logistic-step").text()
+    elif "question]]" in text:
         assert parse_toml(text, ExamFile)
         assert exgen.build(path, formats=["md"], out=f"built-{len(text)}").papers
     elif "[[section]]" in text:
