@@ -110,13 +110,17 @@ class Working(Element, frozen=True):
     start: int = 1
 
 
+# What the student writes on paper, which decides the answer box.
+Response = Literal["number", "formula", "words", "one-option", "many-options"]
+
+
 class Part(Element, frozen=True):
     """One thing asked. `options` are lettered A, B, … in their order."""
 
     label: str  # "a", "b", …; empty when the problem has only one part
     prompt: tuple[Block, ...]
     points: float = 1
-    response: Literal["number", "formula", "words", "one-option", "many-options"] = "number"
+    response: Response = "number"
     options: tuple[Text, ...] = ()
     symbol: str = ""  # LaTeX for the left of the answer box
     shape: tuple[int, ...] = ()

@@ -5,12 +5,14 @@ and an array is its entries in reading order.
 """
 
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
-Form = Literal["open", "choice", "error", "gaps", "true-false", "select-all"]
-Kind = Literal["decimal", "exact", "formula", "limit", "concept"]
+# The forms are in exgen/traps/forms, and the kinds in exgen/answers. Files and commands are checked by these names.
+FormName = Literal["open", "choice", "error", "gaps", "true-false", "select-all"]
+KindName = Literal["decimal", "exact", "formula", "limit", "concept"]
+FORM_NAMES: tuple[FormName, ...] = get_args(FormName)
 Entries = tuple[str, ...]
 
 
@@ -32,7 +34,7 @@ class Expected(Struct, frozen=True, omit_defaults=True):
     """The answer to one [[ask]]. A number has a `key` and a range; a formula or a limit has a `formula`."""
 
     place: int  # among the question's asks, from 0
-    kind: Kind
+    kind: KindName
     shape: tuple[int, ...] = ()
     key: Entries = ()
     low: Entries = ()
@@ -116,10 +118,15 @@ class OptionScheme(Struct, frozen=True, omit_defaults=True):
 
 class PartScheme(Struct, frozen=True, omit_defaults=True):
     label: str
-    form: Form
+    form: FormName
     points: float
     answers: tuple[Expected, ...]  # several where find-the-error makes one part of several
     options: tuple[OptionScheme, ...] = ()
     gaps: tuple[Gap, ...] = ()
     wrong_step: int = 0  # in find-the-error, from 1
     by_hand: str = ""  # after a correction, the `ByHand` reason why the rest no longer decides the marks
+
+    @property
+    def values(self) -> list[object]:
+        """What is right in each of its answers."""
+        return [answer.value for answer in self.answers]

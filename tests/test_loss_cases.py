@@ -7,9 +7,10 @@ from statistics import fmean
 import pytest
 
 import exgen
+from exgen.answers import make_plans
 from exgen.question.load import load_question
 from exgen.question.scenario import Options
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from tests.oracles.judge import flat
 from tests.oracles.numeric_lines import check_result
 

@@ -7,15 +7,17 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, get_args
 
+from exgen.answers import make_plans
 from exgen.api.result import Result
 from exgen.document import Exercise, Page
 from exgen.english import counted
 from exgen.errors import ExgenError, suggest
 from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options
-from exgen.question.schema import AnswerKind, Form
+from exgen.question.schema import AnswerKind
+from exgen.scheme import FormName
 from exgen.traps.posing import pose, pose_data
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from exgen.variant.variant import Unmet, Variant
 from exgen.variant.visible_givens import has_fixed_numbers
 from exgen.words import load_words
@@ -31,7 +33,7 @@ def solve(
     count: int = 1,
     values: Mapping[str, Any] | None = None,
     answer: AnswerKind | None = None,
-    form: Form | Sequence[Form | None] | None = None,
+    form: FormName | Sequence[FormName | None] | None = None,
     conventions: Mapping[str, str | int] | None = None,
     layouts: str | Path | None = None,
 ) -> Result:

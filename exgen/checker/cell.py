@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from exgen.answers import make_plan
 from exgen.checker.guessable import judge
 from exgen.checker.recompute import false_lines, recompute
 from exgen.checker.report import AnswerSpan, CellReport, Fault
@@ -18,7 +19,8 @@ from exgen.plan.plan import Plan
 from exgen.question.load import Question
 from exgen.question.scenario import Options, Scenario
 from exgen.render import to_markdown
-from exgen.traps import Form, pose
+from exgen.scheme import FormName
+from exgen.traps import pose
 from exgen.traps.distractors.guessing import offered_together
 from exgen.traps.posed_part import SeededRandom
 from exgen.variant.rejections import Rejections
@@ -55,7 +57,7 @@ def check_cell(job: CellJob) -> CellReport:
     """Raises `ExgenError` if the file is at fault before any number is drawn."""
     report = CellReport(cell=job.options.cell, setting=job.setting)
     try:
-        plan = Plan(Scenario(job.question, job.options, job.setting))
+        plan = make_plan(Scenario(job.question, job.options, job.setting))
     except ExgenError as error:
         if job.options.cell or not job.question.content.cells:
             raise
@@ -147,7 +149,7 @@ class _Trial:
 
     def _describe(self, variants: list[Variant]) -> None:
         report, mistakes = self.report, self.plan.mistakes
-        for part in (part for part in self.plan.parts if part.numeric):
+        for part in (part for part in self.plan.parts if part.worked_entries):
             answers = [variant.answers[part.place] for variant in variants]
             low, high = min(answers, key=lambda a: min(a.key)), max(answers, key=lambda a: max(a.key))
             report.answers.append(
@@ -184,7 +186,7 @@ class _Trial:
                 to_markdown(Page("", (Exercise(posed.problem, posed.solution),)), "md", "alt", None)
 
     def _guess(self, variants: list[Variant], stream: Stream) -> None:
-        forms: list[Form | None] = ["choice" if part.ask.find else None for part in self.plan.parts]
+        forms: list[FormName | None] = ["choice" if part.ask.find else None for part in self.plan.parts]
         count = min(self.count, -(-MOST_POSED // self.settings))
         arguments = ["--as", "choice", *self._up_to(count)]
         with self._guarded("choice", arguments):
@@ -194,7 +196,7 @@ class _Trial:
                 self.report.notes.append(f"it cannot be set as single choice: {error.cause}")
                 return
             drawn = [variants[slot % len(variants)] for slot in range(count)]
-            parts = [part for part in self.plan.parts if part.numeric]
+            parts = [part for part in self.plan.parts if part.worked_entries]
             offered = [
                 offered_together(
                     variant, {p.place: SeededRandom(stream.form_seed(slot), p.place, "choice") for p in parts}
@@ -215,7 +217,7 @@ class _Trial:
     def _example(self) -> None:
         job = self.job
         try:
-            plan = Plan(Scenario(job.question, replace(job.options, example=True), job.setting))
+            plan = make_plan(Scenario(job.question, replace(job.options, example=True), job.setting))
             narrate(Stream([plan], 0)[0])
         except ExgenError as error:
             self.report.notes.append(f"its example numbers cannot be used: {error.cause}")

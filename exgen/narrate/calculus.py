@@ -235,6 +235,5 @@ def reason(plan: Plan, gradient: Gradient) -> Text:
 def conclusion(plan: Plan, part: Part, is_known: Callable[[Node], bool]) -> list[str]:
     """The sides that lead from a part's symbol to its formula answer. Its own formula is one if `is_known`."""
     formula = plan.model[part.node.value].formula if part.node.op == "name" else None
-    answer = plan.symbolic[part.place]
     last = [formula] if formula and not contains(formula, ["array"]) and is_known(formula) else []
-    return list(dict.fromkeys(plan.printer.equation(part.node, *last, answer.substituted, answer.formula)))
+    return list(dict.fromkeys(plan.printer.equation(part.node, *last, *part.final_formulas)))

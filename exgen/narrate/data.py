@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from exgen.formula.plain import plain, plain_name
+from exgen.formula.plain import plain_name
 from exgen.formula.printed import Printed, literal
-from exgen.formula.tree import Node, Shape, nest, rewrite
+from exgen.formula.tree import Shape, nest
 from exgen.narrate.steps import StepWriter
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
@@ -43,27 +43,16 @@ def texts(numbers: Sequence[Printed], shape: Shape) -> Any:
     return nest([number.text for number in numbers], shape)
 
 
-def _answer(variant: Variant, answer: Answer) -> Data:
-    part, working = answer.part, variant.working
-    data: Data = {"find": part.ask.find, **({"id": part.ask.id} if part.ask.id else {})}
-    if part.kind == "concept":
-        return data | {"value": None, "accept": None, "mistakes": {}}
-    if answer.limit:
-        value = plain(
-            rewrite(answer.limit, lambda node: Node("name", value="inf") if node.op == "tex" else node)
-        )
-        return data | {"value": value, "accept": [value, value], "mistakes": {}}
-    data["value"] = texts(answer.printed(), part.shape)
-    data["accept"] = [texts(end, part.shape) for end in answer.accepted()]
-    data["mistakes"] = {
-        name: texts(answer.printed(wrong), part.shape) for name, wrong in answer.mistakes.items()
+def value_data(answer: Answer) -> Data:
+    """The key, its accepted range, and what each mistake gives."""
+    shape = answer.part.shape
+    return {
+        "value": texts(answer.printed(), shape),
+        "accept": [texts(end, shape) for end in answer.accepted()],
+        "mistakes": {name: texts(answer.printed(wrong), shape) for name, wrong in answer.mistakes.items()},
     }
-    if part.kind == "exact":
-        forms = [
-            plain(working.closed[key]) if key in working.closed else working.printed(key).text
-            for key in part.keys
-        ]
-        data["exact"] = nest(forms, part.shape)
-    if part.kind == "formula":
-        data["formula"] = plain(variant.plan.symbolic[part.place].formula)
-    return data
+
+
+def _answer(variant: Variant, answer: Answer) -> Data:
+    ask = answer.part.ask
+    return {"find": ask.find, **({"id": ask.id} if ask.id else {}), **answer.part.data(variant, answer)}

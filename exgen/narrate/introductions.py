@@ -106,7 +106,7 @@ def _definition(plan: Plan, key: str) -> str:
 
 @memoised
 def _unknown_terms(plan: Plan) -> list[Introduction]:
-    return Vocabulary(plan).introduce(term for answer in plan.symbolic.values() for term in answer.terms)
+    return Vocabulary(plan).introduce(term for part in plan.parts for term in part.terms)
 
 
 def vocabulary_after_the_statement(plan: Plan) -> Vocabulary:

@@ -65,15 +65,14 @@ def written_symbol(plan: Plan, node: Node) -> str:
     return plan.printer(plan.as_written(node))
 
 
-def part_symbol(plan: Plan, part: Part, variant: Variant) -> str:
-    is_under_at = part.node.op == "name" and plan.model[owner(part.node.value)].at_scope
-    tex = plan.printer(plan.as_written(part.node) if is_under_at else part.node)
-    return f"{limit_sign(plan, part.limit, variant.values)} {tex}" if part.limit else tex
+def quantity_symbol(plan: Plan, node: Node) -> str:
+    is_under_at = node.op == "name" and plan.model[owner(node.value)].at_scope
+    return plan.printer(plan.as_written(node) if is_under_at else node)
 
 
 def asked_symbol(plan: Plan, part: Part, variant: Variant) -> str:
     """What a student's paper calls the answer."""
-    return _ANSWER if is_asked_in_words(plan, part) else part_symbol(plan, part, variant)
+    return _ANSWER if is_asked_in_words(plan, part) else part.symbol(variant)
 
 
 def asked_entry(plan: Plan, part: Part, key: str, variant: Variant) -> str:

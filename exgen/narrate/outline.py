@@ -47,11 +47,11 @@ class _Outliner:
 
     def sections(self, part: Part) -> list[Section]:
         self.live = {}
-        for line in self.model.lines(part.keys if part.numeric else (), self.model.worked):
+        for line in self.model.lines(part.worked_entries, self.model.worked):
             if line.key not in self.worked:
                 self.live.setdefault(owner(line.key), []).append(line.key)
         needed = self.model.ancestors(part.quantities, lambda quantity: quantity.value_inputs)
-        if part.numeric:
+        if part.worked_entries:
             needed = [
                 key
                 for key in needed
@@ -68,7 +68,7 @@ class _Outliner:
                 sections += self._backward(request)
             if key in self.live:
                 sections.append(self._forward(self.model[key]))
-        if part.kind == "formula":
+        if part.final_formulas:
             self._conclude(sections, part)
         return merged(sections)
 

@@ -1,47 +1,49 @@
 """What the student is given and asked. With no prose from the author, it is written from the model."""
 
-from typing import Literal
-
-from exgen.document import Block, Math, Paragraph, Part, Problem, Text, fused, joined
-from exgen.english import counted
+from exgen.document import Block, Paragraph, Problem, Text, fused, joined
 from exgen.memo import memoised
 from exgen.narrate import placeholders
-from exgen.narrate.definitions import around_formulas, called, continued, given_values, model_blocks
+from exgen.narrate.definitions import around_formulas, given_values, model_blocks
 from exgen.narrate.figures import statement_figures
 from exgen.narrate.introductions import terms_in_force
-from exgen.narrate.numbers import asked_symbol, part_unit
 from exgen.narrate.rules import rules_in_force
 from exgen.plan.plan import Plan
-from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
-from exgen.words import BUILT_IN_WORDS, Words, listed
+from exgen.words import BUILT_IN_WORDS, Sentence, Words
 
 
 def problem(variant: Variant, words: Words = BUILT_IN_WORDS) -> Problem:
-    plan, shared = variant.plan, _usual_precision(variant)
+    plan, precisions = variant.plan, _precisions(variant)
+    shared = _usual(precisions)
     sentences = [shared_precision(variant, words)] if shared else []
-    if variant.figures and any(part.kind == "decimal" for part in plan.parts):
+    if variant.figures and any(part.is_rounded for part in plan.parts):
         sentences.append(words.text("statement.keep_figures", figures=variant.figures))
     sentences += [*rules_in_force(plan, words), *terms_in_force(variant, words)]
+    parts = []
+    for answer, precision in zip(variant.answers, precisions, strict=True):
+        parts.append(answer.part.asked(variant, None if precision == shared else precision, words))
     return Problem(
         plan.scenario.question.title,  # a cell's title would give the game away
         (*_setting(variant, words), *statement_figures(variant, words)),
-        tuple(_part(variant, answer, _precision(answer) != shared, words) for answer in variant.answers),
+        tuple(parts),
         joined(sentences),
     )
 
 
-def _usual_precision(variant: Variant) -> str:
+def _precisions(variant: Variant) -> list[Sentence | None]:
+    return [answer.part.precision(answer) for answer in variant.answers]
+
+
+def _usual(precisions: list[Sentence | None]) -> Sentence | None:
     """A precision that several parts share is said once."""
-    precisions = [precision for answer in variant.answers if (precision := _precision(answer))]
-    usual = max(precisions, key=precisions.count, default="")
-    return usual if precisions.count(usual) > 1 else ""
+    usual = max(filter(None, precisions), key=precisions.count, default=None)
+    return usual if precisions.count(usual) > 1 else None
 
 
 def shared_precision(variant: Variant, words: Words) -> Text:
-    if not (usual := _usual_precision(variant)):
+    precisions = _precisions(variant)
+    if not (usual := _usual(precisions)):
         return ()
-    precisions = list(map(_precision, variant.answers))
     has_exceptions = any(precision and precision != usual for precision in precisions)
     if all(precisions):
         id = "statement.each_answer_unless" if has_exceptions else "statement.each_answer"
@@ -85,44 +87,3 @@ def _unmentioned(plan: Plan) -> list[str]:
         for given in plan.stated
         if not plan.model[given].assumed_scope and not keys.issuperset(plan.model[given].keys)
     ]
-
-
-def _precision(answer: Answer) -> str:
-    if answer.part.classes and not answer.part.decimals:
-        return ""
-    if answer.part.kind != "decimal":
-        return "in exact form" if answer.part.kind == "exact" else ""
-    if figures := answer.part.ask.figures:
-        return f"to {counted(figures, 'significant figure')}"
-    places = answer.asked_places
-    return f"to {counted(places, 'decimal place')}" if places else "in whole numbers"
-
-
-def _part(variant: Variant, answer: Answer, says_precision: bool, words: Words) -> Part:
-    plan, part = variant.plan, answer.part
-    written = list(placeholders.blocks(variant, plan.prose(part.ask.text), words))
-    if part.kind == "concept":  # exgen.traps adds any options
-        return Part(part.label, tuple(written), float(part.ask.points), "words")
-    symbol, unit = asked_symbol(plan, part, variant), part_unit(plan, part)
-    how: Text = (_precision(answer),) if says_precision and _precision(answer) else ()
-    if part.kind == "formula" and (terms := plan.symbolic[part.place].terms):
-        how = words.text(
-            "precision.in_terms_of", symbols=listed([(Math(plan.symbol(key).whole),) for key in terms])
-        )
-    if written:
-        prompt = continued(written, [Paragraph(("Give your answer ", *how, "."))] if how else [])
-    else:
-        name = called(plan, part.node.value) if part.node.op == "name" and not part.limit else ""
-        start = ("Derive " if part.kind == "formula" else "Find ") + (f"the {name} " if name else "")
-        end = (f", in {unit}" + "," * bool(how) if unit and part.numeric else "") + " " * bool(how)
-        prompt = [Paragraph(tuple(filter(None, (start, Math(symbol), end, *how, "."))))]
-    if part.ask.assume:
-        values = given_values(
-            variant,
-            [assumption.given for assumption in plan.scenario.assumed_in(part.place)],
-            words,
-            with_names=False,
-        )
-        prompt = continued([Paragraph(words.text("statement.take_for_part", values=values))], prompt)
-    response: Literal["number", "formula"] = "number" if part.numeric else "formula"
-    return Part(part.label, tuple(prompt), float(part.ask.points), response, (), symbol, part.shape, unit)

@@ -43,10 +43,7 @@ class StepWriter:
         self.variant, self.plan, self.working = variant, variant.plan, variant.working
         self.printer = variant.plan.printer
         self.answers = {
-            key: shown
-            for answer in variant.answers
-            if answer.part.kind == "decimal"
-            for key, shown in zip(answer.part.keys, answer.printed(), strict=True)
+            key: shown for answer in variant.answers for key, shown in answer.rounded_entries().items()
         }
         self._remark: Text = ()
         self._sums: dict[str, Sum] = {}

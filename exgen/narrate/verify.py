@@ -73,11 +73,7 @@ def _finite_difference(variant: Variant, gradient_check: GradientCheck, words: W
         gradient_check.entries
     )
     key, by, _ = next((entry for entry in entries if values[entry[0]]), entries[0])
-    asked = [
-        a.printed()[a.part.keys.index(key)]
-        for a in variant.answers
-        if key in a.part.keys and a.part.kind == "decimal"
-    ]
+    asked = [entry for answer in variant.answers if (entry := answer.rounded_entries().get(key))]
     shown = asked[0] if asked else quoted(values[key], 4)
     places = max(len(shown.text.partition(".")[2]), 0 if asked else 4)
 

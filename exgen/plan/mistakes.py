@@ -11,7 +11,8 @@ from exgen.formula.numbers import at_most_precision, precisely
 from exgen.formula.tree import Node
 from exgen.plan.common_mistakes import CommonMistake, find_common_mistakes
 from exgen.plan.model import Model
-from exgen.plan.parts import Part, read_parts
+from exgen.plan.part_reader import Kinds, read_parts
+from exgen.plan.parts import Part
 from exgen.plan.resolve import Patch, Resolver
 from exgen.question.prose import Prose, read_prose
 from exgen.question.scenario import Scenario
@@ -26,6 +27,7 @@ class PatchedModel:
     def __init__(
         self,
         scenario: Scenario,
+        kinds: Kinds,
         right: Mapping[str, Line],
         changes: Mapping[str, str] | None = None,
         edits: Mapping[str, Callable[[Node], Node]] | None = None,
@@ -37,7 +39,7 @@ class PatchedModel:
         self.resolver = Resolver(scenario, Patch(formulas, self.edits, cancels))
         self.resolver.define_all()
         self.parts = read_parts(
-            self.resolver, {key: text for key, text in self.changes.items() if key in ids}
+            self.resolver, kinds, {key: text for key, text in self.changes.items() if key in ids}
         )
         model = self.resolver.model
         self.lines = model.lines((key for part in self.parts for key in part.keys), model.worked)
@@ -72,12 +74,14 @@ class Mistake:
         return self.says.keys()
 
 
-def authored_mistakes(resolver: Resolver, parts: list[Part], right: Mapping[str, Line]) -> list[Mistake]:
+def authored_mistakes(
+    resolver: Resolver, kinds: Kinds, parts: list[Part], right: Mapping[str, Line]
+) -> list[Mistake]:
     scenario, mistakes = resolver.scenario, []
     for name, mistake in scenario.content.mistakes.items():
         try:
             changes = {_target(resolver, key): text for key, text in mistake.change.items()}
-            patched = PatchedModel(scenario, right, changes)
+            patched = PatchedModel(scenario, kinds, right, changes)
         except ExgenError as error:
             error.file, error.field = scenario.question.file, f"mistakes.{name}.change"
             raise
@@ -100,7 +104,12 @@ def _target(resolver: Resolver, key: str) -> str:
 
 
 def common_mistakes(
-    resolver: Resolver, parts: list[Part], right: Mapping[str, Line], worked: set[str], taken: Collection[str]
+    resolver: Resolver,
+    kinds: Kinds,
+    parts: list[Part],
+    right: Mapping[str, Line],
+    worked: set[str],
+    taken: Collection[str],
 ) -> list[Mistake]:
     """A slip that fits in several places, such as each step of a repeat, is made in all of them."""
     model = resolver.model
@@ -121,7 +130,7 @@ def common_mistakes(
             continue
         with suppress(ExgenError):  # a slip that leaves no model is one that nobody could carry through
             patched = PatchedModel(
-                resolver.scenario, right, edits={slip.target: slip.change for slip in slips}
+                resolver.scenario, kinds, right, edits={slip.target: slip.change for slip in slips}
             )
             says = {part.place: _explanation(slips, part, model) for part in open_to if patched.reaches(part)}
             steers = all(slip.steers for slip in slips)

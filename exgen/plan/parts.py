@@ -1,32 +1,53 @@
-"""What a question asks, tied to the model."""
+"""One thing that a question asks, and everything that depends on its kind of answer.
 
-from collections.abc import Mapping, Sequence
-from string import ascii_lowercase
-from typing import Literal, NamedTuple
+Each kind is a subclass of `Part` in exgen/answers. The other packages call these methods and never ask which kind
+they have. The subclasses use those packages in turn, so they stand above them, and a plan is handed the list of them.
+"""
 
-from exgen.errors import ExgenError, located
-from exgen.formula.tree import ZERO, Node, Shape, entry_keys, names, owner, rewrite
-from exgen.plan.introduced import introduced
-from exgen.plan.limits import Limit, read_limit
-from exgen.plan.model import Model
-from exgen.plan.model_builder import INVERSE_LETTERS, ModelBuilder
-from exgen.plan.quantity import Origin
-from exgen.plan.resolve import Resolver
-from exgen.plan.symbolic import tidied, written_out
-from exgen.question.schema import AnswerKind, Ask
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from exgen.formula.tree import Node, Shape, owner
+
+if TYPE_CHECKING:  # the methods serve every later stage, so they name its types
+    from exgen import document
+    from exgen.document import MistakeNote, Step, Text
+    from exgen.formula.evaluate import Values
+    from exgen.inputs import Input
+    from exgen.narrate.data import Data
+    from exgen.plan.derivation import Deriver
+    from exgen.plan.part_reader import PartReader
+    from exgen.plan.plan import Plan
+    from exgen.question.schema import Ask
+    from exgen.scheme import Expected, FormName, IsAnswer, KindName
+    from exgen.traps.distractors.option_value import OptionValue
+    from exgen.traps.distractors.selection import OtherParts
+    from exgen.traps.forms.form import Form
+    from exgen.traps.offers import Offer
+    from exgen.traps.posed_part import SeededRandom
+    from exgen.variant.answer import Answer
+    from exgen.variant.variant import Variant
+    from exgen.words import Sentence, Words
 
 DEFAULT_DECIMALS = 4
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True)
+class Part(ABC):
     ask: Ask
     place: int
     label: str
-    kind: AnswerKind | Literal["limit", "concept"]
     node: Node  # a name, or entries of one
-    keys: list[str]
-    limit: Limit | None = None
-    classes: Sequence[int] = ()  # all that an entry can be, if it is an argmax
+    keys: list[str]  # the entries of its value
+
+    name: ClassVar[KindName]  # of its kind, as records store it
+    is_computed: ClassVar[bool] = True  # whether the answer comes from the model, and not from the author
+    is_rounded: ClassVar[bool] = False  # whether the student rounds it, and with it the working
+    default_decimals: ClassVar[int] = DEFAULT_DECIMALS
 
     @property
     def shape(self) -> Shape:
@@ -34,96 +55,169 @@ class Part(NamedTuple):
 
     @property
     def decimals(self) -> int:
-        usual = 0 if self.classes else DEFAULT_DECIMALS
-        return usual if self.ask.decimals is None else self.ask.decimals
-
-    @property
-    def numeric(self) -> bool:
-        return self.kind in ("decimal", "exact")
+        return self.default_decimals if self.ask.decimals is None else self.ask.decimals
 
     @property
     def quantities(self) -> list[str]:
         return list(dict.fromkeys(map(owner, self.keys)))
 
+    # Planning
 
-def read_parts(resolver: Resolver, changes: Mapping[str, str] | None = None) -> list[Part]:
-    """`changes` replaces what the parts with those ids find."""
-    scenario, parts = resolver.scenario, []
-    if len(scenario.asks) > len(ascii_lowercase):
-        raise ExgenError("the question has over 26 parts", "Split it.", scenario.question.file, "ask")
-    for place, ask in enumerate(scenario.asks):
-        field = f"ask[{place + 1}].find"
-        label = ascii_lowercase[place] if len(scenario.asks) > 1 else ""
-        with located(scenario.question.file, field), resolver.model.reading(Origin("field", field)):
-            if ask.id in resolver.parts:
-                raise ExgenError(
-                    f"two parts have the id '{ask.id}'", "Rename one.", field=f"ask[{place + 1}].id"
-                )
-            if not ask.find:
-                parts.append(Part(ask, place, label, "concept", ZERO, []))
-                continue
-            if limit := read_limit(resolver, scenario.read(ask.find)):
-                parts.append(Part(ask, place, label, "limit", limit.of, [], limit))
-                continue
-            node = resolver.read((changes or {}).get(ask.id, ask.find), resolver.assuming(place))
-            keys = resolver.entries(node)
-            if owner(keys[0]) not in names(node):
-                node = resolver.model[owner(keys[0])].node
-        kind = ask.answer or ("formula" if ask.in_terms_of else scenario.options.answer or "decimal")
-        classes, *others = dict.fromkeys(_classes(resolver.model, key) for key in keys)
-        parts.append(Part(ask, place, label, kind, node, keys, None, () if others else classes))
-        if ask.id:
-            resolver.parts[ask.id] = node
-    return parts
+    @classmethod
+    @abstractmethod
+    def read(cls, reader: PartReader) -> Part | None:
+        """The part that an [[ask]] describes, or None if it is not of this kind."""
 
+    def settled(self, deriver: Deriver) -> Part:
+        """With the symbolic work that must wait until every part is read."""
+        return self
 
-def _classes(model: Model, key: str) -> Sequence[int]:
-    line = model.line(key)
-    if line and line.formula.op == "name":
-        return _classes(model, line.formula.value)
-    if not line or line.formula.op != "which":
+    def following(self, deriver: Deriver, right: Part) -> Part:
+        """The same for a part of a patched model, where `right` is the part as it was settled in the true one."""
+        return self
+
+    @property
+    def computed_entries(self) -> Sequence[str]:
+        """The entries that every variant must compute."""
+        return self.keys
+
+    @property
+    def worked_entries(self) -> Sequence[str]:
+        """The entries that the student works out as numbers. The solution shows the arithmetic behind them."""
         return ()
-    return range(line.formula.value, line.formula.value + len(line.formula.args) - 1)
 
+    @property
+    def amounts(self) -> Sequence[str]:
+        """The entries whose size means something, so that one can be near a given, or above a bound."""
+        return self.keys
 
-class Symbolic(NamedTuple):
-    """A part's answer as a formula, with the keys of its value, which must equal the part's."""
+    @property
+    def stated_entries(self) -> Sequence[str]:
+        """What else the student must be told the value of, beside the givens behind the worked entries."""
+        return ()
 
-    formula: Node
-    keys: list[str]
-    terms: list[str]
-    substituted: Node  # before tidying
+    @property
+    def deciding_entries(self) -> Sequence[str]:
+        """Those whose givens must be drawn afresh for each variant, even if the page does not show them."""
+        return self.keys
 
+    @property
+    def subjects(self) -> Sequence[str]:
+        """The quantities that the part is about."""
+        return self.quantities
 
-def symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
-    with resolver.model.reading(Origin("field", f"ask[{part.place + 1}].find")):
-        return _symbolic_answer(resolver, part)
+    @property
+    def terms(self) -> Sequence[str]:
+        """The quantities that the answer is to be written in, which the statement must introduce."""
+        return ()
 
+    @property
+    def withheld(self) -> Collection[str]:
+        """The author's names whose formulas the statement leaves out, since they would give the answer away."""
+        return ()
 
-def _symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
-    with located(resolver.scenario.question.file, f"ask[{part.place + 1}].in_terms_of"):
-        listed = [resolver.read(term, scope=resolver.assuming(part.place)) for term in part.ask.in_terms_of]
-        if any(term.op != "name" for term in listed):
-            raise ExgenError(
-                "only names, gradients and earlier parts can be listed", "Name the formula in [model]."
-            )
-        stems = introduced(resolver.scenario, resolver.model)
-        known = {key for key in resolver.scenario.names if resolver.scenario.stem(key) in stems}
-        substituted = written_out(resolver.model, part.node, [term.value for term in listed], known)
-    formula = tidied(substituted)
-    value = resolver.model.named(_in_steps(resolver.model, formula), role="unlettered")
-    terms = [term.value for term in listed] or list(dict.fromkeys(map(owner, names(formula))))
-    return Symbolic(formula, entry_keys(value.value, value.shape), terms, substituted)
+    # Solving
 
+    def finish(self, answer: Answer, values: Values) -> None:  # noqa: B027
+        """Add what the answer needs beyond the values of its entries, and check it. May raise `CheckFailed`."""
 
-def _in_steps(model: ModelBuilder, formula: Node) -> Node:
-    """With its inverses and matrix powers named, since written out they run to thousands of terms."""
+    # Writing
 
-    def named(node: Node) -> Node:
-        if node.op not in ("inv", "matpow"):
-            return node
-        return model.named(
-            node._replace(args=(model.named(node.args[0], role="unlettered"),)), INVERSE_LETTERS
-        )
+    def precision(self, answer: Answer) -> Sentence | None:
+        """Such as "to 2 decimal places"."""
+        return None
 
-    return rewrite(formula, named)
+    @abstractmethod
+    def asked(self, variant: Variant, precision: Sentence | None, words: Words) -> document.Part:
+        """The prompt and the answer box. `precision` is None if the question says it once for several parts."""
+
+    @abstractmethod
+    def symbol(self, variant: Variant) -> str:
+        """LaTeX for what is asked, if it has any."""
+
+    def unit(self, plan: Plan) -> str:
+        """What is printed after the answer."""
+        return ""
+
+    @property
+    def final_formulas(self) -> Sequence[Node]:
+        """The sides of an equation that the working ends on, the same for every variant."""
+        return ()
+
+    def final_steps(self, variant: Variant, answer: Answer, words: Words) -> list[Step]:
+        """Steps that follow the working of the model."""
+        return []
+
+    @abstractmethod
+    def answer_text(self, variant: Variant, answer: Answer, words: Words) -> Text:
+        """The answer as the key prints it."""
+
+    def accepted_text(self, variant: Variant, answer: Answer, words: Words) -> Text:
+        """What else a marker accepts."""
+        return ()
+
+    def mistake_notes(self, variant: Variant, answer: Answer, words: Words) -> tuple[MistakeNote, ...]:
+        """What each known mistake makes of the answer."""
+        return ()
+
+    @abstractmethod
+    def data(self, variant: Variant, answer: Answer) -> Data:
+        """Its JSON: `value`, `accept`, `mistakes` and any keys of its own."""
+
+    # Marking
+
+    @abstractmethod
+    def expected(self, answer: Answer, notes: Sequence[MistakeNote], data: Data) -> Expected:
+        """Its mark scheme, given what `mistake_notes` and `data` returned."""
+
+    def judge(self, answer: Answer, claimed: IsAnswer) -> bool | None:
+        """Whether a claimed answer is right. None if that can't be told."""
+        return False if claimed.value else None
+
+    @classmethod
+    def summary(cls, data: Data) -> object:
+        """From what `data` returned, the value for the table of every paper's answers."""
+        return data["value"]
+
+    @classmethod
+    @abstractmethod
+    def input(cls, expected: Expected) -> Input:
+        """What a student enters on a screen."""
+
+    # Posing in other forms
+
+    @abstractmethod
+    def form(self, name: FormName | None = None) -> Form:
+        """The form that it takes when this one is asked for. With no name, the one that its author chose."""
+
+    def offers(
+        self,
+        variant: Variant,
+        answer: Answer,
+        rng: SeededRandom,
+        words: Words,
+        wrong: list[OptionValue] | None,
+    ) -> list[Offer]:
+        """The right answer and then wrong ones, for options and claims. `wrong` is from `wrong_values`, if known."""
+        return []
+
+    def wrong_values(
+        self, variant: Variant, answer: Answer, rng: SeededRandom, others: OtherParts
+    ) -> list[OptionValue]:
+        """Wrong values for its worked entries, which suit the options of the question's other parts."""
+        return []
+
+    def has_enough_options(self, count: int, usual: int) -> bool:
+        return count >= usual
+
+    def answer_in_working(self, variant: Variant, answer: Answer) -> str:
+        """LaTeX for an answer that stands in the working as a formula, where a box may have to hide it."""
+        return ""
+
+    def is_spoilt(self, variant: Variant, wrong: Variant) -> bool:
+        """Whether a marker would refuse the answer that a `wrong` working of this variant ends on."""
+        return False
+
+    def wrong_conclusions(self, variant: Variant, rng: SeededRandom) -> Iterator[tuple[Variant, Sentence]]:
+        """Workings that go wrong only in their `final_formulas`, each with what its mistake is."""
+        return iter(())

@@ -14,14 +14,15 @@ from exgen.markup.maths import check_maths
 from exgen.plan import powers
 from exgen.plan.classes import check_set_classes
 from exgen.plan.computation import Computation
+from exgen.plan.derivation import Deriver
 from exgen.plan.leaks import holds_an_answer
 from exgen.plan.limits import Limit, read_limit
 from exgen.plan.mistakes import Mistake, PatchedModel, authored_mistakes, common_mistakes
-from exgen.plan.parts import read_parts, symbolic_answer
+from exgen.plan.part_reader import Kinds, read_parts
+from exgen.plan.parts import Part
 from exgen.plan.pins import Pins
 from exgen.plan.quantity import Gradient, Origin
 from exgen.plan.resolve import Resolver
-from exgen.plan.spoilers import settle_formulas
 from exgen.question.prose import Prose, read_prose
 from exgen.question.prose_fields import annotated, other_prose, prose_on_the_paper
 from exgen.question.scenario import Scenario
@@ -44,7 +45,8 @@ class Conditions(NamedTuple):
 
 
 class Plan:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, kinds: Kinds) -> None:
+        self.kinds = kinds
         self.scenario, self.file, self.content = scenario, scenario.question.file, scenario.content
         self.memo: dict[object, Any] = {}
         try:
@@ -63,32 +65,26 @@ class Plan:
         self.resolver.define_all()
         self.model, self.printer = self.resolver.model, self.resolver.symbols.printer
         powers.check_model(self.resolver)
-        parts = read_parts(self.resolver)
+        parts = read_parts(self.resolver, self.kinds)
         for part in parts:
             with located(self.file, f"ask[{part.place + 1}].find"):
                 powers.check_answer(self.resolver, part.node)
         check_set_classes(self.resolver)
-        self.parts, self.symbolic, self.withheld = settle_formulas(self.resolver, parts)
+        self.parts = [part.settled(Deriver(self.resolver)) for part in parts]
+        self.withheld = {name for part in self.parts for name in part.withheld}
         texts = {self.test(text, "where"): text for text in self.content.where}
         computed = [
             key for given in self.scenario.computed if given in self.model for key in self.model[given].keys
         ]
         self.conditions = Conditions(Computation(self.scenario, self.model, [*computed, *texts]), texts)
-        keys = [key for part in self.parts for key in part.keys]
-        keys += [key for answer in self.symbolic.values() for key in answer.keys]
-        keys += [
-            key
-            for part in self.parts
-            if part.limit
-            for key in (*names(part.limit.formula), part.limit.variable)
-        ]
+        keys = [key for part in self.parts for key in part.computed_entries]
         self.computation = Computation(
             self.scenario, self.model, keys, {line.key for line in self.conditions.computation.lines}
         )
         self.correct_lines = {
             line.key: line for line in (*self.conditions.computation.lines, *self.computation.lines)
         }
-        self.working, self.exact_lines = self._worked("decimal", "exact"), self._worked("exact")
+        self.working, self.exact_lines = self._worked()
         self._extra_values: dict[str, ExtraValue] = {}
         self.checks = [self._check(place, check) for place, check in enumerate(self.content.check, 1)]
         self.claims = [self._claim(place, claim) for place, claim in enumerate(self.content.claim, 1)]
@@ -136,9 +132,11 @@ class Plan:
         """An author's own text may describe any of them. The displayed model has those that the answers turn on."""
         return {key for key, q in self.model.items() if self.content.text or q.origin.text in self.turns_on}
 
-    def _worked(self, *kinds: str) -> list[Line]:
-        keys = (key for part in self.parts if part.kind in kinds for key in part.keys)
-        return self.model.lines(keys, self.model.worked)
+    def _worked(self) -> tuple[list[Line], list[Line]]:
+        """The lines that a student works out, and those of them that are kept exact."""
+        worked = [key for part in self.parts for key in part.worked_entries]
+        exact = [key for part in self.parts if not part.is_rounded for key in part.worked_entries]
+        return self.model.lines(worked, self.model.worked), self.model.lines(exact, self.model.worked)
 
     def _copy(self) -> "Plan":
         other = copy(self)
@@ -149,7 +147,9 @@ class Plan:
         """The plan of a student who takes another route. It is for writing out their working, not for drawing."""
         other = self._copy()
         other.resolver = patched.resolver
-        other.parts = [part._replace(kind=self.parts[part.place].kind) for part in patched.parts]
+        other.parts = [
+            part.following(Deriver(patched.resolver), self.parts[part.place]) for part in patched.parts
+        ]
         other.model, other.printer = patched.resolver.model, patched.resolver.symbols.printer
         other.correct_lines = self.correct_lines | {line.key: line for line in patched.lines}
         # The conditions' inner values have other names in that model.
@@ -157,16 +157,13 @@ class Plan:
         other.conditions.computation.lines = [
             line for line in self.conditions.computation.lines if self.model[owner(line.key)].role == "given"
         ]
-        other.working, other.exact_lines = other._worked("decimal", "exact"), other._worked("exact")
-        other.symbolic = {
-            place: symbolic_answer(patched.resolver, patched.parts[place]) for place in self.symbolic
-        }
+        other.working, other.exact_lines = other._worked()
         return other
 
-    def concluding(self, place: int, formula: Node) -> "Plan":
-        """The plan of a student who ends one part on another formula."""
+    def with_part(self, part: Part) -> "Plan":
+        """The plan of a student who ends one part otherwise."""
         other = self._copy()
-        other.symbolic = self.symbolic | {place: self.symbolic[place]._replace(formula=formula)}
+        other.parts = [part if old.place == part.place else old for old in self.parts]
         return other
 
     def _check_words(self) -> None:
@@ -242,9 +239,11 @@ class Plan:
         return prose
 
     def _mistakes(self) -> list[Mistake]:
-        authored = authored_mistakes(self.resolver, self.parts, self.correct_lines)
+        authored = authored_mistakes(self.resolver, self.kinds, self.parts, self.correct_lines)
         worked = {owner(line.key) for line in self.computation.lines}
-        common = common_mistakes(self.resolver, self.parts, self.correct_lines, worked, self.content.mistakes)
+        common = common_mistakes(
+            self.resolver, self.kinds, self.parts, self.correct_lines, worked, self.content.mistakes
+        )
         return authored + common
 
     @cached_property
@@ -252,14 +251,13 @@ class Plan:
         """The route of a student who multiplies the factors as numbers."""
         gradients = self.model.gradients.values()
         cancels = any(link.cancelled for gradient in gradients for link in gradient.links)
-        return PatchedModel(self.scenario, self.correct_lines, cancels=False) if cancels else None
+        return PatchedModel(self.scenario, self.kinds, self.correct_lines, cancels=False) if cancels else None
 
     def involved(self, numeric_only: bool = False) -> list[str]:
         """The quantities that a student meets: behind the answers, and behind whatever is differentiated."""
         requests = self.model.requested_gradients
-        starts = [key for part in self.parts if part.numeric or not numeric_only for key in part.quantities]
-        starts += [
-            owner(key) for part in self.parts if part.limit and not numeric_only for key in names(part.node)
+        starts = [
+            key for part in self.parts if part.worked_entries or not numeric_only for key in part.subjects
         ]
         if any(part.ask.puts_claims for part in self.parts):
             starts += [owner(holds.keys[0]) for _, _, holds in self.claims if holds]
@@ -285,9 +283,7 @@ class Plan:
     def stated(self) -> list[str]:
         """The givens whose values the statement must hold, in the author's order."""
         needed = set(self.involved(numeric_only=True))
-        needed |= {
-            owner(k) for p in self.parts if p.limit for k in names(p.limit.formula) if k != p.limit.variable
-        }
+        needed |= {owner(key) for part in self.parts for key in part.stated_entries}
         return [key for key in self.scenario.order if key in needed]
 
     @cached_property

@@ -8,22 +8,15 @@ from exgen.formula.tree import Node, names, owner
 from exgen.plan.introduced import has_typed_definition
 from exgen.plan.limits import read_limit
 from exgen.plan.model import Model
-from exgen.plan.parts import Part, Symbolic, symbolic_answer
+from exgen.plan.parts import Part
 from exgen.plan.quantity import Origin, Quantity
 from exgen.plan.resolve import Resolver
+from exgen.plan.symbolic import Symbolic
 from exgen.question.prose import read_prose
 from exgen.question.prose_fields import prose_on_the_paper
 
 
-class Formulas(NamedTuple):
-    """A question's parts, once it is settled which of them can ask for a formula."""
-
-    parts: list[Part]
-    symbolic: dict[int, Symbolic]  # by the part's place
-    withheld: set[str]  # the author's names whose formulas the displayed model leaves out
-
-
-class _Spoiler(NamedTuple):
+class Spoiler(NamedTuple):
     """One place where the paper would print a part's formula."""
 
     field: str
@@ -32,37 +25,23 @@ class _Spoiler(NamedTuple):
     name: str = ""  # set if it is a line of the displayed model, which can be left out
 
 
-def settle_formulas(resolver: Resolver, parts: Sequence[Part]) -> Formulas:
-    """A part that only `--answer` or an exam made a formula stays a number if the statement prints that formula.
-
-    Where the author asked for it, it is left out of the displayed model, or else the question is refused.
-    """
-    scenario, settled = resolver.scenario, Formulas([], {}, set())
-    for part in parts:
-        if part.kind == "formula":
-            answer = symbolic_answer(resolver, part)
-            spoilers = list(_spoilers(resolver, part, answer))
-            is_authors_choice = part.ask.answer or part.ask.in_terms_of
-            if not is_authors_choice and (spoilers or _is_typed_out(resolver, part)):
-                settled.parts.append(part._replace(kind="decimal"))
-                continue
-            for field, what, remedy, name in spoilers:
-                if not (name and (part.ask.text or name in scenario.content.names)):
-                    cause = f"{what} would print the formula that ask[{part.place + 1}] asks for"
-                    raise ExgenError(cause, remedy, scenario.question.file, field)
-                settled.withheld.add(name)
-            settled.symbolic[part.place] = answer
-        settled.parts.append(part)
-    return settled
+def names_to_withhold(resolver: Resolver, part: Part, spoilers: Sequence[Spoiler]) -> set[str]:
+    """Raises for a spoiler that can't be left out, or that the part needs in order to say what it asks for."""
+    scenario = resolver.scenario
+    for field, what, remedy, name in spoilers:
+        if not (name and (part.ask.text or name in scenario.content.names)):
+            cause = f"{what} would print the formula that ask[{part.place + 1}] asks for"
+            raise ExgenError(cause, remedy, scenario.question.file, field)
+    return {spoiler.name for spoiler in spoilers}
 
 
-def _is_typed_out(resolver: Resolver, part: Part) -> bool:
+def is_typed_out(resolver: Resolver, part: Part) -> bool:
     """What an author typed may be another formula than the key, so it never overrules a part that asks for one."""
     name = part.node.value if part.node.op == "name" else ""
     return name in resolver.scenario.names and has_typed_definition(resolver.scenario, resolver.model, name)
 
 
-def _spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[_Spoiler]:
+def find_spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[Spoiler]:
     scenario, model, field = resolver.scenario, resolver.model, f"ask[{part.place + 1}]"
     # An answer in these names needs no more work. Tidying may have cancelled some of them from the key.
     allowed = {*answer.terms, *map(owner, names(answer.substituted))}
@@ -77,13 +56,13 @@ def _spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[_Spo
         and _same(resolver, model[key].formula_to_differentiate, source.formula_to_differentiate)
     ]
     displayed = [
-        _Spoiler(field, f"the model's line for {key}", describe, key)
+        Spoiler(field, f"the model's line for {key}", describe, key)
         for key in dict.fromkeys(alike if unnamed else [name, *alike])
     ]
     if not scenario.content.text:
         yield from displayed
     if unnamed and not part.ask.text:
-        yield _Spoiler(field, "the prompt", "Give this part a text that says in words what to derive.")
+        yield Spoiler(field, "the prompt", "Give this part a text that says in words what to derive.")
     for place, text in prose_on_the_paper(scenario):
         with located(scenario.question.file, place):
             for kind, formula, *_ in read_prose(text).placeholders:
@@ -91,9 +70,9 @@ def _spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[_Spo
                     yield from displayed
                 elif kind == "def" and not unnamed and scenario.stem(formula) == name:
                     remedy = f"Write <<symbol {formula}>> and say in words what it is."
-                    yield _Spoiler(place, f"<<def {formula}>>", remedy)
+                    yield Spoiler(place, f"<<def {formula}>>", remedy)
                 elif kind in ("def", "symbol", "equation") and _prints(resolver, kind, formula, source):
-                    yield _Spoiler(place, f"the placeholder for {formula}", "Say in words what it is.")
+                    yield Spoiler(place, f"the placeholder for {formula}", "Say in words what it is.")
 
 
 def _prints(resolver: Resolver, kind: str, formula: str, source: Quantity) -> bool:

@@ -1,14 +1,64 @@
 """Answers that are formulas: "derive ∂L/∂w in terms of ŷ, y and x"."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
-from exgen.errors import ExgenError
-from exgen.formula.tree import Node, names, owner, replace, rewrite, size
+from exgen.errors import ExgenError, located
+from exgen.formula.tree import Node, entry_keys, names, owner, replace, rewrite, size
 from exgen.plan import calculus
+from exgen.plan.introduced import introduced
 from exgen.plan.jacobians import as_one_matrix
 from exgen.plan.model import Model, widened
+from exgen.plan.model_builder import INVERSE_LETTERS, ModelBuilder
+from exgen.plan.parts import Part
+from exgen.plan.quantity import Origin
+from exgen.plan.resolve import Resolver
 
 _MOST_NODES = 250
+
+
+class Symbolic(NamedTuple):
+    """A part's answer as a formula, with the keys of its value, which must equal the part's."""
+
+    formula: Node
+    keys: list[str]
+    terms: list[str]
+    substituted: Node  # before tidying
+    withheld: Collection[str] = ()  # the author's names whose formulas the displayed model leaves out
+
+
+def symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
+    with resolver.model.reading(Origin("field", f"ask[{part.place + 1}].find")):
+        return _symbolic_answer(resolver, part)
+
+
+def _symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
+    with located(resolver.scenario.question.file, f"ask[{part.place + 1}].in_terms_of"):
+        listed = [resolver.read(term, scope=resolver.assuming(part.place)) for term in part.ask.in_terms_of]
+        if any(term.op != "name" for term in listed):
+            raise ExgenError(
+                "only names, gradients and earlier parts can be listed", "Name the formula in [model]."
+            )
+        stems = introduced(resolver.scenario, resolver.model)
+        known = {key for key in resolver.scenario.names if resolver.scenario.stem(key) in stems}
+        substituted = written_out(resolver.model, part.node, [term.value for term in listed], known)
+    formula = tidied(substituted)
+    value = resolver.model.named(_in_steps(resolver.model, formula), role="unlettered")
+    terms = [term.value for term in listed] or list(dict.fromkeys(map(owner, names(formula))))
+    return Symbolic(formula, entry_keys(value.value, value.shape), terms, substituted)
+
+
+def _in_steps(model: ModelBuilder, formula: Node) -> Node:
+    """With its inverses and matrix powers named, since written out they run to thousands of terms."""
+
+    def named(node: Node) -> Node:
+        if node.op not in ("inv", "matpow"):
+            return node
+        return model.named(
+            node._replace(args=(model.named(node.args[0], role="unlettered"),)), INVERSE_LETTERS
+        )
+
+    return rewrite(formula, named)
 
 
 def written_out(model: Model, node: Node, terms: Collection[str], introduced: Collection[str]) -> Node:

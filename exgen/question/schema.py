@@ -1,13 +1,14 @@
 """The keys of a question file. docs/questions.md describes each."""
 
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct, field
 
-from exgen.scheme import Form as Form
+from exgen.scheme import FormName
 
-AnswerKind = Literal["decimal", "exact", "formula"]
+AnswerKind = Literal["decimal", "exact", "formula"]  # the kinds that an author can ask for by name
+ANSWER_KINDS: tuple[AnswerKind, ...] = get_args(AnswerKind)
 MAX_OPTIONS = 12
 
 
@@ -29,7 +30,7 @@ class Ask(Struct, frozen=True, kw_only=True):
     """A part has one of `find`, `key` and `right`. With none, it puts the question's claims."""
 
     find: str = ""
-    form: Form | None = field(name="as", default=None)
+    form: FormName | None = field(name="as", default=None)
     key: str | bool | None = None
     right: tuple[str | Option, ...] | str = ()
     wrong: tuple[str | Option, ...] = ()
@@ -58,7 +59,7 @@ class Ask(Struct, frozen=True, kw_only=True):
 
     def _check_conceptual(self) -> None:
         if self.puts_claims:
-            if self.form not in ("true-false", "select-all"):
+            if self.form not in self.own_forms:
                 raise ValueError('missing find (or key, right and wrong, or as = "select-all" for claims)')
         elif not self.text.strip() or self.key == "":
             raise ValueError("a conceptual part needs its text and its answer")
@@ -87,7 +88,7 @@ class Ask(Struct, frozen=True, kw_only=True):
         ]
 
     @property
-    def own_forms(self) -> tuple[Form, ...]:
+    def own_forms(self) -> tuple[FormName, ...]:
         """The forms that a part with no `find` can take, the usual one first."""
         if self.puts_claims:
             return ("select-all", "true-false")

@@ -5,7 +5,8 @@ from msgspec import Struct
 from exgen.api.solving import solve
 from exgen.errors import ExgenError
 from exgen.question.load import parse_question
-from exgen.question.schema import AnswerKind, Form, QuestionFile
+from exgen.question.schema import AnswerKind, QuestionFile
+from exgen.scheme import FormName
 from exgen.serve.catalogue import question_text
 from exgen.serve.course_folder import Course, within_limit
 from exgen.serve.error_info import ErrorInfo
@@ -29,7 +30,7 @@ def show(
     *,
     cell: str | None = None,
     seed: int = 0,
-    form: Form | None = None,
+    form: FormName | None = None,
     answer: AnswerKind | None = None,
 ) -> QuestionPreview:
     """A variant with its solution. `text` stands in for the file's, and a cell that it lacks is left out."""

@@ -17,7 +17,8 @@ import exgen
 from exgen.errors import ExgenError
 from exgen.exam.build.output_folder import SIDES
 from exgen.exam.roster.table import MAX_MEGABYTES
-from exgen.question.schema import AnswerKind, Form
+from exgen.question.schema import AnswerKind
+from exgen.scheme import FormName
 from exgen.serve import built_files, catalogue, exam_outline, pdf_pages, question_preview
 from exgen.serve.access_guard import Guard
 from exgen.serve.background_job import BackgroundJob
@@ -51,7 +52,7 @@ class QuestionDraft(Struct):
     text: str | None = None
     cell: str | None = None
     seed: int = 0
-    form: Form | None = None
+    form: FormName | None = None
     answer: AnswerKind | None = None
 
 
@@ -111,7 +112,7 @@ def _files(app: Flask, course: Course) -> None:
                 "cards": catalogue.entries(course, files["question"]),
                 "topics": catalogue.topic_titles(),
                 "conventions": exam_outline.convention_choices(),
-                "forms": get_args(Form),
+                "forms": get_args(FormName),
                 "answers": get_args(AnswerKind),
             }
         )

@@ -5,11 +5,12 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from exgen.answers import make_plans
 from exgen.errors import ExgenError, located
 from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options
 from exgen.topic.schema import TopicFile
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from exgen.variant.variant import Variant
 
 MAX_CASES = 100

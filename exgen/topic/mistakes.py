@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from exgen.answers import make_plans
 from exgen.document import Block, Exercise, Heading, MistakeNote, Paragraph, Solution, Text
 from exgen.errors import ExgenError, suggest
 from exgen.narrate.solution import Posed
-from exgen.question.schema import Form
+from exgen.scheme import FormName
 from exgen.topic.cases import Case
 from exgen.traps import pose
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from exgen.variant.variant import Variant
 from exgen.words import Words
 
@@ -66,7 +67,7 @@ def exam_trap(wanted: str | bool, cases: list[Case], seed: int, words: Words) ->
     fresh = [mine for mine in (stream[0], stream[1]) if mine.givens != case.variant.givens]
     variant = max((*fresh, case.variant), key=lambda mine: _richest(mine)[0])
     place = _richest(variant)[1]
-    forms: list[Form] = ["choice" if part.place == place else "open" for part in variant.plan.parts]
+    forms: list[FormName] = ["choice" if part.place == place else "open" for part in variant.plan.parts]
     deals = (pose(variant, forms, stream.form_seed(deal), words) for deal in range(_DEALS))
     trap = max(deals, key=lambda deal: sum(map(_worth, deal.data["answers"][place]["option_mistakes"])))
     asked, solved = trap.problem.parts[: place + 1], trap.solution.parts[: place + 1]
@@ -85,7 +86,7 @@ def exam_trap(wanted: str | bool, cases: list[Case], seed: int, words: Words) ->
 def _richest(variant: Variant) -> tuple[int, int]:
     """How many different wrong answers the best part has, up to what fits among the options; and that part."""
     counts = [
-        min(len(set(map(tuple, answer.mistakes.values()))), 3) if answer.part.numeric else 0
+        min(len(set(map(tuple, answer.mistakes.values()))), 3) if answer.part.worked_entries else 0
         for answer in variant.answers
     ]
     return max(counts), counts.index(max(counts))

@@ -8,7 +8,6 @@ from exgen.document import Block, Bullets, Exercise, Figure, Heading, Math, Note
 from exgen.errors import located
 from exgen.markup.prose import parse_prose
 from exgen.narrate import placeholders
-from exgen.narrate.numbers import part_symbol
 from exgen.narrate.rules import conventions_in_force, definitions_in_force
 from exgen.narrate.solution import Posed
 from exgen.narrate.statement import shared_precision
@@ -79,8 +78,8 @@ def _conventions(rules: tuple[Text, ...], blocks: tuple[Block, ...]) -> tuple[Bl
 def _example(case: Case, posed: Posed, rules: tuple[Sentence, ...], words: Words) -> Exercise:
     plan = case.variant.plan
     forecast = placeholders.sentence(case.variant, plan.prose(plan.content.forecast), words)
-    if not forecast and plan.parts[-1].kind != "concept":
-        symbol = Math(part_symbol(plan, plan.parts[-1], case.variant))
+    if not forecast and plan.parts[-1].is_computed:
+        symbol = Math(plan.parts[-1].symbol(case.variant))
         forecast = words.text("topic.guess", symbol=symbol)
     # Nobody marks a worked example, and the page has stated its conventions.
     parts = tuple(structs.replace(part, accept=()) for part in posed.solution.parts)

@@ -1,6 +1,5 @@
 """Any question in other forms: single choice, find the error, fill the gap, true or false, select all."""
 
-from exgen.question.schema import Form
 from exgen.traps.posing import pose
 
-__all__ = ["Form", "pose"]
+__all__ = ["pose"]

@@ -14,13 +14,12 @@ from exgen.formula.printed import Printed
 from exgen.formula.tree import Node, name, names, number, owner, walk
 from exgen.memo import memoised
 from exgen.narrate.arithmetic import Sum, substitute
-from exgen.narrate.numbers import EQUAL, limit_value, worked_tex
+from exgen.narrate.numbers import EQUAL, worked_tex
 from exgen.narrate.outline import works
 from exgen.narrate.sections import Section
 from exgen.narrate.solution import worked_steps
 from exgen.narrate.steps import Chain, StepWriter
 from exgen.plan.plan import Plan
-from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 from exgen.variant.working import WorkedValues
 from exgen.words import Words
@@ -205,13 +204,6 @@ def _passes_on(line: Line, source: str, values: Values) -> bool:
         return bool(abs(abs(precisely(line.compute, values | {source: moved}) / moved) - 1) < 1e-12)
     except DomainError:
         return False
-
-
-def answer_formula(variant: Variant, answer: Answer) -> str:
-    """How an answer that is not a number stands in the working."""
-    if answer.limit:
-        return limit_value(answer.limit)
-    return variant.plan.printer(variant.plan.symbolic[answer.part.place].formula)
 
 
 def is_worked(plan: Plan, key: str) -> bool:

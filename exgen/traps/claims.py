@@ -1,19 +1,17 @@
-"""True or false, and select all that apply. Each claim's truth is drawn first, and a wording found to match."""
+"""Claims about a variant, the author's and those that fit any question, worded to have the truth that is wanted."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from msgspec import structs
-
-from exgen.document import Block, Math, Paragraph, Text, joined
+from exgen.document import Block, Math, Paragraph, Text
 from exgen.errors import ExgenError
 from exgen.formula.tree import owner
 from exgen.narrate import placeholders
 from exgen.narrate.definitions import defined, definition, given_values
 from exgen.question.schema import Claim
-from exgen.scheme import Assertion, Otherwise, Written
+from exgen.scheme import Written
 from exgen.traps.generic_claims import Fact, Maker, automatic
-from exgen.traps.posed_part import OPTIONS, PosedOption, PosedPart, SeededRandom, run_on, with_options
+from exgen.traps.posed_part import SeededRandom, run_on
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant, holds
 from exgen.words import Words, listed
@@ -26,30 +24,7 @@ class Claims:
         self.variant, self.plan, self.words = variant, variant.plan, words
         self._used: list[Claim] = []
 
-    def true_or_false(self, answer: Answer, posed_part: PosedPart, rng: SeededRandom) -> PosedPart:
-        ((fact, truth),) = self._draw(answer, [rng.flip()], rng, 1)
-        question = "options.true_or_false_only" if _asks_for_more(answer) else "options.true_or_false"
-        prompt = self._prompt(answer, [fact], question)
-        part = structs.replace(posed_part.part, prompt=run_on(prompt, self.words.spans(fact.text)))
-        return verdict(posed_part._replace(part=part), truth, fact.why, fact.asserts, self.words)
-
-    def select_all(self, answer: Answer, posed_part: PosedPart, rng: SeededRandom) -> PosedPart:
-        pattern = 1 + rng.below(2**OPTIONS - 2)  # neither none nor all
-        drawn = rng.shuffled(self._draw(answer, [bool(pattern >> i & 1) for i in range(OPTIONS)], rng, 2))
-        words = self.words
-        options = [
-            PosedOption(words.spans(f.text), truth, reason(truth, f.why, words), f.asserts)
-            for f, truth in drawn
-        ]
-        if not any(option.right for option in options):
-            options.append(PosedOption(words.text("options.none"), True, (), Otherwise()))
-        question = "options.which_are_true_only" if _asks_for_more(answer) else "options.which_are_true"
-        prompt = self._prompt(answer, [fact for fact, _ in drawn], question)
-        part = structs.replace(posed_part.part, prompt=run_on(prompt, words.text("options.select_all")))
-        data = posed_part.data | {"options": [in_words(option.text) for option in options]}
-        return with_options(posed_part._replace(part=part, data=data), options, "select-all", words)
-
-    def _draw(
+    def draw(
         self, answer: Answer, truths: list[bool], rng: SeededRandom, fewest: int
     ) -> list[tuple[Fact, bool]]:
         makers = rng.shuffled(list(self._authored()))
@@ -81,7 +56,7 @@ class Claims:
         self._used.append(claim)
         return Fact(text, claim_reason(self.variant, claim, held, self.words), Written(says), about)
 
-    def _prompt(self, answer: Answer, facts: Sequence[Fact], question: str) -> tuple[Block, ...]:
+    def prompt(self, answer: Answer, facts: Sequence[Fact], question: str) -> tuple[Block, ...]:
         """The author's prompt stays, since it may say what a symbol means."""
         variant, part, words = self.variant, answer.part, self.words
         blocks: tuple[Block, ...] = ()
@@ -120,7 +95,7 @@ class Claims:
         return self.words.spans(listed(items))
 
 
-def _asks_for_more(answer: Answer) -> bool:
+def asks_for_more(answer: Answer) -> bool:
     """Whether the author's prompt tells the student to find something, which is then not marked."""
     return bool(answer.part.ask.text and answer.part.ask.find)
 
@@ -141,24 +116,6 @@ def claim_reason(variant: Variant, claim: Claim, held: bool, words: Words) -> Te
     return placeholders.sentence(
         variant, variant.plan.prose((not held and claim.why_not) or claim.why), words
     )
-
-
-def reason(truth: bool, why: Text, words: Words) -> Text:
-    """The feedback on one claim among several."""
-    return words.text("feedback.true_because" if truth else "feedback.false_because", reason=why)
-
-
-def verdict(
-    posed_part: PosedPart, truth: bool, why: Text, asserts: Assertion | None, words: Words
-) -> PosedPart:
-    """True comes before False for everyone."""
-    options = [
-        PosedOption(words.text("options.true"), truth, (), asserts),
-        PosedOption(words.text("options.false"), not truth, (), Otherwise()),
-    ]
-    answer = joined(filter(None, [words.text("feedback.true" if truth else "feedback.false"), why]))
-    done = with_options(posed_part, options, "true-false", words, answer)
-    return done._replace(data=done.data | {"options": [in_words(option.text) for option in options]})
 
 
 def in_words(text: Text) -> str:

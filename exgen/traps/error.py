@@ -6,7 +6,7 @@ from msgspec import structs
 
 from exgen.document import Block, Paragraph, Step, Styled, Text, Working, joined
 from exgen.scheme import PartScheme
-from exgen.traps.blanks import Blanks, Sheet, answer_formula, with_copies
+from exgen.traps.blanks import Blanks, Sheet, with_copies
 from exgen.traps.hiding import consequences
 from exgen.traps.posed_part import PosedPart, SeededRandom, unfit
 from exgen.traps.wrong_steps import Flaw, flaws
@@ -31,7 +31,7 @@ def find_the_error(
     for index in rng.shuffled(range(len(spots))):
         place, section = spots[index]
         for flaw in flaws(variant, place, section, boxes.keys(), rng, words) if section else ():
-            if not _spoils(variant, flaw.variant, places):
+            if not any(variant.plan.parts[at].is_spoilt(variant, flaw.variant) for at in places):
                 continue
             hidden = Blanks(_boxes_in(flaw.variant, variant, places, blanks), blanks.formulas)
             sheet = Sheet(flaw.variant, hidden, words, flaw.miswritten)
@@ -60,18 +60,6 @@ def _boxes_in(wrong: Variant, variant: Variant, places: Sequence[int], blanks: B
             kept |= dict.fromkeys(with_copies(wrong, [key]), tex)
     kept |= {key: blanks.values[key] for key in kept if key in blanks.values}
     return consequences(wrong, places, kept) | kept
-
-
-def _spoils(variant: Variant, wrong: Variant, places: Sequence[int]) -> bool:
-    """Whether a marker would count one of the answers as wrong."""
-    for right, mine in ((variant.answers[place], wrong.answers[place]) for place in places):
-        if right.part.numeric and not right.accepts(right.round(mine.exact)):
-            return True
-        if right.part.kind == "formula" and answer_formula(variant, right) != answer_formula(wrong, mine):
-            concluded = wrong.plan.resolver is variant.plan.resolver
-            if concluded or right.key != mine.key or not any(right.key):
-                return True
-    return False
 
 
 def _piece(

@@ -17,8 +17,8 @@ from exgen.memo import memoised
 from exgen.plan import calculus
 from exgen.plan.mistakes import Mistake
 from exgen.plan.model import widened
-from exgen.plan.parts import symbolic_answer
 from exgen.plan.plan import Plan
+from exgen.plan.symbolic import symbolic_answer
 from exgen.traps.distractors.nearby_forms import names_its_mistake
 from exgen.traps.posed_part import OPTIONS, SeededRandom
 from exgen.traps.variations import rescalings, variations
@@ -37,9 +37,8 @@ class Formula(NamedTuple):
     says: Sentence | None = None
 
 
-def wrong_formulas(plan: Plan, place: int, rng: SeededRandom) -> list[Formula]:
+def wrong_formulas(right: Formula, pool: list[Formula], rng: SeededRandom) -> list[Formula]:
     """Either two formulas with both signs each, or so many shorter than the key as a draw decides."""
-    right, *pool = candidates(plan, place)
     if len(plausible := [f for f in pool if _blends_in(f.node, right.node)]) >= OPTIONS - 1:
         pool = plausible
     pool = sorted(rng.shuffled(pool), key=lambda formula: (not formula.mistake, not formula.says))
@@ -65,9 +64,8 @@ def _blends_in(wrong: Node, right: Node) -> bool:
 
 
 @memoised
-def candidates(plan: Plan, place: int) -> list[Formula]:
+def candidates(plan: Plan, place: int, right: Node) -> list[Formula]:
     """The right formula, then wrong ones, no two of them equal."""
-    right = plan.symbolic[place].formula
     points = list(islice(_points(plan, right), _POINTS))
     found: dict[Signature, Formula] = {}
 

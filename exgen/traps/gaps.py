@@ -11,7 +11,7 @@ from exgen.formula.tree import names
 from exgen.narrate.numbers import ABOUT, EQUAL, worked_tex
 from exgen.narrate.sections import Work
 from exgen.scheme import Gap
-from exgen.traps.blanks import Blanks, Sheet, answer_formula, box, with_copies
+from exgen.traps.blanks import Blanks, Sheet, box, with_copies
 from exgen.traps.posed_part import PosedPart, SeededRandom, run_on
 from exgen.variant.answer import Answer
 from exgen.variant.line_range import line_range
@@ -40,7 +40,7 @@ class Gaps:
 
     def choose(self, answer: Answer, rng: SeededRandom) -> None:
         if self._whole.parts[answer.part.place]:
-            (self._values if answer.part.numeric else self._formulas)(answer, rng)
+            (self._values if answer.part.worked_entries else self._formulas)(answer, rng)
 
     def _box(self, same: object, place: int, filled: str, value: str, line: str = "") -> str:
         """Blanks that are the `same` share a box."""
@@ -57,7 +57,7 @@ class Gaps:
         picked = [rng.pick(keys) for keys in rng.shuffled(steps)[: 1 + (len(sections) >= _LONG)]]
         chosen = with_copies(variant, [*picked, *part.keys])
         own = {key for keys in by_step for key in keys}
-        rounded = dict(zip(part.keys, answer.printed(), strict=True)) if part.kind == "decimal" else {}
+        rounded = answer.rounded_entries()
         for key in (line.key for line in self.plan.working if line.key in chosen):
             if key not in own and key in self.blanks.values:  # it is another part's
                 continue
@@ -80,7 +80,7 @@ class Gaps:
 
     def _formulas(self, answer: Answer, rng: SeededRandom) -> None:
         """A formula on the way is blanked only if no other line spells it out."""
-        place, final = answer.part.place, answer_formula(self.variant, answer)
+        place, final = answer.part.place, answer.part.answer_in_working(self.variant, answer)
         mine = _equations(self._whole.parts[place])
         everywhere = [equation for steps in self._whole.parts for equation in _equations(steps)]
         alone = [

@@ -17,7 +17,6 @@ from exgen.narrate.numbers import ABOUT, EQUAL, asked_entry, asked_symbol, quote
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Gradient
 from exgen.scheme import Assertion, Compares, Descends, Responds, Subject
-from exgen.traps.choice import offers
 from exgen.traps.posed_part import SeededRandom
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
@@ -46,10 +45,12 @@ def in_fact(explanation: Text, right: Text, words: Words) -> Text:
 def automatic(variant: Variant, answer: Answer, rng: SeededRandom, alone: bool, words: Words) -> list[Maker]:
     """The best first. A claim that stands `alone` must need this part's own answer."""
     facts, part = Facts(variant, answer, rng, words), answer.part
-    if answer.limit or part.classes or (alone and not part.numeric):
+    if not part.amounts or (alone and not part.worked_entries):
         return [facts.value] * (1 if alone else _SPARE)
     keys = rng.shuffled(part.keys)
-    own: list[Maker] = [facts.value if rng.flip() or not part.numeric else partial(facts.size, keys[0])]
+    own: list[Maker] = [
+        facts.value if rng.flip() or not part.worked_entries else partial(facts.size, keys[0])
+    ]
     own += [partial(facts.slope, keys[-1]), facts.step, partial(facts.what_if, keys[len(keys) // 2])]
     on_the_way = [] if alone else rng.shuffled(_on_the_way(variant.plan, part.place))
     spare: list[Maker] = [partial(facts.size, key) for key in on_the_way[:2]]
@@ -113,13 +114,13 @@ class Facts:
     def stated(self, tex: str) -> Math:
         """That the answer is this."""
         answer, part = self.answer, self.answer.part
-        relation = ABOUT if part.kind == "decimal" and answer.key != answer.exact else EQUAL
+        relation = ABOUT if part.is_rounded and answer.key != answer.exact else EQUAL
         return Math(f"{asked_symbol(self.plan, part, self.variant)} {relation} {tex}")
 
     def value(self, truth: bool) -> Fact | None:
         """The answer itself, or what a mistake gives."""
         if self._offers is None:
-            right, *wrong = offers(self.variant, self.answer, self.rng, self.words)
+            right, *wrong = self.answer.part.offers(self.variant, self.answer, self.rng, self.words, None)
             said = self.stated(right.tex)
             self._offers = [Fact((said, "."), self.words.text("feedback.as_worked"), right.asserts)] + [
                 Fact(

@@ -10,7 +10,7 @@ from exgen.formula.tree import owner
 from exgen.narrate.outline import outline
 from exgen.narrate.sections import Work
 from exgen.plan.plan import Plan
-from exgen.traps.blanks import Blanks, answer_formula, box, is_shift, with_copies
+from exgen.traps.blanks import Blanks, box, is_shift, with_copies
 from exgen.variant.variant import Variant
 
 
@@ -19,12 +19,12 @@ def hidden_parts(variant: Variant, answered: Sequence[int], worked: Sequence[int
     plan, blanks = variant.plan, Blanks()
     for place in reversed(answered):
         answer = variant.answers[place]
-        for key in answer.part.keys if answer.part.numeric else ():
+        for key in answer.part.worked_entries:
             for copy in with_copies(variant, [key]):
                 opposite = variant.values[copy] * variant.values[key] < 0
                 blanks.values[copy] = box("-" * opposite + _label(plan, key, place))
-        if not answer.part.numeric and answer.part.kind != "concept":
-            blanks.formulas[answer_formula(variant, answer)] = box(rf"\text{{({answer.part.label})}}")
+        if formula := answer.part.answer_in_working(variant, answer):
+            blanks.formulas[formula] = box(rf"\text{{({answer.part.label})}}")
     for place in worked:
         keys = (
             key

@@ -1,18 +1,17 @@
 """What every form works with: one part's share of a posed question, and its own random numbers."""
 
 from collections.abc import Sequence
-from string import ascii_uppercase
 from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
-from exgen.document import Block, Paragraph, Part, PartSolution, Styled, Text
+from exgen.document import Block, Paragraph, Part, PartSolution, Text
 from exgen.errors import ExgenError
 from exgen.narrate.data import Data
+from exgen.narrate.solution import Posed
 from exgen.plan.plan import Plan
-from exgen.scheme import Assertion, Form, OptionScheme, PartScheme
+from exgen.scheme import Assertion, PartScheme
 from exgen.variant.draws import below, shuffled
-from exgen.words import Words, listed
 
 T = TypeVar("T")
 OPTIONS = 4
@@ -23,6 +22,20 @@ class PosedPart(NamedTuple):
     solution: PartSolution
     data: Data
     scheme: PartScheme
+
+    @property
+    def place(self) -> int:
+        """Of its [[ask]], or of the first if it stands for several."""
+        return self.scheme.answers[0].place
+
+    def with_prompt(self, prompt: tuple[Block, ...]) -> "PosedPart":
+        return self._replace(part=structs.replace(self.part, prompt=prompt))
+
+    def with_sentence(self, text: Text) -> "PosedPart":
+        return self.with_prompt(run_on(self.part.prompt, text))
+
+    def with_data(self, data: Data) -> "PosedPart":
+        return self._replace(data=self.data | data)
 
 
 class PosedOption(NamedTuple):
@@ -52,29 +65,18 @@ class SeededRandom:
         return shuffled(items, self._key, self._thrown)
 
 
-def with_options(
-    posed_part: PosedPart, options: Sequence[PosedOption], form: Form, words: Words, answer: Text = ()
-) -> PosedPart:
-    """The key gives the right letters, then `answer`. Ranges and slips have no place beside options."""
-    many = form == "select-all"
-    correct = tuple(place for place, option in enumerate(options) if option.right)
-    letters = words.spans(listed(Styled("strong", (ascii_uppercase[place],)) for place in correct))
-    part = structs.replace(
-        posed_part.part,
-        response="many-options" if many else "one-option",
-        options=tuple(option.text for option in options),
+def posed_parts_of(posed: Posed) -> list[PosedPart]:
+    parts = zip(posed.problem.parts, posed.solution.parts, posed.data["answers"], posed.scheme, strict=True)
+    return [PosedPart(*part) for part in parts]
+
+
+def with_posed_parts(posed: Posed, posed_parts: Sequence[PosedPart]) -> Posed:
+    return Posed(
+        structs.replace(posed.problem, parts=tuple(posed_part.part for posed_part in posed_parts)),
+        structs.replace(posed.solution, parts=tuple(posed_part.solution for posed_part in posed_parts)),
+        posed.data | {"answers": [posed_part.data for posed_part in posed_parts]},
+        tuple(posed_part.scheme for posed_part in posed_parts),
     )
-    solution = structs.replace(
-        posed_part.solution,
-        answer=(*letters, *((": ", *answer) if answer else ())),
-        accept=(),
-        slips=(),
-        correct=correct,
-        feedback=tuple(option.feedback for option in options),
-    )
-    marked = tuple(OptionScheme(option.right, option.asserts, option.mistakes) for option in options)
-    data = posed_part.data | {"correct": list(correct) if many else correct[0]}
-    return PosedPart(part, solution, data, structs.replace(posed_part.scheme, form=form, options=marked))
 
 
 def run_on(blocks: tuple[Block, ...], text: Text) -> tuple[Block, ...]:

@@ -22,7 +22,6 @@ from exgen.plan.mistakes import PatchedModel
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Quantity
-from exgen.traps.formulas import candidates
 from exgen.traps.posed_part import SeededRandom
 from exgen.traps.variations import rescalings, variations
 from exgen.variant.answer import Answer, make_answer
@@ -66,10 +65,9 @@ def flaws(
             if (found := _rerouted(plan, patched)) and found[1] == at:
                 with suppress(ExgenError):
                     yield Flaw(_solved(variant, found[0], patched(variant.values), found[0].working), says)
-    if place in plan.symbolic and section is outline(plan)[place][-1] and not works:
-        for index in rng.shuffled(range(1, len(candidates(plan, place)))):
-            if sentence := candidates(plan, place)[index].says:
-                yield Flaw(replace(variant, plan=_concluding(plan, place, index)), sentence.text(words))
+    if section is outline(plan)[place][-1] and not works:
+        for wrong, sentence in plan.parts[place].wrong_conclusions(variant, rng):
+            yield Flaw(wrong, sentence.text(words))
 
 
 def _solved(variant: Variant, plan: Plan, values: Values, lines: list[Line]) -> Variant:
@@ -85,7 +83,9 @@ def _answer(part: Part, values: Values, right: Answer) -> Answer:
     """Where the right answer needs no rounding, a short wrong one is not rounded either."""
     unusual = right.places != make_answer(part, right.exact).places  # as for a tiny step
     exact = [values[key] for key in part.keys]
-    answer = replace(make_answer(part, exact, right.asked_places if unusual else None), limit=right.limit)
+    answer = replace(
+        make_answer(part, exact, right.asked_places if unusual else None), expression=right.expression
+    )
     places = [exact_places(value) for value in answer.exact]
     if right.key != right.exact or part.ask.figures or any(count is None or count > 6 for count in places):
         return answer
@@ -155,16 +155,11 @@ def _misderived(plan: Plan, name: str, words: Words) -> list[tuple[PatchedModel,
             with suppress(ExgenError):
                 found.append(
                     (
-                        PatchedModel(plan.scenario, plan.correct_lines, edits={name: change}),
+                        PatchedModel(plan.scenario, plan.kinds, plan.correct_lines, edits={name: change}),
                         (*lead, *says.text(words)),
                     )
                 )
     return found
-
-
-@memoised
-def _concluding(plan: Plan, place: int, index: int) -> Plan:
-    return plan.concluding(place, candidates(plan, place)[index].node)
 
 
 @memoised

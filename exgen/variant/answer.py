@@ -1,6 +1,6 @@
 """A part's answer: rounded once, with the range that is accepted and the mistakes that fall outside it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
@@ -14,7 +14,7 @@ _LARGEST = ten(60)
 
 @dataclass
 class Answer:
-    """Lists run over the entries in reading order. A limit has none, but a `limit`."""
+    """Lists run over the entries in reading order. An answer with no entries may be an `expression`."""
 
     part: Part
     exact: list[Number]
@@ -22,13 +22,13 @@ class Answer:
     key: list[Number]
     tolerance: list[Number] = field(default_factory=list)
     mistakes: dict[str, list[Number]] = field(default_factory=dict)
-    limit: Node | None = None
+    expression: Node | None = None
     fewer_places: int | None = None  # what a printed paper asks for, where the key would round to 0 at those
 
     @property
     def asked_places(self) -> int | None:
         """The decimal places that the student is asked for, if the part asks for any."""
-        if self.part.kind != "decimal" or self.part.ask.figures:
+        if not self.part.is_rounded or self.part.ask.figures:
             return None
         return self.places[0] if self.fewer_places is None else self.fewer_places
 
@@ -36,6 +36,10 @@ class Answer:
         """The key, or a mistake's values, to the places asked for."""
         values = values or self.key
         return list(map(in_places, values, self._places_of(values)))
+
+    def rounded_entries(self) -> dict[str, Printed]:
+        """The key by its entries' names, where the student rounds it."""
+        return dict(zip(self.part.keys, self.printed(), strict=True)) if self.part.is_rounded else {}
 
     def round(self, values: list[Number]) -> list[Number]:
         return list(map(rounded, values, self._places_of(values)))
@@ -66,7 +70,7 @@ def make_answer(part: Part, exact: list[Number], stated_places: int | None = Non
     if any(abs(value) > _LARGEST for value in exact):
         raise DomainError("the answer is over 10^60", "Use smaller numbers.", field=f"ask[{part.place + 1}]")
     if part.ask.figures and stated_places is not None:
-        part = part._replace(ask=structs.replace(part.ask, figures=None, decimals=stated_places))
+        part = replace(part, ask=structs.replace(part.ask, figures=None, decimals=stated_places))
     if part.ask.figures:
         places = [places_for(value, part.ask.figures) for value in exact]
         return Answer(part, exact, places, list(map(rounded, exact, places)))

@@ -30,7 +30,7 @@ def places_against_copying(plan: Plan, values: Values, answer: Answer, errors: E
     None if copying earns nothing as it is, or if the answer equals the given for all that a calculator can tell.
     """
     part = answer.part
-    if not part.numeric or part.classes or not (change := _change(plan, values, answer)):
+    if not (part.worked_entries and part.amounts) or not (change := _change(plan, values, answer)):
         return None
     own = Errors([errors.bounds[part.place]], 0)
     for places in range(places_for(change, 2), min(answer.places), -1):

@@ -23,7 +23,7 @@ def line_range(variant: Variant, key: str) -> tuple[Printed, Printed]:
     else:
         low, high = _outwards(true - reach, true + reach, figures)
     for answer in variant.answers:
-        if key in answer.part.keys and answer.part.kind == "decimal":
+        if key in answer.part.keys and answer.part.is_rounded:
             lows, highs = answer.accepted()
             entry = answer.part.keys.index(key)
             low, high = min(low, lows[entry]), max(high, highs[entry])

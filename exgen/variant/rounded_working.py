@@ -55,7 +55,7 @@ def rounded_working(
     exact: WorkedValues, lines: list[Line], answers: list[Answer], least_guard: int = 0
 ) -> WorkedValues:
     """The `exact` working, with each of the lines that it does not hold rounded."""
-    decimal = [answer for answer in answers if answer.part.kind == "decimal"]
+    decimal = [answer for answer in answers if answer.part.is_rounded]
     targets = [
         _Target(*entry)
         for answer in decimal

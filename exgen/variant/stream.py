@@ -7,17 +7,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from exgen.plan.plan import Plan
-from exgen.question.load import Question
-from exgen.question.scenario import Options, Scenario
 from exgen.variant.draws import below, joined_seed
 from exgen.variant.preference import best_first
 from exgen.variant.search import Candidates, Search, usual_candidates
 from exgen.variant.ties import ties_last
 from exgen.variant.variant import Variant
-
-
-def make_plans(question: Question, options: Options) -> list[Plan]:
-    return [Plan(Scenario(question, options, setting)) for setting in question.content.settings or [None]]
 
 
 class SettingStream:

@@ -69,7 +69,7 @@ def _fit(
         tight = place > 0 or figures > enough or enough > CALCULATOR_FIGURES
         for answer, bounds in zip(answers, errors.bounds, strict=True):
             # An exact form needs no calculator, so its range does not widen for one.
-            kept = figures if answer.part.kind == "decimal" else max(wanted, enough)
+            kept = figures if answer.part.is_rounded else max(wanted, enough)
             answer.tolerance = _rooms(answer, bounds, kept, tight)
         if not any(map(_lets_in, answers, wrong)):
             break
@@ -86,7 +86,7 @@ def _fit(
 
 def _calculator_will_do(answers: list[Answer], errors: Errors) -> bool:
     """Whether its figures take the right branches, and come close enough for a range that means something."""
-    decimal = [pair for pair in zip(answers, errors.bounds, strict=True) if pair[0].part.kind == "decimal"]
+    decimal = [pair for pair in zip(answers, errors.bounds, strict=True) if pair[0].part.is_rounded]
     for answer, bounds in decimal:
         if answer.fewer_places is None and _holds_zero(answer):
             return False

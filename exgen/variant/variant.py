@@ -5,9 +5,9 @@ from functools import cached_property
 
 from gmpy2 import mpq
 
-from exgen.errors import CheckFailed, ExgenError
+from exgen.errors import ExgenError
 from exgen.formula.evaluate import Values
-from exgen.formula.numbers import DomainError, Number, difference, exact_places, rounded, usual_precision
+from exgen.formula.numbers import DomainError, Number, exact_places, rounded, usual_precision
 from exgen.formula.tree import size
 from exgen.plan.computation import Computation
 from exgen.plan.plan import Plan
@@ -96,13 +96,7 @@ def solve(plan: Plan, drawn: Values, stated: Precision | None = None) -> Variant
 def _variant(plan: Plan, values: Values, stated: Precision | None) -> Variant:
     answers, wrong, figures = with_ranges(plan, values, stated)
     for answer in answers:
-        part = answer.part
-        if part.limit:
-            answer.limit = part.limit.value(values)
-        if part.place in plan.symbolic:
-            pairs = zip(plan.symbolic[part.place].keys, answer.exact, strict=True)
-            if any(abs(difference(values[key], exact)) > (1 + abs(exact)) / 10**25 for key, exact in pairs):
-                raise CheckFailed("the formula disagrees with the working", field=f"ask[{part.place + 1}]")
+        answer.part.finish(answer, values)
     hidden = []
     for mistake in plan.mistakes:
         for place in mistake.places:

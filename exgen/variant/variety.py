@@ -13,7 +13,9 @@ _MOST_ZEROS = 1 / 4
 def answers_by_part(variants: Iterable[Variant]) -> dict[int, list[Answer]]:
     """The answers to each numeric part, by its place."""
     parts: dict[int, list[Answer]] = {}
-    for answer in (answer for variant in variants for answer in variant.answers if answer.part.numeric):
+    for answer in (
+        answer for variant in variants for answer in variant.answers if answer.part.worked_entries
+    ):
         parts.setdefault(answer.part.place, []).append(answer)
     return parts
 
@@ -25,5 +27,5 @@ def commonest_share(answers: Sequence[Answer]) -> float:
 def is_shared(answers: Sequence[Answer]) -> bool:
     """Whether copying a neighbour's answer usually earns the marks, or writing 0 often does."""
     # A class that is numbered 0 is an answer like any other.
-    zeros = sum(not any(answer.key) and not answer.part.classes for answer in answers)
+    zeros = sum(not any(answer.key) and bool(answer.part.amounts) for answer in answers)
     return commonest_share(answers) > _MOST_ALIKE or zeros > _MOST_ZEROS * len(answers)

@@ -26,8 +26,7 @@ def varied_givens(plan: Plan) -> set[str]:
     """The drawn givens that show on the page, or that decide a condition."""
     entries = [*plan.conditions.texts]
     entries += [entry for given in shown_givens(plan) for entry in plan.model[given].keys]
-    entries += [entry for part in plan.parts for entry in part.keys]
-    entries += [part.limit.variable for part in plan.parts if part.limit]
+    entries += [entry for part in plan.parts for entry in part.deciding_entries]
     entries += [entry for line in plan.model.lines(entries) for entry in line.inputs]
     return set(map(owner, entries)) & plan.scenario.givens.keys()
 

@@ -4,11 +4,12 @@ from random import Random
 
 import pytest
 
+from exgen.answers import make_plans
 from exgen.checker.recompute import recompute
 from exgen.errors import ExgenError
 from exgen.question.load import parse_question
 from exgen.question.scenario import Options
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from tests.properties.models import array_case, repeat_case, scalar_case
 from tests.support import question
 

@@ -6,13 +6,14 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
+from exgen.answers import make_plans
 from exgen.export import Pool, export
 from exgen.export.writer import PlatformWriter
 from exgen.practice import practice_page
 from exgen.question.load import load_question, shipped
 from exgen.question.scenario import Options
 from exgen.traps import pose
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from exgen.words import BUILT_IN_WORDS
 from tests.oracles.browser import mathjax_faults
 from tests.oracles.platforms import PNG, Markup, asked, factor, read_canvas, read_moodle

@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exgen.answers import make_plans
 from exgen.errors import ExgenError
 from exgen.export import Pool, export
 from exgen.question.load import parse_question
 from exgen.question.scenario import Options
 from exgen.traps import pose
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from tests.export.samples import GRADIENT, HOSTILE, MATRIX, choice, formula, hostile, number, posed
 from tests.oracles.platforms import Markup, asked, factor, read_canvas
 from tests.render.sample_pages import FIGURE

@@ -6,10 +6,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import exgen
+from exgen.answers import make_plans
 from exgen.checker.recompute import recompute
 from exgen.question.load import parse_question
 from exgen.question.scenario import Options
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from tests.oracles.numeric_lines import check_result
 from tests.support import answers, equations, question, solved, statement
 

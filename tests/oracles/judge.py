@@ -8,9 +8,10 @@ import re
 import numpy as np
 
 import exgen
+from exgen.answers import make_plans
 from exgen.question.load import load_question
 from exgen.question.scenario import Options
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from tests.oracles import students
 from tests.oracles.calculator import (
     MORE_FUNCTIONS,

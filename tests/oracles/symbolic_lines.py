@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 import exgen
+from exgen.answers import make_plan
 from exgen.document import Bullets, Equation, Math, Paragraph, Styled, Table, Working
-from exgen.plan.plan import Plan
 from exgen.question.scenario import Options, Scenario
 from tests.oracles.calculator import Undefined, calculate, mp, places_of, same
 from tests.oracles.latex_parser import Unreadable, parse, tokens
@@ -200,7 +200,7 @@ def as_value(texts, course):
 def check_question(question, cell=None, answer=None, conventions=None):
     result = exgen.solve(question, cell=cell, seed=3, answer=answer, conventions=conventions)
     options = Options(cell, conventions=conventions or {}, answer=answer)
-    return check_meaning(result, Plan(Scenario(question, options, result.variants[0].get("setting"))))
+    return check_meaning(result, make_plan(Scenario(question, options, result.variants[0].get("setting"))))
 
 
 def check_meaning(result, plan):

@@ -5,12 +5,13 @@ import re
 from fractions import Fraction
 from functools import cache
 
+from exgen.answers import make_plans
 from exgen.document import Exercise, Page, Working
 from exgen.question.load import parse_question
 from exgen.question.scenario import Options
 from exgen.render import to_markdown
 from exgen.traps import pose
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from tests.support import LOGISTIC, question
 
 FORMS = ["choice", "error", "gaps", "true-false", "select-all"]

@@ -4,12 +4,13 @@ import re
 
 import pytest
 
+from exgen.answers import make_plans
 from exgen.document import Equation, Math, Table
 from exgen.errors import ExgenError
 from exgen.question.load import load_question, shipped
 from exgen.question.scenario import Options
 from exgen.traps import pose
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from tests.support import flat, question
 from tests.traps import samples as s
 

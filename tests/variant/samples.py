@@ -1,9 +1,10 @@
 """The one way in which the tests of tolerance, precision and working reach a variant."""
 
+from exgen.answers import make_plans
 from exgen.narrate.data import variant_data
 from exgen.question.load import parse_question
 from exgen.question.scenario import Options
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from exgen.variant.variant import Precision, solve
 from tests.support import question
 

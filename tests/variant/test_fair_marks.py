@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exgen
+from exgen.answers import make_plans
 from exgen.question.load import parse_question
 from exgen.question.scenario import Options
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from exgen.variant.variant import Precision, solve
 from tests.oracles.calculator import mp, places_of, rounded, same, to_figures
 from tests.oracles.judge import accepts, check_marking, flat

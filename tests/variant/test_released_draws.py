@@ -10,10 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from exgen.answers import make_plans
 from exgen.formula.tree import entry_keys
 from exgen.question.load import load_question, shipped
 from exgen.question.scenario import Options
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from exgen.variant.variant import Variant
 
 SEED = 2027

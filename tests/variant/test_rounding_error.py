@@ -10,10 +10,11 @@ from math import log
 import pytest
 from pytest import approx
 
+from exgen.answers import make_plans
 from exgen.question.load import parse_question
 from exgen.question.scenario import Options
 from exgen.variant.rounding_error import rounding_errors
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from tests.support import question
 
 # Each is rounded once, so its error is its size. x and y are exact.

@@ -8,12 +8,13 @@ from gmpy2 import mpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exgen.answers import make_plans
 from exgen.narrate.data import variant_data
 from exgen.narrate.statement import problem
 from exgen.question.load import load_question, parse_question
 from exgen.question.scenario import Options
 from exgen.variant.line_range import line_range
-from exgen.variant.stream import Stream, make_plans
+from exgen.variant.stream import Stream
 from exgen.variant.variant import Precision, solve
 from tests.oracles import students
 from tests.oracles.calculator import mp, rounded, same, to_figures

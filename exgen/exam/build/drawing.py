@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from exgen.answers import kind_named
 from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.issuing.assigning import Assigner, Seed
 from exgen.exam.issuing.history import Past
@@ -18,7 +19,7 @@ from exgen.exam.record.issued import Givens, IssuedGiven
 from exgen.exam.record.recipients import Recipient
 from exgen.exam.record.store import Record
 from exgen.narrate.solution import Posed
-from exgen.traps.posing import posed_parts_of, with_posed_parts
+from exgen.traps.posed_part import posed_parts_of, with_posed_parts
 from exgen.variant.variant import Variant
 from exgen.variant.variety import answers_by_part, commonest_share
 
@@ -75,13 +76,13 @@ class QuestionJob:
 
 
 def _computes(variant: Variant) -> bool:
-    return any(part.kind != "concept" for part in variant.plan.parts)
+    return any(part.is_computed for part in variant.plan.parts)
 
 
 def _computed_parts(posed: Posed) -> Posed:
     """Other numbers do not change the answer to a conceptual part, so practising it would give the paper's away."""
     return with_posed_parts(
-        posed, [piece for piece in posed_parts_of(posed) if piece.scheme.answers[0].kind != "concept"]
+        posed, [part for part in posed_parts_of(posed) if kind_named(part.scheme.answers[0].kind).is_computed]
     )
 
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
+from exgen.answers import make_plan
 from exgen.errors import ExgenError
-from exgen.plan.plan import Plan
 from exgen.question.load import Question
 from exgen.question.scenario import Options, Scenario
 from exgen.variant.stream import SettingStream
@@ -70,7 +70,7 @@ class _Case:
 def _sameness(case: _Case) -> _Sameness | None:
     """None if the cell has no numeric parts, or no numbers to draw."""
     try:
-        plans = [Plan(Scenario(case.question, mine, setting)) for setting, mine in case.options.items()]
+        plans = [make_plan(Scenario(case.question, mine, setting)) for setting, mine in case.options.items()]
         sources = [SettingStream(plan, "default cell") for plan in plans]
         variants = [source[slot] for source in sources for slot in range(-(-_SAMPLE // len(sources)))]
     except ExgenError:

@@ -19,7 +19,8 @@ from exgen.exam.record.issued import QuestionIdentity, digest
 from exgen.question import conventions
 from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options, Scenario
-from exgen.question.schema import Ask, Form
+from exgen.question.schema import Ask
+from exgen.scheme import FormName
 from exgen.words import Words
 
 MAX_SPACE = 200  # mm, which leaves a page room for the prompt
@@ -34,7 +35,7 @@ class ExamQuestion:
     question: Question
     options: dict[str | None, Options]  # by setting, since each may ask its own parts
     occurrence: int
-    form: Form | tuple[Form, ...] | None
+    form: FormName | tuple[FormName, ...] | None
     title: str | None
     space: tuple[float, ...]  # mm for each part; empty to go by the solution
     points: Decimal

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from exgen.question.schema import AnswerKind, Form
+from exgen.question.schema import AnswerKind
+from exgen.scheme import FormName
 
 MAX_PAPERS = 10_000
 
@@ -23,7 +24,7 @@ class QuestionEntry(Struct, frozen=True, kw_only=True):
     pick: Annotated[int, Meta(ge=1)] | None = None
     cell: str | Annotated[tuple[str, ...], Meta(min_length=1)] | None = None
     title: ShortText | None = None
-    form: Form | tuple[Form, ...] | None = None
+    form: FormName | tuple[FormName, ...] | None = None
     parts: Annotated[tuple[str | int, ...], Meta(min_length=1)] | None = None
     points: Decimal | tuple[Decimal, ...] | None = None
     space: Length | tuple[Length, ...] | None = None

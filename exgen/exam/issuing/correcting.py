@@ -19,7 +19,7 @@ from exgen.formula.plain import plain_name
 from exgen.narrate.solution import Posed
 from exgen.plan.plan import Plan
 from exgen.question.scenario import Options
-from exgen.question.schema import Ask
+from exgen.question.schema import ANSWER_KINDS, Ask
 from exgen.traps.posing import pose
 from exgen.traps.reissue import Corrected, corrected
 from exgen.words import Words
@@ -133,7 +133,7 @@ def _as_printed(asked: Asked, in_exam: Ask | None, in_file: Ask | None) -> Ask:
             return ask
         raise ExgenError("a part with no find has been reworded or removed")
     ask = in_exam or in_file or Ask(find=asked.find, id=asked.id)
-    kind = asked.kind if asked.kind in ("decimal", "exact", "formula") else None
+    kind = next((name for name in ANSWER_KINDS if name == asked.kind), None)
     decimals = None if asked.figures else ask.decimals if asked.places is None else asked.places
     return structs.replace(
         ask, answer=kind, in_terms_of=asked.in_terms_of, decimals=decimals, figures=asked.figures

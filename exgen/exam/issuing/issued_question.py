@@ -13,8 +13,9 @@ from exgen.exam.issuing.variant_store import StoredQuestion
 from exgen.exam.record.issued import Asked, IssuedQuestion, Marking
 from exgen.exam.record.store import Record
 from exgen.narrate.solution import Posed
+from exgen.traps.forms import FORMS
 from exgen.traps.posing import forms_of, pose
-from exgen.traps.reissue import FORM_DATA, reprinted
+from exgen.traps.reissue import reprinted
 from exgen.variant.stream import Stream
 from exgen.variant.variant import Variant
 
@@ -49,8 +50,8 @@ def issuable(
     variant, earlier = numbers
     dice = earlier.question.dice if earlier else new_dice
     posed = pose_source(source, variant, dice, exam)
-    has_forms = any(part.form != "open" for part in posed.scheme)
-    if earlier and has_forms and (printed := record.paper(earlier.code).posed(earlier.position)):
+    can_be_kept = any(FORMS[part.form].data_fields for part in posed.scheme)
+    if earlier and can_be_kept and (printed := record.paper(earlier.code).posed(earlier.position)):
         posed = reprinted(variant, posed, printed, earlier.question.wording == source.wording, source.words)
     data = msgspec.Raw(msgspec.json.encode(posed.data))
     return StoredQuestion(
@@ -62,11 +63,11 @@ def issued_question(source: ExamQuestion, variant: Variant, dice: str) -> Issued
     scenario, forms = variant.plan.scenario, forms_of(variant.plan, source.form)
     asked = (
         Asked(
-            form,
+            form.name,
             ask.id,
             ask.find,
             ask.text,
-            answer.part.kind,
+            answer.part.name,
             ask.in_terms_of,
             answer.asked_places,
             ask.figures,
@@ -90,5 +91,8 @@ def issued_question(source: ExamQuestion, variant: Variant, dice: str) -> Issued
 
 
 def marking_of(posed: Posed) -> Marking:
-    form_data = ({key: data[key] for key in FORM_DATA if key in data} for data in posed.data["answers"])
+    form_data = (
+        {field: data[field] for field in FORMS[scheme.form].data_fields if field in data}
+        for scheme, data in zip(posed.scheme, posed.data["answers"], strict=True)
+    )
     return Marking(posed.scheme, tuple(form_data))

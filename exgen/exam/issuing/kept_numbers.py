@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from gmpy2 import mpq
 from msgspec import structs
 
+from exgen.answers import make_plan
 from exgen.exam.record.issued import Givens, IssuedGiven, digest
 from exgen.formula.evaluate import Values
 from exgen.formula.numbers import DomainError, rounded
@@ -34,7 +35,7 @@ class _Recipe:
 
 @lru_cache(maxsize=128)  # someone composing an exam previews it after every edit, and most questions stay
 def _plan(recipe: _Recipe) -> Plan:
-    return Plan(Scenario(*recipe.scenario))
+    return make_plan(Scenario(*recipe.scenario))
 
 
 def plan_for(question: Question, options: Options, setting: str | None) -> Plan:

@@ -60,7 +60,7 @@ def narrow_parts(plan: Plan) -> list[NarrowPart]:
         return {name for name in (*behind, *inputs) if name in givens and givens[name].size > 1}
 
     everything = drawn_for(shown_givens(plan))
-    needs = ((part.label, drawn_for(part.keys)) for part in plan.parts if part.numeric)
+    needs = ((part.label, drawn_for(part.keys)) for part in plan.parts if part.worked_entries)
     return [
         NarrowPart(label, tuple(sorted(map(plain_name, mine))), combinations(givens, mine) >= PLENTY)
         for label, mine in needs

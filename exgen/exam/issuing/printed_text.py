@@ -28,12 +28,11 @@ from exgen.exam.record.issued import Marking
 from exgen.formula.tree import nest
 from exgen.narrate import placeholders
 from exgen.narrate.definitions import given_values
-from exgen.narrate.solution import answer_text
 from exgen.narrate.statement import problem
 from exgen.scheme import (
     Assertion,
     Expected,
-    Form,
+    FormName,
     Gap,
     IsAnswer,
     OptionScheme,
@@ -100,7 +99,7 @@ def has_same_answers(printed: Problem, solution: Solution, variant: Variant) -> 
     """For a statement that is now worded differently: it has the variant's givens somewhere, and its answers."""
     stated = numbers_in([Paragraph(given_values(variant, variant.plan.stated, _ENGLISH, with_names=False))])
     on_paper = Counter(numbers_in([*printed.statement, *_prompts(printed.parts)]))
-    computed = [answer.part.place for answer in variant.answers if answer.part.numeric]
+    computed = [answer.part.place for answer in variant.answers if answer.part.worked_entries]
     keyed = all(any(_states(part, variant, place) for part in solution.parts) for place in computed)
     return bool(computed) and keyed and Counter(stated) <= on_paper
 
@@ -111,7 +110,8 @@ def _states(solution: PartSolution, variant: Variant, place: int) -> bool:
     def results(text: Text) -> set[str]:
         return {_RELATION.split(span.tex)[-1] for span in text if isinstance(span, Math)}
 
-    return results(answer_text(variant, variant.answers[place], _ENGLISH)) <= results(solution.answer)
+    answer = variant.answers[place]
+    return results(answer.part.answer_text(variant, answer, _ENGLISH)) <= results(solution.answer)
 
 
 def printed_precision(variant: Variant, printed: Problem) -> Precision:
@@ -128,7 +128,11 @@ def printed_precision(variant: Variant, printed: Problem) -> Precision:
 
 
 def printed_marking(
-    variant: Variant, form: Form | tuple[Form, ...] | None, dice: str, printed: Problem, solution: Solution
+    variant: Variant,
+    form: FormName | tuple[FormName, ...] | None,
+    dice: str,
+    printed: Problem,
+    solution: Solution,
 ) -> Marking | None:
     """None if the exam now asks other parts, or asks them in other forms."""
     fresh = pose(variant, form, dice, _ENGLISH)

@@ -11,7 +11,7 @@ from exgen.document import PartSolution, Solution, Styled, Text, joined
 from exgen.exam.paper.documents import Key
 from exgen.formula.numbers import Number
 from exgen.narrate.solution import Posed
-from exgen.scheme import ByHand, Entries, Form, Kind, PartScheme
+from exgen.scheme import ByHand, Entries, FormName, KindName, PartScheme
 from exgen.words import Words
 
 FORMAT = 2
@@ -52,11 +52,11 @@ Givens = Mapping[str, IssuedGiven]
 class Asked(Struct, frozen=True, omit_defaults=True):
     """What the paper asks for in one [[ask]], and how."""
 
-    form: Form
+    form: FormName
     id: str = ""
     find: str = ""
     text: str = ""
-    kind: Kind = "decimal"
+    kind: KindName = "decimal"
     in_terms_of: tuple[str, ...] = ()
     places: int | None = None
     figures: int | None = None

@@ -60,7 +60,7 @@ def often_share(plan: Plan, part: int, other: int) -> bool:
 
 def is_cramped(answer: Answer, may_be_negative: bool) -> bool:
     """A whole number without three others of smaller magnitude, so that it cannot be the largest option."""
-    is_whole = answer.part.kind == "decimal" and not any(answer.places)
+    is_whole = answer.part.is_rounded and not any(answer.places)
     smallest_uncramped = 2 if may_be_negative else 3  # above −1, 0 and 1, or above 0, 1 and 2
     return is_whole and bool(0 < max(map(abs, answer.key)) < smallest_uncramped)
 

@@ -25,22 +25,27 @@ from exgen.variant.answer import Answer
 from exgen.variant.draws import permutation
 from exgen.variant.variant import Variant
 
-_ALONE = OtherParts()
 _SEEDS = 2**64
 # By the count of smaller options, the side that has two. It can spare one, as the other keeps the key in the middle.
 _SIDE_WITH_TWO = {1: Side.LARGER, 2: Side.SMALLER}
 
 
 def wrong_values(
-    variant: Variant, answer: Answer, rng: SeededRandom, others: OtherParts = _ALONE
+    variant: Variant, answer: Answer, rng: SeededRandom, others: OtherParts
 ) -> list[OptionValue]:
     return _Chooser(variant, answer, rng, others).choose()
+
+
+def wrong_classes(
+    variant: Variant, answer: Answer, rng: SeededRandom, classes: Sequence[int]
+) -> list[OptionValue]:
+    return _Chooser(variant, answer, rng, OtherParts()).among_classes(classes)
 
 
 class _Chooser:
     def __init__(self, variant: Variant, answer: Answer, rng: SeededRandom, others: OtherParts) -> None:
         self.rng, self.right = rng, right_value(variant, answer)
-        self.answer = answer if answer.part.kind == "decimal" else replace(answer, exact=self.right.entries)
+        self.answer = answer if answer.part.is_rounded else replace(answer, exact=self.right.entries)
         self.statistics = answer_statistics(variant.plan, answer.part.place)
         self.may_be_negative = self.statistics.has_negatives or any(
             min(entries) < 0 for entries in (answer.key, *answer.mistakes.values())
@@ -51,9 +56,6 @@ class _Chooser:
         self.selection = Selection(self.answer, self.right, self.sides, others)
 
     def choose(self) -> list[OptionValue]:
-        if classes := self.answer.part.classes:
-            self._among_classes(classes)
-            return self.selection.chosen
         if self.selection.others.partners:
             self._as_partners()
         elif any(self.answer.key):
@@ -63,7 +65,7 @@ class _Chooser:
         self._last_resort()
         return self.selection.chosen
 
-    def _among_classes(self, classes: Sequence[int]) -> None:
+    def among_classes(self, classes: Sequence[int]) -> list[OptionValue]:
         """No other number would pass for an answer, so there may be fewer options than usual."""
         count, length = len(classes), len(self.answer.key)
         mistaken = (value for value in self.mistaken if all(entry in classes for entry in value.entries))
@@ -72,6 +74,7 @@ class _Chooser:
             for combination in permutation(count**length, self.rng.below(_SEEDS))
         )
         self.selection.take(chain(mistaken, any_classes))
+        return self.selection.chosen
 
     def _as_partners(self) -> None:
         """The key has the rank here that it has among the options that these are copied from."""
@@ -131,7 +134,7 @@ class _Chooser:
         printable = [
             entries
             for entries in self.statistics.answers
-            if self.answer.part.kind == "decimal" or all(type(entry) is mpq for entry in entries)
+            if self.answer.part.is_rounded or all(type(entry) is mpq for entry in entries)
         ]
         values = [*selection.unseen(self.mistaken), *map(OptionValue, self.rng.shuffled(printable))]
         negative = self.rng.below(OPTIONS)

@@ -28,7 +28,7 @@ _LARGE = 100  # from here on a whole key's trailing zeros are kept, so that 300 
 
 def on_grid(answer: Answer, values: list[Number], fineness: Fineness, total: int | None) -> list[Number]:
     """`total` is the sum that each row must keep, if there is one."""
-    if total is None or (answer.part.kind == "decimal" and answer.exact != answer.key):
+    if total is None or (answer.part.is_rounded and answer.exact != answer.key):
         return [snapped(answer, position, value, fineness) for position, value in enumerate(values)]
     found = _on_shared_grid(answer, values, fineness, total)
     keeps_signs = all(new * old > 0 or not old for old, new in zip(values, found, strict=True))
@@ -37,7 +37,7 @@ def on_grid(answer: Answer, values: list[Number], fineness: Fineness, total: int
 
 def _on_shared_grid(answer: Answer, values: list[Number], fineness: Fineness, total: int) -> list[Number]:
     """The largest entries of each row make up its sum."""
-    steps = _STEPS_OF_SHARED_DECIMAL if answer.part.kind == "decimal" else _STEPS_OF_FRACTION
+    steps = _STEPS_OF_SHARED_DECIMAL if answer.part.is_rounded else _STEPS_OF_FRACTION
     denominator = lcm(*(int(entry.denominator) for entry in answer.exact)) * steps[fineness]
     found = []
     for row in rows_of(answer, values):
@@ -50,7 +50,7 @@ def _on_shared_grid(answer: Answer, values: list[Number], fineness: Fineness, to
 def snapped(answer: Answer, position: int, value: Number, fineness: Fineness) -> Number:
     """A value for one entry, on the grid of the key's entry there."""
     exact = answer.exact[position]
-    if answer.part.kind == "decimal" and exact != answer.key[position]:
+    if answer.part.is_rounded and exact != answer.key[position]:
         return value  # a key that is rounded has no grid
     if fineness is not Fineness.OWN:
         denominator = _finer_denominator(answer, exact, fineness)
@@ -62,13 +62,13 @@ def snapped(answer: Answer, position: int, value: Number, fineness: Fineness) ->
         nearest = _in_lowest_terms(value, int(exact.denominator))
     if 0 < exact < 1 and 0 < value < 1 < nearest:  # the grid has nothing left below 1
         return exact
-    can_be_printed = answer.part.kind == "exact" or not nearest % ten(-answer.places[position])
+    can_be_printed = not answer.part.is_rounded or not nearest % ten(-answer.places[position])
     return nearest if can_be_printed else value
 
 
 def _finer_denominator(answer: Answer, exact: Number, fineness: Fineness) -> int:
     places = exact_places(exact)
-    if places is not None and (answer.part.kind == "decimal" or exact.denominator == 1):
+    if places is not None and (answer.part.is_rounded or exact.denominator == 1):
         return int(10**places * _STEPS_OF_LAST_PLACE[fineness])
     return int(exact.denominator) * _STEPS_OF_FRACTION[fineness]
 

@@ -15,7 +15,6 @@ from exgen.formula.numbers import Number
 from exgen.formula.shapes import minus, total
 from exgen.formula.tree import Node, number, replace
 from exgen.traps.distractors.answer_statistics import often_share
-from exgen.traps.distractors.choosing import wrong_values
 from exgen.traps.distractors.digits import is_telling
 from exgen.traps.distractors.nearby_forms import value_of
 from exgen.traps.distractors.nearby_values import values_with
@@ -38,11 +37,11 @@ class _Link(NamedTuple):
 
 def wrong_values_together(variant: Variant, rngs: Mapping[int, SeededRandom]) -> dict[int, list[OptionValue]]:
     """The wrong options of the numeric parts that have `rngs`. Both go by the part's position."""
-    answers = [variant.answers[part] for part in rngs if variant.answers[part].part.numeric]
+    answers = [variant.answers[part] for part in rngs if variant.answers[part].part.worked_entries]
     # A long answer leads, since an entry can be read off an array more easily than an array built round it.
     answers.sort(key=lambda answer: -len(answer.key))
     links = {a.part.place: list(_links(variant, a, answers[:at])) for at, a in enumerate(answers)}
-    shown = {a.part.place: _magnitudes(a.key) for a in answers if not a.part.classes}
+    shown = {a.part.place: _magnitudes(a.key) for a in answers if a.part.amounts}
     chosen: dict[int, list[OptionValue]] = {}
     for answer in answers:
         part = answer.part.place
@@ -52,7 +51,7 @@ def wrong_values_together(variant: Variant, rngs: Mapping[int, SeededRandom]) ->
             copied=[positions for positions in copied if positions],
             partners=list(_partners(variant, answer, links[part], chosen)),
         )
-        chosen[part] = wrong_values(variant, answer, rngs[part], others)
+        chosen[part] = answer.part.wrong_values(variant, answer, rngs[part], others)
         if part in shown:
             shown[part].update(*(_magnitudes(answer.round(value.entries)) for value in chosen[part]))
     return chosen
@@ -66,12 +65,12 @@ def _magnitudes(entries: list[Number]) -> set[Number]:
 def _links(variant: Variant, answer: Answer, earlier: list[Answer]) -> Iterator[_Link]:
     """At most one for each entry, to an earlier part that is printed in the same style."""
 
-    def style(answer: Answer) -> tuple[str, bool]:
-        return answer.part.kind, bool(right_value(variant, answer).forms)
+    def style(answer: Answer) -> tuple[bool, bool]:
+        return answer.part.is_rounded, bool(right_value(variant, answer).forms)
 
-    if answer.part.classes:
+    if not answer.part.amounts:
         return
-    leaders = [other for other in earlier if not other.part.classes and style(other) == style(answer)]
+    leaders = [other for other in earlier if other.part.amounts and style(other) == style(answer)]
     for position, entry in enumerate(answer.key):
         equal = (
             _Link(position, leader.part.place, leader_position, 1 if leading == entry else -1)

@@ -31,7 +31,7 @@ class MistakenValues:
     def __iter__(self) -> Iterator[OptionValue]:
         answer = self._answer
         for mistake in self._mistakes:
-            if answer.part.kind == "decimal":
+            if answer.part.is_rounded:
                 yield OptionValue(answer.mistakes[mistake.name], (mistake,))
             elif value := self._result(mistake.patched, (mistake,)):
                 yield value
@@ -56,7 +56,7 @@ class MistakenValues:
         """None if it would not look like the key: irrational beside a fraction, or with a telltale logarithm."""
         names = patched.parts[self._answer.part.place].keys
         values = patched(self._variant.values)
-        if self._answer.part.kind == "decimal":
+        if self._answer.part.is_rounded:
             return OptionValue(self._answer.round([values[name] for name in names]), mistakes)
         model = patched.resolver.model
         working = exact_working(self._variant.plan, model.lines(names, model.worked), values)
@@ -76,7 +76,7 @@ def _pairs(plan: Plan, part: int) -> list[tuple[tuple[Mistake, ...], PatchedMode
     for a, b in islice(apart, _MOST_PAIRS):
         with suppress(ExgenError):
             changes, edits = a.patched.changes | b.patched.changes, a.patched.edits | b.patched.edits
-            patched = PatchedModel(plan.scenario, plan.correct_lines, changes, edits)
+            patched = PatchedModel(plan.scenario, plan.kinds, plan.correct_lines, changes, edits)
             if patched.reaches(plan.parts[part]):
                 found.append(((a, b), patched))
     return found

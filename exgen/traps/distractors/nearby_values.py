@@ -57,7 +57,7 @@ def closer_values(answer: Answer, outwards: bool, rng: SeededRandom) -> Iterator
         ratio = 1 + gap * _NARROWING**count * _jitter(rng)
         values = on_grid(answer, scaled(ratio if outwards else 1 / ratio), Fineness.OWN, total)
         yield values
-        if total is None and answer.part.kind == "decimal":  # (9, 7) can still grow to (9, 8)
+        if total is None and answer.part.is_rounded:  # (9, 7) can still grow to (9, 8)
             pairs = zip(answer.key, answer.round(values), strict=True)
             yield [new if digits([new]) == digits([old]) else old for old, new in pairs]
 
@@ -98,7 +98,7 @@ def also_shortened(
     counts = [max(digits([entry]), 1) for entry in answer.key]
     for entries in values:
         yield entries
-        if answer.part.kind == "decimal":
+        if answer.part.is_rounded:
             yield [v and rounded(v, places_for(v, count)) for v, count in zip(entries, counts, strict=True)]
 
 

@@ -17,7 +17,7 @@ class OptionValue(NamedTuple):
 
 
 def right_value(variant: Variant, answer: Answer) -> OptionValue:
-    if answer.part.kind == "decimal":
+    if answer.part.is_rounded:
         return OptionValue(answer.key)
     working, names = variant.working, answer.part.keys
     forms = [working.closed.get(name) or number(working.values[name]) for name in names]

@@ -55,7 +55,7 @@ class Selection:
                 return
 
     def as_kept(self, entries: list[Number], printed: list[Number]) -> list[Number]:
-        return printed if self.answer.part.kind == "decimal" else entries
+        return printed if self.answer.part.is_rounded else entries
 
     def can_substitute(self, printed: list[Number], side: Side) -> bool:
         """Whether a nearby value can replace an option on this side, and leave the key's rank as it is."""
@@ -120,7 +120,7 @@ class Selection:
         for entry, key, exact, places in zip(
             value.entries, answer.key, answer.exact, answer.places, strict=True
         ):
-            if answer.part.kind == "decimal" and key != exact:
+            if answer.part.is_rounded and key != exact:
                 if _places(entry) < places - 1:  # a rounded entry may end in one 0 by luck
                     return False
             elif _places(entry) != _places(exact):

@@ -1,0 +1,100 @@
+"""Reading each [[ask]] as a part of the first kind that claims it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from exgen.errors import ExgenError, located
+from exgen.formula.tree import Node, names, owner
+from exgen.plan.limits import Limit, read_limit
+from exgen.plan.model import Model
+from exgen.plan.parts import Part
+from exgen.plan.quantity import Origin
+from exgen.plan.resolve import Resolver
+from exgen.question.schema import AnswerKind, Ask
+
+Kinds = Sequence[type[Part]]
+
+
+class PartFields(NamedTuple):
+    """What every kind of part is made from."""
+
+    ask: Ask
+    place: int
+    label: str
+    node: Node
+    keys: list[str]
+
+
+class PartReader:
+    """One [[ask]], which is shown to each kind in turn."""
+
+    def __init__(self, resolver: Resolver, place: int, changes: Mapping[str, str]) -> None:
+        self._resolver, self.place, self.ask = resolver, place, resolver.scenario.asks[place]
+        self._field = f"ask[{place + 1}].find"
+        self._label = ascii_lowercase[place] if len(resolver.scenario.asks) > 1 else ""
+        self._find = changes.get(self.ask.id, self.ask.find)
+
+    @property
+    def wanted(self) -> AnswerKind:
+        """The kind that the author, or else the command or exam, asks for."""
+        unsaid = "formula" if self.ask.in_terms_of else self._resolver.scenario.options.answer
+        return self.ask.answer or unsaid or "decimal"
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        file, origin = self._resolver.scenario.question.file, Origin("field", self._field)
+        with located(file, self._field), self._resolver.model.reading(origin):
+            yield
+
+    def limit(self) -> Limit | None:
+        """The limit that it asks for, if it asks for one."""
+        with self._reading():
+            return read_limit(self._resolver, self._resolver.scenario.read(self.ask.find))
+
+    def classes(self) -> Sequence[int]:
+        """All that an entry of its value can be, if each is a choice among the same classes."""
+        classes, *others = dict.fromkeys(_classes(self._resolver.model, key) for key in self.value.keys)
+        return () if others else classes
+
+    def about(self, node: Node) -> PartFields:
+        """For a part whose answer is not the value of any entries."""
+        return PartFields(self.ask, self.place, self._label, node, [])
+
+    @cached_property
+    def value(self) -> PartFields:
+        """For a part whose `find` is a formula. Later parts can then refer to it by its id."""
+        resolver = self._resolver
+        with self._reading():
+            node = resolver.read(self._find, resolver.assuming(self.place))
+            keys = resolver.entries(node)
+            if owner(keys[0]) not in names(node):
+                node = resolver.model[owner(keys[0])].node
+        if self.ask.id:
+            resolver.parts[self.ask.id] = node
+        return PartFields(self.ask, self.place, self._label, node, keys)
+
+
+def read_parts(resolver: Resolver, kinds: Kinds, changes: Mapping[str, str] | None = None) -> list[Part]:
+    """`changes` replaces what the parts with those ids find."""
+    scenario, parts = resolver.scenario, []
+    file = scenario.question.file
+    if len(scenario.asks) > len(ascii_lowercase):
+        raise ExgenError("the question has over 26 parts", "Split it.", file, "ask")
+    for place, ask in enumerate(scenario.asks):
+        if ask.id in resolver.parts:
+            raise ExgenError(f"two parts have the id '{ask.id}'", "Rename one.", file, f"ask[{place + 1}].id")
+        reader = PartReader(resolver, place, changes or {})
+        parts.append(next(part for kind in kinds if (part := kind.read(reader))))
+    return parts
+
+
+def _classes(model: Model, key: str) -> Sequence[int]:
+    line = model.line(key)
+    if line and line.formula.op == "name":
+        return _classes(model, line.formula.value)
+    if not line or line.formula.op != "which":
+        return ()
+    return range(line.formula.value, line.formula.value + len(line.formula.args) - 1)
