@@ -12,9 +12,11 @@ from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
 from exgen.words import Words
 
-_NUDGES = [ten(-power) for power in (3, 4, 5, 6)]
-_TINY = ten(-15)
-_MOST = 2
+_NUDGES = [ten(-power) for power in (3, 4, 5, 6)]  # the largest that gives the printed digits is quoted
+_TINY = ten(-15)  # a nudge so small that only a kink makes its two sides differ
+_SIDES_AGREE = 10**5  # to one part in this many, where there is no kink
+_MOST_DIFFERENCES = 2  # under one solution
+_PLACES = 4  # of a rate that no part asks for
 
 
 def verifications(variant: Variant, words: Words) -> tuple[Text, ...]:
@@ -29,22 +31,20 @@ def verifications(variant: Variant, words: Words) -> tuple[Text, ...]:
         for check, held in variant.checks
         if held
     ]
-    lines += [
-        _finite_difference(variant, gradient_check, words) for gradient_check in _worth_verifying(variant)
-    ]
+    lines += [_finite_difference(variant, check, words) for check in _worth_verifying(variant)]
     return tuple(filter(None, lines))
 
 
 def _worth_verifying(variant: Variant) -> list[GradientCheck]:
     """For each loss, its deepest gradient that is not zero, since that rests on the ones before it."""
     best: dict[str, tuple[tuple[bool, int], GradientCheck]] = {}
-    for loss, gradient_check in _gradient_checks(variant.plan):
-        rank = any(variant.values[key] for key, _, _ in gradient_check.entries), len(gradient_check.lines)
+    for loss, check in _gradient_checks(variant.plan):
+        rank = any(variant.values[key] for key, _, _ in check.entries), len(check.lines)
         if loss not in best or rank >= best[loss][0]:
-            best[loss] = rank, gradient_check
+            best[loss] = rank, check
     return [
-        gradient_check
-        for _, gradient_check in sorted(best.values(), key=lambda item: item[0], reverse=True)[:_MOST]
+        check
+        for _, check in sorted(best.values(), key=lambda item: item[0], reverse=True)[:_MOST_DIFFERENCES]
     ]
 
 
@@ -52,43 +52,35 @@ def _worth_verifying(variant: Variant) -> list[GradientCheck]:
 def _gradient_checks(plan: Plan) -> list[tuple[str, GradientCheck]]:
     """A part that assumes a value has left the real model, so nudging that would prove nothing."""
     worked, order = {owner(line.key) for line in plan.working}, list(plan.model)
-    gradient_checks = [
-        gradient_check
-        for gradient_check in (
+    checks = [
+        check
+        for check in (
             *plan.conditions.computation.gradient_checks,
             *plan.computation.gradient_checks,
         )
-        if gradient_check.gradient in worked and not plan.model[gradient_check.of].assumed_scope
+        if check.gradient in worked and not plan.model[check.of].assumed_scope
     ]
-    gradient_checks.sort(key=lambda gradient_check: order.index(gradient_check.gradient))
-    return [
-        (plan.model[gradient_check.of].origin.text_without_step, gradient_check)
-        for gradient_check in gradient_checks
-    ]
+    checks.sort(key=lambda check: order.index(check.gradient))
+    return [(plan.model[check.of].origin.text_without_step, check) for check in checks]
 
 
-def _finite_difference(variant: Variant, gradient_check: GradientCheck, words: Words) -> Text:
+def _finite_difference(variant: Variant, check: GradientCheck, words: Words) -> Text:
     values, printer = variant.values, variant.plan.printer
-    entries = [entry for entry in gradient_check.entries if entry[0] in variant.working.results] or list(
-        gradient_check.entries
-    )
+    entries = [entry for entry in check.entries if entry[0] in variant.working.results] or list(check.entries)
     key, by, _ = next((entry for entry in entries if values[entry[0]]), entries[0])
     asked = [entry for answer in variant.answers if (entry := answer.rounded_entries().get(key))]
-    shown = asked[0] if asked else quoted(values[key], 4)
-    places = max(len(shown.text.partition(".")[2]), 0 if asked else 4)
+    shown = asked[0] if asked else quoted(values[key], _PLACES)
+    places = max(len(shown.text.partition(".")[2]), 0 if asked else _PLACES)
 
     def rate(nudge: Number) -> Number:
-        return (
-            gradient_check.moved(values, {by: nudge}, True) - gradient_check.moved(values, {by: -nudge}, True)
-        ) / (2 * nudge)
+        return (check.moved(values, {by: nudge}, True) - check.moved(values, {by: -nudge}, True)) / (
+            2 * nudge
+        )
 
     def is_smooth() -> bool:
         """At a kink the two sides disagree, even if their average happens to be the key."""
-        up, down = (
-            gradient_check.moved(values, {by: side * _TINY}, True) - values[gradient_check.of]
-            for side in (1, -1)
-        )
-        return bool(abs(up + down) <= (_TINY + abs(up)) / 10**5)
+        up, down = (check.moved(values, {by: side * _TINY}, True) - values[check.of] for side in (1, -1))
+        return bool(abs(up + down) <= (_TINY + abs(up)) / _SIDES_AGREE)
 
     for nudge in _NUDGES:
         try:
@@ -97,7 +89,7 @@ def _finite_difference(variant: Variant, gradient_check: GradientCheck, words: W
                     "verification.finite_difference",
                     input=Math(printer.key(by)),
                     nudge=Math(rf"\pm {literal(nudge).tex}"),
-                    output=Math(printer.key(gradient_check.of)),
+                    output=Math(printer.key(check.of)),
                     rate=Math(shown.tex),
                 )
         except DomainError:

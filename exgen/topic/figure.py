@@ -14,23 +14,26 @@ from exgen.topic import schema
 from exgen.topic.cases import Case
 from exgen.words import Sentence, Words, listed
 
+_HAIRS_IN_A_PANEL = 200  # a dot that is within a hair of a curve looks as if it were on it
+_FLOAT_ERROR = 1e-9  # for a curve that is flat
+
 
 def topic_figure(figure: schema.TopicFigure, cases: list[Case], words: Words) -> Figure:
     panels, described = [], []
     for spec in figure.panel:
-        mine = [case for case in cases if case.use == spec.use]
-        if not mine:
+        examples = [case for case in cases if case.use == spec.use]
+        if not examples:
             raise ExgenError(
                 f"no example uses '{spec.use}'", suggest(spec.use, {case.use: 0 for case in cases})
             )
-        variant, plan = mine[0].variant, mine[0].variant.plan
+        variant, plan = examples[0].variant, examples[0].variant.plan
         settings = [figures.fixed_values(plan, fixed) for fixed in spec.curves or [{}]]
         traces = [figures.trace(variant, spec.x, spec.y, spec.start, spec.end, fixed) for fixed in settings]
         curves = [
             Curve(figures.describe_fixed(plan, fixed), points)
             for fixed, points in zip(settings, traces, strict=True)
         ]
-        marks = [mark for case in mine for mark in _mark(case, spec, traces)]
+        marks = [mark for case in examples for mark in _mark(case, spec, traces)]
         panels.append(
             Panel(figures.axis_label(plan, spec.x), figures.axis_label(plan, spec.y), curves, marks)
         )
@@ -56,7 +59,7 @@ def _mark(case: Case, spec: schema.TopicPanel, traces: list[list[tuple[float, fl
 def _lies_on(points: list[tuple[float, float]], x: float, y: float) -> bool:
     """Between the heights of the two points beside it. Next to a pole, any height will do."""
     heights = [height for _, height in points if isfinite(height)]
-    slack = (max(heights, default=0) - min(heights, default=0)) / 200 + 1e-9
+    slack = (max(heights, default=0) - min(heights, default=0)) / _HAIRS_IN_A_PANEL + _FLOAT_ERROR
     return any(
         not isfinite(low + high) or min(low, high) - slack <= y <= max(low, high) + slack
         for (left, low), (right, high) in pairwise(points)

@@ -15,8 +15,9 @@ from exgen.question import conventions
 from exgen.topic import schema
 from exgen.topic.cases import Case
 from exgen.topic.figure import topic_figure
-from exgen.topic.mistakes import exam_trap, with_notes
+from exgen.topic.mistakes import with_notes
 from exgen.topic.tables import coverage, scenario_matrix
+from exgen.topic.trap import exam_trap
 from exgen.words import Sentence, Words
 
 
@@ -34,9 +35,8 @@ def topic_page(
     if topic.definitions:
         body += [heading("topic.definitions"), *prose("definitions", topic.definitions)]
     rules = _shared_rules(cases)
-    if stated := _conventions(
-        tuple(rule.text(words) for rule in rules), prose("conventions", topic.conventions)
-    ):
+    worded_rules = tuple(rule.text(words) for rule in rules)
+    if stated := _conventions(worded_rules, prose("conventions", topic.conventions)):
         body += [heading("topic.conventions"), *stated]
     if topic.figure:
         with located(path, "figure"):
@@ -49,8 +49,8 @@ def topic_page(
     noted = with_notes(cases, posed)
     for place, section in enumerate(topic.section):
         body += [Heading((section.title,)), *prose(f"section[{place + 1}].text", section.text)]
-        mine = [pair for pair in zip(cases, noted, strict=True) if pair[0].section == place]
-        body += [_example(case, solved, rules, words) for case, solved in mine]
+        examples = [pair for pair in zip(cases, noted, strict=True) if pair[0].section == place]
+        body += [_example(case, solved, rules, words) for case, solved in examples]
     with located(path, "trap"):
         body += exam_trap(topic.trap, cases, seed, words)
     body += [heading("topic.coverage"), *coverage(cases, posed, words)]

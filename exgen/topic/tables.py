@@ -9,7 +9,7 @@ from exgen.topic.cases import Case
 from exgen.variant.variant import Variant
 from exgen.words import Sentence, Words
 
-_SMALL_MATRIX = 16
+_SMALL_MATRIX = 16  # entries, which still fit in a cell of the table
 
 
 def scenario_matrix(cases: list[Case], words: Words) -> Table:
@@ -28,7 +28,7 @@ def scenario_matrix(cases: list[Case], words: Words) -> Table:
 
 def coverage(cases: list[Case], posed: list[Posed], words: Words) -> Iterator[Block]:
     questions = len({case.use for case in cases})
-    checked = sum(bool(mine.solution.verify) for mine in posed)
+    checked = sum(bool(example.solution.verify) for example in posed)
     drawn = words.text(
         "topic.drawn",
         cases=Sentence("topic.cases", count=len(cases)),
@@ -39,10 +39,10 @@ def coverage(cases: list[Case], posed: list[Posed], words: Words) -> Iterator[Bl
         (
             (case.label,),
             _given(case.variant, words),
-            mine.solution.parts[-1].answer,
-            (Math(str(len(mine.solution.verify))),),
+            example.solution.parts[-1].answer,
+            (Math(str(len(example.solution.verify))),),
         )
-        for case, mine in zip(cases, posed, strict=True)
+        for case, example in zip(cases, posed, strict=True)
     )
     columns = map(words.text, ("topic.given_column", "topic.answer_column", "topic.checks_column"))
     yield Table((("",), *columns), rows, "cllc")

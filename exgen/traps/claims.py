@@ -30,8 +30,8 @@ class Claims:
         makers = rng.shuffled(list(self._authored()))
         if not answer.part.ask.puts_claims:
             # The author's own come first, but leave room for a claim that needs this part's answer.
-            room = rng.below(2) if len(truths) == 1 else len(truths) // 2
-            makers[room:] = automatic(self.variant, answer, rng, len(truths) == 1, self.words)
+            authored = rng.below(2) if len(truths) == 1 else len(truths) // 2
+            makers[authored:] = automatic(self.variant, answer, rng, len(truths) == 1, self.words)
         drawn: list[tuple[Fact, bool]] = []
         for wanted in truths:
             for truth, maker in ((truth, maker) for truth in (wanted, not wanted) for maker in makers):

@@ -22,7 +22,7 @@ from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 from exgen.words import Sentence, Words
 
-_SPARE = 6
+_SPARE = 6  # rounds of further claims, since one that cannot be made for these numbers is passed over
 
 
 class Fact(NamedTuple):
@@ -223,7 +223,7 @@ class Facts:
         """Whether a value rises when others are moved, and the reason. None if it does not visibly change."""
         lines = _lines(self.plan, (key,), tuple(moved))
         try:
-            before, after = (precisely(run, lines, self.values | mine)[key] for mine in ({}, moved))
+            before, after = (precisely(run, lines, self.values | changes)[key] for changes in ({}, moved))
         except DomainError:
             return None
         if quoted(before).value == quoted(after).value:
@@ -249,7 +249,9 @@ def _descent(plan: Plan, place: int) -> Gradient | None:
     behind = [
         requests[key] for key in model.ancestors([node.value], lambda q: q.value_inputs) if key in requests
     ]
-    mine: Iterator[Gradient] = (
+    candidates: Iterator[Gradient] = (
         g for g in behind if g.by == formula.args[0].value and not model.mentions_made_up(g.of)
     )
-    return next((g for g in mine if not any(model[k].pinned for k in model.between(g.by, g.of)[1:])), None)
+    return next(
+        (g for g in candidates if not any(model[k].pinned for k in model.between(g.by, g.of)[1:])), None
+    )
