@@ -1,8 +1,6 @@
 """Exams for a class, and the keys of papers already built."""
 
 from collections.abc import Iterable
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from exgen.errors import ExgenError, suggest
@@ -11,23 +9,13 @@ from exgen.exam.build import run as building
 from exgen.exam.build.output_folder import EXPORTS
 from exgen.exam.build.preview import Preview
 from exgen.exam.build.report import BuildReport
-from exgen.exam.build.request import BuildRequest
-from exgen.exam.file.load import load_exam
+from exgen.exam.build.request import EVERYONE, make_request
 from exgen.exam.file.schema import MAX_PAPERS
 from exgen.exam.paper.printing import PaperPrinter
-from exgen.exam.record.lookup import find_key
-from exgen.exam.record.recipients import find_holder, holders
-from exgen.exam.record.slots import current_holders, kept_cells
-from exgen.exam.record.store import Record
-from exgen.exam.roster import Roster, read_roster
+from exgen.exam.record.lookup import find_key, open_exam
 from exgen.render import WRITERS
 from exgen.words import load_words
-from exgen.workers import Progress, cores, start_method
-
-EVERYONE = "all"  # as `redraw` takes it
-PRACTICE_SETS = 20  # for each question, unless `versions` says how many
-# Papers times questions below which starting workers costs more than it saves.
-_WORTH_SHARING = {"fork": 4, "spawn": 300}
+from exgen.workers import Progress
 
 
 def build(
@@ -49,62 +37,22 @@ def build(
     `progress(stage, done, total)` is called as work finishes; an exception from it cancels the build.
     """
     wanted = _formats(formats, [*WRITERS, *EXPORTS, "json"])
-    own = Path(layouts) if layouts else None
+    folder = Path(layouts) if layouts else None
     redraw = [redraw] if isinstance(redraw, str) else list(redraw)
-    state = Record(Path(exam)).read()
-    loaded = load_exam(
-        Path(exam), load_words(own), None, None if EVERYONE in redraw else partial(kept_cells, state)
-    )
-    if versions is not None and roster is not None:
-        raise ExgenError(
-            "give --versions or --roster, not both", "To add unnamed papers to a roster, use --spares."
-        )
-    practice_sets, unsaid = versions or PRACTICE_SETS, versions is None and roster is None
-    if unsaid:
-        versions, roster = loaded.content.versions, loaded.roster
-    listed = Roster(()) if roster is None else read_roster(Path(roster))
-    among = holders(listed.students, _unnamed(versions, spares, roster is not None))
-    last = current_holders(state)
-    if wanted == ["practice"]:
-        among = []
-    elif unsaid and roster is None and any(holder.id for holder in last):
-        if not wanted or not set(wanted) <= set(EXPORTS):
-            raise ExgenError(
-                "the last build was for a class, and this one would remove its papers",
-                "Give the --roster again. --versions would replace them with unnamed papers.",
-                str(exam),
-            )
-        among = last
-    order = BuildRequest(
-        holders=among,
-        redrawn=among if EVERYONE in redraw else [find_holder(name, among) for name in redraw],
+    loaded, index = open_exam(Path(exam), folder, keeps_cells=EVERYONE not in redraw)
+    request = make_request(
+        loaded,
+        index,
+        versions=versions,
+        roster=None if roster is None else Path(roster),
+        spares=spares,
+        redraw=redraw,
         formats=wanted,
-        practice_sets=practice_sets,
-        out=Path("output", loaded.path.stem) if out is None else Path(out),
-        layouts=own,
-        processes=_processes(workers, (len(among) or practice_sets) * len(loaded.groups)),
+        out=None if out is None else Path(out),
+        layouts=folder,
+        workers=workers,
     )
-    return replace(building.build(loaded, order, progress), skipped=list(map(str, listed.skipped)))
-
-
-def _unnamed(versions: int | None, spares: int, has_roster: bool) -> int:
-    """How many papers have no names."""
-    if spares and not has_roster:
-        raise ExgenError(
-            "spares go with a roster", "Use --versions for papers with no names.", field="--spares"
-        )
-    count = spares if has_roster else 1 if versions is None else versions
-    if not (0 if has_roster else 1) <= count <= MAX_PAPERS:
-        raise ExgenError(f"cannot make {count} versions", f"Ask for 1 to {MAX_PAPERS:,}.")
-    return count
-
-
-def _processes(workers: int | None, questions: int) -> int:
-    if workers is None:
-        return min(cores(), max(1, questions // 2)) if questions >= _WORTH_SHARING[start_method()] else 1
-    if workers < 1:
-        raise ExgenError(f"cannot use {workers} workers", "Ask for 1 or more.", field="--workers")
-    return workers
+    return building.build(loaded, request, progress)
 
 
 def preview(
@@ -122,10 +70,9 @@ def preview(
     _formats([format], list(WRITERS))
     if not 1 <= version <= MAX_PAPERS:
         raise ExgenError(f"there is no version {version}", f"Ask for 1 to {MAX_PAPERS:,}.")
-    own = Path(layouts) if layouts else None
-    state = Record(Path(exam)).read()
-    loaded = load_exam(Path(exam), load_words(own), text, partial(kept_cells, state))
-    return previewing.preview(loaded, state, version, format, own)
+    folder = Path(layouts) if layouts else None
+    loaded, index = open_exam(Path(exam), folder, text)
+    return previewing.preview(loaded, index, version, format, folder)
 
 
 def key(
@@ -137,9 +84,9 @@ def key(
     With `alone` there is one file, in which Markdown describes its figures.
     """
     _formats([format], list(WRITERS))
-    own = Path(layouts) if layouts else None
-    found = find_key(Path(exam), code, load_words(own))
-    return PaperPrinter(format, own, alone=alone).key(found, f"key-{found.paper.code}")
+    folder = Path(layouts) if layouts else None
+    found = find_key(Path(exam), code, load_words(folder))
+    return PaperPrinter(format, folder, alone=alone).key(found, f"key-{found.paper.code}")
 
 
 def _formats(formats: Iterable[str], known: list[str]) -> list[str]:

@@ -31,6 +31,6 @@ def examples(
     return Result(
         path.stem,
         lambda: page,
-        lambda: [mine.data for mine in posed],
+        lambda: [one.data for one in posed],
         layouts=folder,
     )

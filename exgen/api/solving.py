@@ -57,27 +57,27 @@ def solve(
         for chosen in (list[str | None](cells) or [None] if cell == "all" and cell not in cells else [cell])
         for pair in _draw(loaded, Options(chosen, fixed, conventions or {}, answer), seed, count, notes)
     ]
-    first, first_key = drawn[0]
+    first, first_seed = drawn[0]
     pose(
-        first, form, first_key, words
+        first, form, first_seed, words
     )  # so that a fault in the wording or the form is raised here, not later
 
     def page() -> Page:
-        posed = (pose(variant, form, key, words) for variant, key in drawn)
+        posed = (pose(variant, form, form_seed, words) for variant, form_seed in drawn)
         body = (
             Exercise(
-                mine.problem,
-                mine.solution,
-                words.plain("titles.variant", number=place) if len(drawn) > 1 else "",
+                one.problem,
+                one.solution,
+                words.plain("titles.variant", number=number) if len(drawn) > 1 else "",
             )
-            for place, mine in enumerate(posed, 1)
+            for number, one in enumerate(posed, 1)
         )
         return Page(
             loaded.title, tuple(body), decimal_comma=first.plan.scenario.conventions["decimal"] == "comma"
         )
 
     def data() -> list[dict[str, Any]]:
-        return [pose_data(variant, form, key, words) for variant, key in drawn]
+        return [pose_data(variant, form, form_seed, words) for variant, form_seed in drawn]
 
     return Result(re.sub(r"[^\w-]+", "-", loaded.id), page, data, tuple(notes), folder)
 

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
-from exgen.exam.build.output_folder import SIDES, Folder
+from exgen.exam.build.output_folder import SIDES, OutputFolder
 from exgen.exam.record.store import Record
 from exgen.files import IGNORE_ALL
 from exgen.serve.course_folder import Course
@@ -27,7 +27,7 @@ def output_folder(course: Course, name: str) -> Path:
 def on_side(course: Course, name: str, side: str) -> dict[str, Path]:
     """The files that an exam's builds have left for students or for staff, by their path from that side."""
     out = output_folder(course, name)
-    Folder(out, exam_path(course, name)).manifest()
+    OutputFolder(out, exam_path(course, name)).manifest()
     paths = sorted((out / side).rglob("*")) if side in SIDES else []
     # A link might lead anywhere, even from the students' side to a key.
     plain = [

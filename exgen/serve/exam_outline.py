@@ -62,7 +62,7 @@ def outline(course: Course, name: str, text: str) -> Outline:
         if content.question or content.section:
             exam = load_exam(path, BUILT_IN_WORDS, text)
             for group in exam.groups:
-                worth[group.sources[0].field] += group.sources[0].points * group.pick
+                worth[group.questions[0].field] += group.questions[0].points * group.pick
             found = Outline(points=sum(worth.values(), Decimal()))
             if exam.roster:
                 roster = read_roster(exam.roster)

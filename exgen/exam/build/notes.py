@@ -3,31 +3,36 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from exgen.english import counted
-from exgen.exam.build.drawing import Drawn, Practice
-from exgen.exam.build.jobs import EARLIER_KEYS, WrittenPaper
 from exgen.exam.build.output_folder import EXPORTS
+from exgen.exam.build.paper_job import EARLIER_KEYS, WrittenPaper
+from exgen.exam.build.question_job import DrawnForPapers, DrawnForPractice
 from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.file.load import Exam
 
 
-def about_numbers(drawn: Mapping[ExamQuestion, Drawn]) -> Iterator[str]:
-    for source, mine in drawn.items():
-        if mine.distinct < len(mine.places):
+def about_numbers(drawn: Mapping[ExamQuestion, DrawnForPapers]) -> Iterator[str]:
+    for exam_question, numbers in drawn.items():
+        if numbers.distinct < len(numbers.addresses):
             yield (
-                f"{source.field}, {source.name}, has only {counted(mine.distinct, 'different set')} of "
-                f"numbers for {len(mine.places):,} papers, so some repeat. Widen its ranges with set."
+                f"{_named(exam_question)} has only {counted(numbers.distinct, 'different set')} of "
+                f"numbers for {len(numbers.addresses):,} papers, so some repeat. Widen its ranges with set."
             )
-        if mine.shared and mine.distinct > 1:
-            parts = f" to part {', '.join(mine.shared)}" if any(mine.shared) else ""
+        if numbers.shared and numbers.distinct > 1:
+            parts = f" to part {', '.join(numbers.shared)}" if any(numbers.shared) else ""
             yield (
-                f"{source.field}, {source.name}, has the same answer{parts} on every paper, although its numbers "
+                f"{_named(exam_question)} has the same answer{parts} on every paper, although its numbers "
                 "differ. Choose another cell if students might copy it."
             )
-        if mine.outside:
+        if numbers.outside:
             yield (
-                f"{source.field}, {source.name}, keeps the numbers of {', '.join(map(str, mine.outside))}, though "
+                f"{_named(exam_question)} keeps the numbers of {', '.join(map(str, numbers.outside))}, though "
                 "they no longer meet its conditions. If the exam is still to come, --redraw gives new ones."
             )
+
+
+def _named(exam_question: ExamQuestion) -> str:
+    """As the subject of a sentence."""
+    return f"{exam_question.field}, {exam_question.name},"
 
 
 def about_seed(seed: object, issued_with: Sequence[str]) -> Iterator[str]:
@@ -38,17 +43,17 @@ def about_seed(seed: object, issued_with: Sequence[str]) -> Iterator[str]:
         )
 
 
-def about_practice(practice: Mapping[ExamQuestion, Practice], wanted: int) -> Iterator[str]:
-    for source, mine in practice.items():
-        if len(mine.places) < wanted:
-            has = f"only {counted(len(mine.places), 'set')} there" if mine.places else "none there"
+def about_practice(practice: Mapping[ExamQuestion, DrawnForPractice], wanted: int) -> Iterator[str]:
+    for exam_question, sets in practice.items():
+        if len(sets.addresses) < wanted:
+            has = f"only {counted(len(sets.addresses), 'set')} there" if sets.addresses else "none there"
             yield (
-                f"{source.field}, {source.name}, has too few sets of numbers to share with the practice page, "
+                f"{_named(exam_question)} has too few sets of numbers to share with the practice page, "
                 f"so it has {has}. Widen its ranges with set."
             )
-        if mine.exposed:
+        if sets.exposed:
             yield (
-                f"{source.field}, {source.name}, has too few sets of numbers for part {', '.join(mine.exposed)} alone, "
+                f"{_named(exam_question)} has too few sets of numbers for part {', '.join(sets.exposed)} alone, "
                 "so a paper may share that answer with the practice page. Widen those ranges with set."
             )
 
@@ -62,7 +67,10 @@ def about_migration(not_found: Sequence[str]) -> Iterator[str]:
 
 
 def about_exports(exam: Exam, formats: Sequence[str]) -> Iterator[str]:
-    texts = {"instructions": exam.front.instructions, "section texts": any(run.intro for run in exam.runs)}
+    texts = {
+        "instructions": exam.cover.instructions,
+        "section texts": any(section.intro for section in exam.sections),
+    }
     if (lost := [name for name, text in texts.items() if text]) and set(formats) & set(EXPORTS):
         yield f"An export holds only the questions. Paste the exam's {' and '.join(lost)} in by hand."
 

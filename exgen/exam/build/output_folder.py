@@ -20,7 +20,7 @@ SIDES = ("staff", "student")
 EXPORTS = ("moodle", "canvas", "practice")  # the formats whose files do not depend on who has which paper
 
 
-class Contents(NamedTuple):
+class BuildContents(NamedTuple):
     """What one build has written."""
 
     formats: Mapping[str, str]  # by file
@@ -36,7 +36,15 @@ class Manifest(Struct):
     questions: dict[str, str] = {}  # by format, the digest of the questions that it was built from
 
 
-class Folder:
+def write_into(root: Path, folder: str, files: Mapping[str, bytes], format: str) -> dict[str, str]:
+    """Returns the format of each file, by its path from the root."""
+    (root / folder).mkdir(exist_ok=True)
+    for name, content in files.items():
+        (root / folder / name).write_bytes(content)
+    return {f"{folder}/{name}": format for name in files}
+
+
+class OutputFolder:
     def __init__(self, out: Path, exam: Path) -> None:
         self.out, self.own = out, out / ".exgen"
         self.new, self.old = self.own / "new", self.own / "old"
@@ -98,7 +106,7 @@ class Folder:
             if folder.exists():
                 shutil.rmtree(folder)
 
-    def publish(self, contents: Contents) -> list[str]:
+    def publish(self, contents: BuildContents) -> list[str]:
         """Swap in the new files. Returns notes."""
         before, ignore_files = self.manifest(), [f"staff/{name}" for name in IGNORE_ALL]
         after = Manifest(

@@ -5,21 +5,20 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from exgen.exam.build.jobs import make_paper
-from exgen.exam.build.request import look
 from exgen.exam.file.dealing import deal
 from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.file.load import Exam
-from exgen.exam.issuing.history import History, Stored, read_stored
-from exgen.exam.issuing.issued_question import pilot, pose_source
+from exgen.exam.issuing.history import ExamHistory, StoredPapers, read_stored
+from exgen.exam.issuing.issued_question import pilot, pose_question
 from exgen.exam.issuing.number_sets import NumberSets
 from exgen.exam.issuing.samples import UNSEEDED, samples, stream_of
+from exgen.exam.paper.assembling import layout_digest, make_paper
 from exgen.exam.paper.documents import Key
 from exgen.exam.paper.printing import PaperPrinter
 from exgen.exam.paper.space import SpaceNeeded, largest, needs
-from exgen.exam.record.recipients import Recipient
 from exgen.exam.record.slots import RecordIndex
 from exgen.exam.record.store import Record
+from exgen.exam.roster.recipients import Recipient
 
 _NO_SLOT = -1  # so that its code is no real paper's, even where all the numbers are fixed
 
@@ -36,30 +35,33 @@ class Preview(_Files):
     notes: Sequence[str] = ()
 
 
-def preview(exam: Exam, state: RecordIndex, version: int, format: str, layouts: Path | None) -> Preview:
+def preview(exam: Exam, index: RecordIndex, version: int, format: str, layouts: Path | None) -> Preview:
     record, file, slot = Record(exam.path), str(exam.path), version - 1
-    seed = (state.seed or UNSEEDED) if exam.content.seed is None else exam.content.seed
-    history = History(exam.path, state, _stored(exam.path, _stamp(record)), exam.sources)
-    streams = {source: stream_of(source, seed) for source in exam.sources}
+    seed = (index.seed or UNSEEDED) if exam.content.seed is None else exam.content.seed
+    history = ExamHistory(exam.path, index, _stored(exam.path, _stamp(record)), exam.questions)
+    streams = {exam_question: stream_of(exam_question, seed) for exam_question in exam.questions}
 
-    def room(source: ExamQuestion) -> list[SpaceNeeded]:
-        stream = streams[source]
-        return needs(pilot(source, stream, stream.__getitem__, file), source.space)
+    def needs_of(exam_question: ExamQuestion) -> list[SpaceNeeded]:
+        stream = streams[exam_question]
+        return needs(pilot(exam_question, stream, stream.__getitem__, file), exam_question.space)
 
-    hand, posed, too_few = deal(exam, seed, slot), [], []
-    for number, dealt in enumerate(hand, 1):
-        stream, on_papers = streams[dealt.source], NumberSets(history.on_papers(dealt.source.question))
+    questions, posed, too_few = deal(exam, seed, slot), [], []
+    for number, dealt in enumerate(questions, 1):
+        stream = streams[dealt.exam_question]
+        on_papers = NumberSets(history.on_papers(dealt.exam_question.question))
         found, set_aside = samples(stream.setting_for(slot), on_papers)
         variant = found[slot // len(stream.settings) % len(found)] if found else stream[slot]
-        posed.append(pose_source(dealt.source, variant, stream.form_seed(f"sample {slot}"), file))
+        posed.append(pose_question(dealt.exam_question, variant, stream.form_seed(f"sample {slot}"), file))
         if not set_aside:
             too_few.append(str(number))
-    openings = [dealt.opening for dealt in hand]
-    holder = Recipient("", version=version, slot=_NO_SLOT)
-    paper = make_paper(exam.front, holder, [one.problem for one in posed], openings, look(exam, layouts))
+    openings = [dealt.opening for dealt in questions]
+    recipient = Recipient("", version=version, slot=_NO_SLOT)
+    paper = make_paper(
+        exam.cover, recipient, [one.problem for one in posed], openings, layout_digest(exam, layouts)
+    )
     printer = PaperPrinter(format, layouts, exam.logo)
-    rooms = [largest(list(map(room, dealt.group.sources))) for dealt in hand]
-    paper_files = printer.paper(paper, rooms, "paper")
+    space = [largest(list(map(needs_of, dealt.group.questions))) for dealt in questions]
+    paper_files = printer.paper(paper, space, "paper")
     key_files = printer.key(Key(paper, tuple(one.solution for one in posed)), "key")
     made = Preview(paper.code, next(iter(paper_files.values())), next(iter(key_files.values())))
     if too_few:
@@ -70,10 +72,11 @@ def preview(exam: Exam, state: RecordIndex, version: int, format: str, layouts: 
 
 def _stamp(record: Record) -> object:
     """Every build writes the index anew."""
-    return record.index.exists() and (record.index.stat().st_mtime_ns, record.index.read_bytes())
+    file = record.index_file
+    return file.exists() and (file.stat().st_mtime_ns, file.read_bytes())
 
 
 @lru_cache(maxsize=1)  # a class's record takes longer to read than a preview to make
-def _stored(exam: Path, stamp: object) -> Stored:
+def _stored(exam: Path, stamp: object) -> StoredPapers:
     record = Record(exam)
     return read_stored(record, record.read())

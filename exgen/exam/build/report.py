@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from exgen.english import counted
 from exgen.exam.issuing.changes import ANSWERS, POINTS, KeyChange
-from exgen.exam.record.recipients import Recipient
+from exgen.exam.roster.recipients import Recipient
 
 _MOST_NAMES = 20
 _ALL_BUT = 4  # "all but" is said where over so many times more are meant than are not
 
 
-class Issued(NamedTuple):
+class BuiltPaper(NamedTuple):
     code: str
     student_id: str | None
     name: str
@@ -28,7 +28,7 @@ class BuildReport:
 
     out: Path
     record: Path
-    papers: list[Issued]
+    papers: list[BuiltPaper]
     points: float
     files: list[Path]
     only_exports: bool  # if so, any papers in the folder were left as they were
@@ -65,7 +65,7 @@ class BuildReport:
 
     def _about_keys(self) -> Iterable[str]:
         if not self.corrections:
-            return ["No key changed."] * (self.rebuilt and not self.renumbered)
+            return ["No key changed."] if self.rebuilt and not self.renumbered else []
         counts = Counter(change for changes in self.corrections.values() for change in sorted(changes))
         return [
             f"Keys changed for {self._who(self.corrected)}. exgen key has the corrected key for their old codes too.",
@@ -78,14 +78,14 @@ class BuildReport:
         if reworded := [name for name in self.changed if name not in set(self.renumbered)]:
             yield (
                 f"Changed since the last build, with the same numbers: {self._who(reworded)}. "
-                + "Every answer is as it was. " * self.same_answers
+                + ("Every answer is as it was. " if self.same_answers else "")
                 + "Print again only if students are still to see the change; the old codes stay valid."
             )
         for what, names in (("Added", self.added), ("Removed", self.removed)):
             if names:
                 yield f"{what}: {_listed(names)}."
         if self.rebuilt and not self.changed:
-            other = "other " * bool(self.added or self.removed)
+            other = "other " if self.added or self.removed else ""
             yield f"No {other}paper changed, so none need be printed again."
 
     def _who(self, names: Sequence[str]) -> str:

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from exgen.document import Block
 from exgen.exam.file.entries import ExamQuestion
+from exgen.exam.file.identity import QuestionIdentity
 from exgen.exam.file.load import Exam, ExamSection, PickGroup
-from exgen.exam.record.issued import QuestionIdentity
 from exgen.variant.draws import below, shuffled
 
+_RANKS = 2**64  # so many that no two questions tie
 
-class Dealt(NamedTuple):
-    source: ExamQuestion
+
+class DealtQuestion(NamedTuple):
+    exam_question: ExamQuestion
     group: PickGroup
     opens: ExamSection | None  # the section whose first question this is
 
@@ -20,24 +22,28 @@ class Dealt(NamedTuple):
         return (self.opens.heading, self.opens.intro) if self.opens else ("", ())
 
 
-def deal(exam: Exam, seed: object, slot: int, had: Sequence[QuestionIdentity] = ()) -> list[Dealt]:
+def deal(exam: Exam, seed: object, slot: int, had: Sequence[QuestionIdentity] = ()) -> list[DealtQuestion]:
     """`had` are the questions that the slot was issued, the latest first. It keeps them where there is a choice."""
-    hand: list[Dealt] = []
-    for run in exam.runs:
-        mine = [(source, group) for group in run.groups for source in _picked(group, seed, slot, had)]
-        if run.shuffle:
+    dealt: list[DealtQuestion] = []
+    for section in exam.sections:
+        picked = [
+            (exam_question, group)
+            for group in section.groups
+            for exam_question in _picked(group, seed, slot, had)
+        ]
+        if section.shuffle:
             # Each question draws its own rank, so that adding one keeps the others in their order.
-            mine.sort(key=lambda pair: _rank(pair[0], seed, "order", slot))
-        hand += [Dealt(*pair, None if place else run) for place, pair in enumerate(mine)]
-    return hand
+            picked.sort(key=lambda pair: _rank(pair[0], seed, "order", slot))
+        dealt += [DealtQuestion(*pair, None if position else section) for position, pair in enumerate(picked)]
+    return dealt
 
 
 def _picked(group: PickGroup, seed: object, slot: int, had: Sequence[QuestionIdentity]) -> list[ExamQuestion]:
-    if len(group.sources) == 1:
-        return group.sources
+    if len(group.questions) == 1:
+        return group.questions
 
-    def age(source: ExamQuestion) -> int:
-        return had.index(source.identity) if source.identity in had else len(had)
+    def age(exam_question: ExamQuestion) -> int:
+        return had.index(exam_question.identity) if exam_question.identity in had else len(had)
 
     def cell(cells: tuple[ExamQuestion, ...]) -> ExamQuestion:
         # Cells are dealt in rounds, so that each goes to as many students.
@@ -50,5 +56,5 @@ def _picked(group: PickGroup, seed: object, slot: int, had: Sequence[QuestionIde
     return [cell(cells) for cells in group.choices if cells in ranked[: group.pick]]
 
 
-def _rank(source: ExamQuestion, *key: object) -> int:
-    return below(2**64, *key, source.name, source.occurrence)
+def _rank(exam_question: ExamQuestion, *seed: object) -> int:
+    return below(_RANKS, *seed, exam_question.name, exam_question.occurrence)

@@ -40,9 +40,9 @@ def default_cell(question: Question, options_in: Callable[[str | None], BySettin
         return cells[0]
     better: dict[str, _Sameness] = {}
     for cell in cells[1:]:
-        if (mine := sameness(cell)) and mine.shared < first.shared:
-            better[cell] = mine
-            if not mine.shared and not mine.crowded:
+        if (found := sameness(cell)) and found.shared < first.shared:
+            better[cell] = found
+            if not found.shared and not found.crowded:
                 break
     best = min(better, key=better.__getitem__, default=cells[0])
     least = better.get(best, first).shared
@@ -70,9 +70,11 @@ class _Case:
 def _sameness(case: _Case) -> _Sameness | None:
     """None if the cell has no numeric parts, or no numbers to draw."""
     try:
-        plans = [make_plan(Scenario(case.question, mine, setting)) for setting, mine in case.options.items()]
-        sources = [SettingStream(plan, "default cell") for plan in plans]
-        variants = [source[slot] for source in sources for slot in range(-(-_SAMPLE // len(sources)))]
+        plans = [
+            make_plan(Scenario(case.question, options, setting)) for setting, options in case.options.items()
+        ]
+        streams = [SettingStream(plan, "default cell") for plan in plans]
+        variants = [stream[slot] for stream in streams for slot in range(-(-_SAMPLE // len(streams)))]
     except ExgenError:
         return None
     if not (parts := answers_by_part(variants).values()):

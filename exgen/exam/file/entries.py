@@ -14,8 +14,8 @@ from msgspec import Struct, structs
 
 from exgen.errors import ExgenError, suggest
 from exgen.exam.file.default_cell import default_cell
+from exgen.exam.file.identity import QuestionIdentity, digest
 from exgen.exam.file.schema import ExamFile, Length, QuestionEntry
-from exgen.exam.record.issued import QuestionIdentity, digest
 from exgen.question import conventions
 from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options, Scenario
@@ -114,14 +114,19 @@ class EntryReader:
                 field="use",
             )
         choices = tuple(
-            tuple(self._source(entry, use, question, cell, field) for cell in self._cells(entry, question))
+            tuple(
+                self._exam_question(entry, use, question, cell, field)
+                for cell in self._cells(entry, question)
+            )
             for use, question in zip(uses, questions, strict=True)
         )
         if entry.cell != "any" and any(len(cells) > 1 for cells in choices):
             if len(choices) > 1:
                 raise ExgenError("picked questions can't be given once per cell", "Use 'any'.", field="cell")
-            return [((source,),) for source in choices[0]]
-        _refuse_unequal({source.points: source.name for cells in choices for source in cells})
+            return [((exam_question,),) for exam_question in choices[0]]
+        _refuse_unequal(
+            {exam_question.points: exam_question.name for cells in choices for exam_question in cells}
+        )
         return [choices]
 
     def _load(self, use: str) -> Question:
@@ -167,12 +172,12 @@ class EntryReader:
             options[setting] = replace(plain, asks=asks) if asks != own else plain
         return options
 
-    def _source(
+    def _exam_question(
         self, entry: QuestionEntry, use: str, question: Question, cell: str | None, field: str
     ) -> ExamQuestion:
         options = self._options(entry, question, cell)
         by_setting = {
-            name: mine.asks or Scenario(question, mine, name).asks for name, mine in options.items()
+            name: chosen.asks or Scenario(question, chosen, name).asks for name, chosen in options.items()
         }
         _refuse_unequal({_total(asks): f"setting {name}" for name, asks in by_setting.items()})
         *_, asks = by_setting.values()
@@ -223,8 +228,8 @@ def _named_cells(question: Question, wanted: str | tuple[str, ...]) -> list[str 
 
 
 def _asks(entry: QuestionEntry, own: tuple[Ask, ...]) -> tuple[Ask, ...]:
-    places = sorted({_place(part, own) for part in entry.parts}) if entry.parts else range(len(own))
-    asks = [own[place] for place in places]
+    positions = sorted({_position(part, own) for part in entry.parts}) if entry.parts else range(len(own))
+    asks = [own[position] for position in positions]
     for dropped in (ask for ask in own if ask.id and ask not in asks):
         for ask in asks:
             if re.search(rf"\b{re.escape(dropped.id)}\b", " ".join([ask.find, *ask.in_terms_of])):
@@ -244,15 +249,15 @@ def _asks(entry: QuestionEntry, own: tuple[Ask, ...]) -> tuple[Ask, ...]:
         points = _each(entry.points, len(asks), "points")
     else:
         points = shares(entry.points, [ask.points for ask in asks])
-    return tuple(structs.replace(ask, points=mine) for ask, mine in zip(asks, points, strict=True))
+    return tuple(structs.replace(ask, points=share) for ask, share in zip(asks, points, strict=True))
 
 
-def _place(part: str | int, asks: tuple[Ask, ...]) -> int:
-    known = {letter: place for place, letter in enumerate(ascii_lowercase[: len(asks)])}
-    for place, ask in enumerate(asks):
-        known.setdefault(str(place + 1), place)
-        known.setdefault(ask.id or ask.find.replace(" ", ""), place)
-        known.setdefault(ask.find.replace(" ", ""), place)
+def _position(part: str | int, asks: tuple[Ask, ...]) -> int:
+    known = {letter: position for position, letter in enumerate(ascii_lowercase[: len(asks)])}
+    for position, ask in enumerate(asks):
+        known.setdefault(str(position + 1), position)
+        known.setdefault(ask.id or ask.find.replace(" ", ""), position)
+        known.setdefault(ask.find.replace(" ", ""), position)
     if (wanted := str(part).replace(" ", "")) not in known:
         listed = ", ".join(
             f"{letter} finds {ask.find}" for letter, ask in zip(ascii_lowercase, asks, strict=False)
@@ -270,9 +275,9 @@ def shares(total: Decimal, weights: list[Decimal]) -> list[Decimal]:
             break
     points = [share // unit * unit for share in exact]
     # What is left goes to the largest remainders, and at a tie to the later part, which is usually the harder.
-    order = sorted(range(len(exact)), key=lambda place: (points[place] - exact[place], -place))
-    for place in order[: int((total - sum(points)) / unit)]:
-        points[place] += unit
+    order = sorted(range(len(exact)), key=lambda position: (points[position] - exact[position], -position))
+    for position in order[: int((total - sum(points)) / unit)]:
+        points[position] += unit
     return points
 
 

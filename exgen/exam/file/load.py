@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from exgen.document import Block, joined
+from exgen.document import Block
 from exgen.errors import ExgenError, located, suggest
+from exgen.exam.file.cover import Cover, read_cover
 from exgen.exam.file.entries import Choices, EntryReader, ExamQuestion, KeptCells, millimetres
 from exgen.exam.file.logo import Logo, read_logo
 from exgen.exam.file.schema import ExamFile, QuestionEntry, SectionEntry
-from exgen.exam.paper.documents import Cover
-from exgen.files import parse_toml, read_text, title_from
-from exgen.markup.prose import parse_prose, parse_text
-from exgen.question import conventions
+from exgen.files import parse_toml, read_text
+from exgen.markup.prose import parse_prose
 from exgen.words import Words
 
 MAX_QUESTIONS = 200
@@ -25,8 +24,8 @@ class PickGroup:
     pick: int = 1
 
     @property
-    def sources(self) -> list[ExamQuestion]:
-        return [source for cells in self.choices for source in cells]
+    def questions(self) -> list[ExamQuestion]:
+        return [exam_question for cells in self.choices for exam_question in cells]
 
 
 @dataclass(frozen=True)
@@ -43,18 +42,18 @@ class ExamSection:
 class Exam:
     path: Path
     content: ExamFile
-    front: Cover
+    cover: Cover
     logo: Logo | None
-    runs: tuple[ExamSection, ...]
+    sections: tuple[ExamSection, ...]
     words: Words
 
     @property
     def groups(self) -> list[PickGroup]:
-        return [group for run in self.runs for group in run.groups]
+        return [group for section in self.sections for group in section.groups]
 
     @property
-    def sources(self) -> list[ExamQuestion]:
-        return [source for group in self.groups for source in group.sources]
+    def questions(self) -> list[ExamQuestion]:
+        return [exam_question for group in self.groups for exam_question in group.questions]
 
     @property
     def roster(self) -> Path | None:
@@ -71,7 +70,12 @@ def load_exam(path: Path, words: Words, text: str | None = None, kept_cells: Kep
         with located(path, "logo"):
             logo = read_logo(_beside(path, content.logo)) if content.logo else None
         return Exam(
-            path, content, _front(content, path, words), logo, _runs(content, path, words, kept_cells), words
+            path,
+            content,
+            read_cover(content, path, words),
+            logo,
+            _sections(content, path, words, kept_cells),
+            words,
         )
 
 
@@ -90,55 +94,33 @@ def _beside(exam: Path, name: str) -> Path:
     return path
 
 
-def _front(content: ExamFile, path: Path, words: Words) -> Cover:
-    with located(path, "conventions"):
-        comma = conventions.choose(content.conventions)["decimal"] == "comma"
-    with located(path, "instructions"):
-        instructions = parse_prose(content.instructions)
-    with located(path, "aids"):
-        listed = [content.aids] if isinstance(content.aids, str) else content.aids
-        aids = joined((parse_text(aid) for aid in listed if aid.strip()), "; ")
-    duration = content.duration
-    return Cover(
-        content.title.strip() or title_from(path.stem) or words.plain("titles.exam"),
-        content.course.strip(),
-        str(content.date).strip(),
-        words.plain("labelled.minutes", number=duration) if isinstance(duration, int) else duration.strip(),
-        instructions,
-        aids,
-        content.paper,
-        content.layout,
-        comma,
-    )
-
-
-def _runs(
+def _sections(
     content: ExamFile, path: Path, words: Words, kept_cells: KeptCells | None
 ) -> tuple[ExamSection, ...]:
     reader = EntryReader(content, path.parent, words, kept_cells)
-    sections = [("", SectionEntry(title="", question=content.question))] if content.question else []
-    sections += [(f"section[{place}].", section) for place, section in enumerate(content.section, 1)]
-    if not sections:
+    listed = [("", SectionEntry(title="", question=content.question))] if content.question else []
+    listed += [(f"section[{number}].", section) for number, section in enumerate(content.section, 1)]
+    if not listed:
         raise ExgenError("the exam has no questions", 'Add [[question]] and under it use = "logistic-step".')
-    runs, count = [], 0
-    for prefix, section in sections:
+    sections, count = [], 0
+    for prefix, section in listed:
         if not section.question:
             raise ExgenError(
                 "the section has no questions", "Head each of them [[section.question]].", field=prefix[:-1]
             )
         groups = []
-        for place, entry in enumerate(section.question, 1):
-            field = f"{prefix}question[{place}]"
-            groups += (mine := _groups(reader, entry, field))
-            if (count := count + sum(len(group.sources) for group in mine)) > MAX_QUESTIONS:
+        for number, entry in enumerate(section.question, 1):
+            field = f"{prefix}question[{number}]"
+            groups += (added := _groups(reader, entry, field))
+            if (count := count + sum(len(group.questions) for group in added)) > MAX_QUESTIONS:
                 raise ExgenError(
                     f"the exam draws on over {MAX_QUESTIONS} questions", "Split it.", field=field
                 )
         with located(path, f"{prefix}text"):
             intro = parse_prose(section.text)
         shuffle = content.shuffle if section.shuffle is None else section.shuffle
-        runs.append(ExamSection(section.title.strip(), intro, shuffle, tuple(groups)))
-    return tuple(runs)
+        sections.append(ExamSection(section.title.strip(), intro, shuffle, tuple(groups)))
+    return tuple(sections)
 
 
 def _groups(reader: EntryReader, entry: QuestionEntry, field: str) -> list[PickGroup]:

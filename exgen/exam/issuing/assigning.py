@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from exgen.errors import ExgenError
 from exgen.exam.file.entries import ExamQuestion
-from exgen.exam.issuing.history import Earlier, Past
+from exgen.exam.issuing.history import EarlierQuestion, QuestionHistory
 from exgen.exam.issuing.kept_numbers import (
     admitted,
     computed_as_before,
@@ -19,7 +19,7 @@ from exgen.exam.issuing.kept_numbers import (
 from exgen.exam.issuing.number_sets import NumberSets
 from exgen.exam.issuing.samples import UNSEEDED, samples, stream_of
 from exgen.exam.record.issued import Givens, IssuedQuestion
-from exgen.exam.record.recipients import Recipient
+from exgen.exam.roster.recipients import Recipient
 from exgen.formula.tree import nest
 from exgen.variant.sample_draws import may_have_reached_late
 from exgen.variant.variant import Precision, Variant
@@ -27,14 +27,14 @@ from exgen.variant.variant import Precision, Variant
 _MOST_ALTERNATIVES = 50  # draws to look through for a better one
 
 
-class Seed(NamedTuple):
+class ExamSeed(NamedTuple):
     value: object
     secret: bool  # if so, previews were made before it was
 
 
-class Numbers(NamedTuple):
+class AssignedNumbers(NamedTuple):
     variant: Variant
-    earlier: Earlier | None = None  # where they were issued, if they were
+    earlier: EarlierQuestion | None = None  # where they were issued, if they were
 
 
 def stated_precision(issued: IssuedQuestion) -> Precision:
@@ -42,29 +42,29 @@ def stated_precision(issued: IssuedQuestion) -> Precision:
 
 
 class Assigner:
-    def __init__(self, source: ExamQuestion, seed: Seed, past: Past, exam: str) -> None:
-        self.source, self.seed, self.past, self.exam = source, seed, past, exam
-        self.stream = stream_of(source, seed.value)
+    def __init__(self, exam_question: ExamQuestion, seed: ExamSeed, past: QuestionHistory, exam: str) -> None:
+        self.exam_question, self.seed, self.past, self.exam = exam_question, seed, past, exam
+        self.stream = stream_of(exam_question, seed.value)
         self._draws = {draws.plan.scenario.setting: draws for draws in self.stream.settings}
         self._practice = NumberSets(past.practice)
-        issued = [earlier.question for mine in past.by_slot.values() for earlier in mine]
+        issued = [earlier.question for in_slot in past.by_slot.values() for earlier in in_slot]
         self._taken = {
             setting: NumberSets(question.givens for question in issued if question.setting == setting)
             for setting in self._draws
         }
         self._unused = {setting: iter(draws) for setting, draws in self._draws.items()}
 
-    def assign(self, holders: Sequence[Recipient]) -> dict[int, Numbers]:
+    def assign(self, recipients: Sequence[Recipient]) -> dict[int, AssignedNumbers]:
         """By slot. Slot k takes the k-th draw, unless a correction has since made that somebody else's."""
-        found = {holder.slot: kept for holder in holders if (kept := self._kept_for(holder))}
-        slots = sorted({holder.slot for holder in holders} - found.keys())
+        found = {recipient.slot: kept for recipient in recipients if (kept := self._kept_for(recipient))}
+        slots = sorted({recipient.slot for recipient in recipients} - found.keys())
         new = {slot: self._take(variant) for slot in slots if (variant := self._partly_kept(slot))}
         own = {slot: self.stream[slot] for slot in slots if slot not in new}
         if clashing := [slot for slot, variant in own.items() if not self._is_best(variant)]:
             for slot in own.keys() - set(clashing):
                 self._take(own[slot])
             own |= {slot: self._take(self._replacement(own[slot])) for slot in clashing}
-        return found | {slot: Numbers(variant) for slot, variant in (new | own).items()}
+        return found | {slot: AssignedNumbers(variant) for slot, variant in (new | own).items()}
 
     def usual(self, slot: int) -> Variant:
         """A slot's numbers, whether or not it has the question, for laying out the pages."""
@@ -73,7 +73,7 @@ class Assigner:
                 return kept.variant
         return self.stream[slot]
 
-    def _kept(self, slot: int) -> Numbers | None:
+    def _kept(self, slot: int) -> AssignedNumbers | None:
         """The latest numbers of the slot that the ranges admit."""
         for earlier in self.past.by_slot.get(slot, ()):
             issued = earlier.question
@@ -82,19 +82,19 @@ class Assigner:
             plan = self._draws[issued.setting].plan
             if len(admitted(plan, issued.givens)) == len(plan.scenario.givens):
                 # While only the marking changes, the paper must not come to ask for other figures.
-                stated = stated_precision(issued) if issued.wording == self.source.wording else None
+                stated = stated_precision(issued) if issued.wording == self.exam_question.wording else None
                 held = computed_as_before(plan, issued.givens)
-                return Numbers(solve_issued(plan, issued.givens, held, stated), earlier)
+                return AssignedNumbers(solve_issued(plan, issued.givens, held, stated), earlier)
         return None
 
-    def _kept_for(self, holder: Recipient) -> Numbers | None:
+    def _kept_for(self, recipient: Recipient) -> AssignedNumbers | None:
         try:
-            return self._kept(holder.slot)
+            return self._kept(recipient.slot)
         except ExgenError as error:
-            issued = self.past.by_slot[holder.slot][0].question
+            issued = self.past.by_slot[recipient.slot][0].question
             raise ExgenError(
-                f"the numbers issued to {holder} ({_listed(issued.givens)}) no longer give an answer: {error.cause}",
-                f"Mend the question. If the exam is still to come, --redraw {holder.typed} gives them new numbers.",
+                f"the numbers issued to {recipient} ({_listed(issued.givens)}) no longer give an answer: {error.cause}",
+                f"Mend the question. If the exam is still to come, --redraw {recipient.typed} gives them new numbers.",
                 error.file,
                 error.field,
             ) from None
@@ -130,7 +130,7 @@ class Assigner:
     @cached_property
     def _samples(self) -> NumberSets:
         seeds = [self.seed.value, *([UNSEEDED] if self.seed.secret else [])]
-        streams = (stream_of(source, seed) for source in self.past.siblings for seed in seeds)
+        streams = (stream_of(exam_question, seed) for exam_question in self.past.siblings for seed in seeds)
         on_papers = NumberSets(self.past.on_papers)
         shown = (samples(draws, on_papers) for stream in streams for draws in stream.settings)
         return NumberSets(givens_of(variant) for found, set_aside in shown if set_aside for variant in found)
@@ -149,10 +149,10 @@ class Assigner:
         if repeat := next(repeats, None):
             return repeat
         raise ExgenError(
-            f"every set of numbers that {self.source.name} allows has been on a practice page, with its answers",
+            f"every set of numbers that {self.exam_question.name} allows has been on a practice page, with its answers",
             "Widen its ranges.",
             self.exam,
-            self.source.field,
+            self.exam_question.field,
         )
 
 

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from exgen.errors import ExgenError
 from exgen.exam.issuing.assigning import stated_precision
-from exgen.exam.issuing.history import Current
+from exgen.exam.issuing.history import CurrentQuestion
 from exgen.exam.issuing.issued_question import marking_of
 from exgen.exam.issuing.kept_numbers import plan_for, solve_issued
 from exgen.exam.issuing.matching import Revision, revision_of
@@ -25,7 +25,9 @@ from exgen.traps.reissue import Corrected, corrected
 from exgen.words import Words
 
 
-def correct_paper(paper: IssuedPaper, current: Mapping[Revision, Current], words: Words) -> IssuedPaper:
+def correct_paper(
+    paper: IssuedPaper, current: Mapping[Revision, CurrentQuestion], words: Words
+) -> IssuedPaper:
     """The paper itself if none of its questions has changed."""
     for at, old in enumerate(paper.questions):
         if not (old and (now := current.get(revision_of(old))) and now.differs_from(old)):
@@ -55,7 +57,7 @@ def _with_question(
     return structs.replace(paper, key=key, questions=tuple(questions), markings=tuple(markings))
 
 
-def _correct(issued: IssuedQuestion, printed: Posed, now: Current, words: Words) -> Corrected:
+def _correct(issued: IssuedQuestion, printed: Posed, now: CurrentQuestion, words: Words) -> Corrected:
     conventions = tuple(issued.conventions.items())
     plan, same_parts, in_doubt = _printed_plan(
         now, issued.identity.cell, issued.setting, conventions, issued.asked
@@ -63,7 +65,7 @@ def _correct(issued: IssuedQuestion, printed: Posed, now: Current, words: Words)
     _refuse_unprinted(plan, issued)
     held = {name: given for name, given in issued.givens.items() if not given.unseen}
     variant = solve_issued(plan, issued.givens, held, stated_precision(issued))
-    fresh = pose(variant, [asked.form for asked in issued.asked], issued.dice, words)
+    fresh = pose(variant, [asked.form for asked in issued.asked], issued.form_seed, words)
     if not same_parts:  # the exam's points are then shared among other parts
         schemes = zip(fresh.scheme, printed.scheme, strict=True)
         fresh = structs.replace(
@@ -80,7 +82,7 @@ class _AsPrinted(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _printed_plan(
-    now: Current,
+    now: CurrentQuestion,
     cell: str | None,
     setting: str | None,
     conventions: tuple[tuple[str, str | int], ...],
@@ -89,7 +91,7 @@ def _printed_plan(
     question = now.question
     if setting not in (question.content.settings or [None]):
         raise ExgenError("the question's settings have changed")
-    chosen = now.source.options[setting] if now.source else Options(cell, marked=True)
+    chosen = now.exam_question.options[setting] if now.exam_question else Options(cell, marked=True)
     chosen = replace(chosen, conventions=dict(conventions))
     asked_now = plan_for(question, chosen, setting).scenario.asks
     others = plan_for(question, replace(chosen, asks=None), setting).scenario.asks
@@ -100,7 +102,7 @@ def _printed_plan(
         if not matched[at] and ask not in matched and all((asked.find, asked.text, ask.find, ask.text))
     }
     matched = [asked_now[at] if at in in_doubt else ask for at, ask in enumerate(matched)]
-    same_parts = bool(now.source) and len(asked_now) == len(printed) and None not in matched
+    same_parts = bool(now.exam_question) and len(asked_now) == len(printed) and None not in matched
     asks = map(_as_printed, printed, matched, _matched(printed, others))
     plan = plan_for(question, replace(chosen, asks=tuple(asks), answer=None), setting)
     return _AsPrinted(plan, same_parts, in_doubt)

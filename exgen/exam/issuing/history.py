@@ -12,40 +12,41 @@ from msgspec import structs
 
 from exgen.errors import ExgenError
 from exgen.exam.file.entries import ExamQuestion
+from exgen.exam.file.identity import QuestionIdentity
 from exgen.exam.issuing.matching import PrintedQuestion, Revision, are_alike, match, renamed, revision_of
-from exgen.exam.record.issued import Givens, IssuedQuestion, QuestionIdentity
+from exgen.exam.record.issued import Givens, IssuedQuestion
 from exgen.exam.record.slots import RecordIndex
 from exgen.exam.record.store import Record
 from exgen.question.load import Question, load_question, parse_question
 
 
-class Earlier(NamedTuple):
+class EarlierQuestion(NamedTuple):
     """A question on a stored paper."""
 
     code: str
     position: int  # on that paper, from 0
     slot: int | None
-    is_latest: bool  # whether that is its holder's latest paper
+    is_latest: bool  # whether that is its recipient's latest paper
     question: IssuedQuestion
 
 
-class Stored(NamedTuple):
+class StoredPapers(NamedTuple):
     """A record's papers, as far as drawing needs them."""
 
-    questions: list[Earlier]  # each holder's latest first
+    questions: list[EarlierQuestion]  # each recipient's latest first
     seeds: dict[int, str]  # by slot
 
 
-def read_stored(record: Record, state: RecordIndex) -> Stored:
-    stored = Stored([], {})
-    for issue in state.holders.values():
+def read_stored(record: Record, index: RecordIndex) -> StoredPapers:
+    stored = StoredPapers([], {})
+    for history in index.recipients.values():
         # A build that was killed may have listed a code and not stored its paper.
-        for age, code in enumerate(filter(record.has, reversed(issue.codes))):
+        for age, code in enumerate(filter(record.has, reversed(history.codes))):
             head = record.head(code)
             if head.slot is not None:
                 stored.seeds.setdefault(head.slot, head.seed)
             stored.questions.extend(
-                Earlier(code, at, head.slot, not age, question)
+                EarlierQuestion(code, at, head.slot, not age, question)
                 for at, question in enumerate(head.questions)
                 if question
             )
@@ -53,13 +54,13 @@ def read_stored(record: Record, state: RecordIndex) -> Stored:
 
 
 @dataclass(frozen=True)
-class Current:
-    """A printed question as it is now. `source` is None once the exam no longer has it in that cell."""
+class CurrentQuestion:
+    """A printed question as it is now. `exam_question` is None once the exam no longer has it in that cell."""
 
     recipe: str
     before: Question = field(compare=False)
     question: Question = field(compare=False)
-    source: ExamQuestion | None = field(compare=False, default=None)
+    exam_question: ExamQuestion | None = field(compare=False, default=None)
 
     def updated(self, issued: IssuedQuestion) -> IssuedQuestion:
         """The printed question under its present names."""
@@ -67,11 +68,11 @@ class Current:
         setting = renamed(issued.setting, before.settings, now.settings)
         cell = renamed(issued.identity.cell, before.cells, now.cells)
         identity = (
-            self.source.identity
-            if self.source
+            self.exam_question.identity
+            if self.exam_question
             else QuestionIdentity(self.question.id, cell, issued.identity.occurrence)
         )
-        use = self.source.use if self.source else issued.use
+        use = self.exam_question.use if self.exam_question else issued.use
         return structs.replace(
             issued, identity=identity, setting=setting, use=use, source=self.question.digest
         )
@@ -80,66 +81,76 @@ class Current:
         return (
             self.recipe != issued.recipe
             or self.question.id != issued.identity.id
-            or (self.source is not None and self.source.identity != issued.identity)
+            or (self.exam_question is not None and self.exam_question.identity != issued.identity)
         )
 
 
-class Past(NamedTuple):
+class QuestionHistory(NamedTuple):
     """All that bears on the numbers of one of the exam's questions."""
 
-    by_slot: dict[
-        int | None, list[Earlier]
-    ]  # the latest first; a record of format 1 may leave a slot unknown
+    # The latest first. A record of format 1 may leave a slot unknown.
+    by_slot: dict[int | None, list[EarlierQuestion]]
     # These three cover the question in every cell, and its copies.
-    siblings: list[ExamQuestion]  # the source itself among them
+    siblings: list[ExamQuestion]  # the question itself among them
     on_papers: list[Givens]
     practice: Sequence[Givens]
 
 
-class History:
+class ExamHistory:
     def __init__(
-        self, exam: Path, state: RecordIndex, stored: Stored, sources: Sequence[ExamQuestion]
+        self, exam: Path, index: RecordIndex, stored: StoredPapers, exam_questions: Sequence[ExamQuestion]
     ) -> None:
-        self._record, self._folder, self._state, self._sources = Record(exam), exam.parent, state, sources
-        self._by_revision: defaultdict[Revision, list[Earlier]] = defaultdict(list)
+        self._record, self._folder, self._index, self._exam_questions = (
+            Record(exam),
+            exam.parent,
+            index,
+            exam_questions,
+        )
+        self._by_revision: defaultdict[Revision, list[EarlierQuestion]] = defaultdict(list)
         for earlier in stored.questions:
             self._by_revision[revision_of(earlier.question)].append(earlier)
         self._printed = {
             revision: PrintedQuestion(
-                mine[0].question, self._file(revision.source), any(one.is_latest for one in mine)
+                copies[0].question, self._file(revision.source), any(one.is_latest for one in copies)
             )
-            for revision, mine in self._by_revision.items()
+            for revision, copies in self._by_revision.items()
         }
-        self._matched = match(self._printed, sources)
+        self._matched = match(self._printed, exam_questions)
         self.current = {revision: now for revision in self._printed if (now := self._current(revision))}
-        self._hands: defaultdict[int | None, list[QuestionIdentity]] = defaultdict(list)
+        self._dealt: defaultdict[int | None, list[QuestionIdentity]] = defaultdict(list)
         for earlier in stored.questions:
-            if source := self._matched.get(revision_of(earlier.question)):
-                self._hands[earlier.slot].append(source.identity)
+            if exam_question := self._matched.get(revision_of(earlier.question)):
+                self._dealt[earlier.slot].append(exam_question.identity)
 
     def _file(self, digest: str) -> Question:
         """A question file as the record has it. One that a later exgen refuses is like no other."""
-        unchanged = (source.question for source in self._sources if source.question.digest == digest)
+        unchanged = (
+            exam_question.question
+            for exam_question in self._exam_questions
+            if exam_question.question.digest == digest
+        )
         return next(unchanged, None) or _parsed(self._record.source(digest) or "")
 
-    def _current(self, revision: Revision) -> Current | None:
+    def _current(self, revision: Revision) -> CurrentQuestion | None:
         before = self._printed[revision].question
-        if source := self._matched.get(revision):
-            return Current(source.recipe, before, source.question, source)
+        if exam_question := self._matched.get(revision):
+            return CurrentQuestion(exam_question.recipe, before, exam_question.question, exam_question)
         question = self._followed(revision)
-        return Current(question.digest, before, question) if question else None
+        return CurrentQuestion(question.digest, before, question) if question else None
 
     def _followed(self, revision: Revision) -> Question | None:
         """The present file of a question that has left the exam, or that the exam now sets in another cell."""
         issued, before, _ = self._printed[revision]
-        for other, source in self._matched.items():
+        for other, exam_question in self._matched.items():
             if (other.identity.id, other.source) == (revision.identity.id, revision.source):
-                return source.question
-        for source in self._sources:
-            if source.question.id == revision.identity.id:
-                is_anothers = any(one.question.id == source.question.id for one in self._matched.values())
-                is_alike = are_alike(before.content, source.question.content)
-                return source.question if is_alike or not is_anothers else None
+                return exam_question.question
+        for exam_question in self._exam_questions:
+            if exam_question.question.id == revision.identity.id:
+                is_anothers = any(
+                    one.question.id == exam_question.question.id for one in self._matched.values()
+                )
+                is_alike = are_alike(before.content, exam_question.question.content)
+                return exam_question.question if is_alike or not is_anothers else None
         with suppress(ExgenError):
             if are_alike(before.content, (question := load_question(issued.use, self._folder)).content):
                 return question
@@ -154,25 +165,28 @@ class History:
             if now.differs_from(earlier.question)
         }
 
-    def hand(self, slot: int) -> list[QuestionIdentity]:
+    def dealt_before(self, slot: int) -> list[QuestionIdentity]:
         """The questions that a slot has had, the latest paper's first."""
-        return self._hands.get(slot, [])
+        return self._dealt.get(slot, [])
 
-    def past(self, source: ExamQuestion) -> Past:
-        past = Past(
-            {}, self.siblings(source), self.on_papers(source.question), self.practice(source.question)
+    def past(self, exam_question: ExamQuestion) -> QuestionHistory:
+        past = QuestionHistory(
+            {},
+            self.siblings(exam_question),
+            self.on_papers(exam_question.question),
+            self.practice(exam_question.question),
         )
-        for revision in (revision for revision, matched in self._matched.items() if matched is source):
+        for revision in (revision for revision, matched in self._matched.items() if matched is exam_question):
             for earlier in self._by_revision[revision]:
                 updated = earlier._replace(question=self.current[revision].updated(earlier.question))
                 past.by_slot.setdefault(earlier.slot, []).append(updated)
         return past
 
-    def siblings(self, source: ExamQuestion) -> list[ExamQuestion]:
+    def siblings(self, exam_question: ExamQuestion) -> list[ExamQuestion]:
         return [
             other
-            for other in self._sources
-            if _is_related(other.question.id, other.question, source.question)
+            for other in self._exam_questions
+            if _is_related(other.question.id, other.question, exam_question.question)
         ]
 
     def on_papers(self, question: Question) -> list[Givens]:
@@ -185,7 +199,7 @@ class History:
 
     def practice(self, question: Question) -> list[Givens]:
         related = (
-            one for one in self._state.practice if _is_related(one.id, self._file(one.source), question)
+            one for one in self._index.practice if _is_related(one.id, self._file(one.source), question)
         )
         return [givens for one in related for givens in one.sets]
 

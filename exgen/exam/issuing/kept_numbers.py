@@ -8,7 +8,8 @@ from gmpy2 import mpq
 from msgspec import structs
 
 from exgen.answers import make_plan
-from exgen.exam.record.issued import Givens, IssuedGiven, digest
+from exgen.exam.file.identity import digest
+from exgen.exam.record.issued import Givens, IssuedGiven
 from exgen.formula.evaluate import Values
 from exgen.formula.numbers import DomainError, rounded
 from exgen.formula.plain import plain_name

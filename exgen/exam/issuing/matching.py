@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from exgen.exam.file.entries import ExamQuestion
-from exgen.exam.record.issued import IssuedQuestion, QuestionIdentity
+from exgen.exam.file.identity import QuestionIdentity
+from exgen.exam.record.issued import IssuedQuestion
 from exgen.question.load import Question
 from exgen.question.schema import Overlay, QuestionFile
 
@@ -31,31 +32,36 @@ class PrintedQuestion(NamedTuple):
 
 
 def match(
-    printed: Mapping[Revision, PrintedQuestion], sources: Sequence[ExamQuestion]
+    printed: Mapping[Revision, PrintedQuestion], exam_questions: Sequence[ExamQuestion]
 ) -> dict[Revision, ExamQuestion]:
     """One to one, with the surest pairs first."""
     copies_before = Counter(_case(old.issued.identity) for old in printed.values() if old.is_recent)
-    copies_now = Counter(_case(source.identity) for source in sources)
+    copies_now = Counter(_case(exam_question.identity) for exam_question in exam_questions)
 
     def sureness(pair: tuple[Revision, ExamQuestion]) -> tuple[int, ...]:
-        old, source = printed[pair[0]], pair[1]
-        before, now = old.issued.identity, source.identity
+        old, exam_question = printed[pair[0]], pair[1]
+        before, now = old.issued.identity, exam_question.identity
         return (
             old.is_recent,
-            old.question.content == source.question.content,
-            _likeness(old.question.content, source.question.content),
+            old.question.content == exam_question.question.content,
+            _likeness(old.question.content, exam_question.question.content),
             before == now and copies_before[_case(before)] == copies_now[_case(now)],
-            old.issued.recipe == source.recipe and old.issued.field == source.field,
-            old.issued.recipe == source.recipe,
-            old.issued.field == source.field,
+            old.issued.recipe == exam_question.recipe and old.issued.field == exam_question.field,
+            old.issued.recipe == exam_question.recipe,
+            old.issued.field == exam_question.field,
             before == now,
         )
 
-    pairs = [(key, source) for key, old in printed.items() for source in sources if _may_be(old, source)]
+    pairs = [
+        (revision, exam_question)
+        for revision, old in printed.items()
+        for exam_question in exam_questions
+        if _may_be(old, exam_question)
+    ]
     found: dict[Revision, ExamQuestion] = {}
-    for revision, source in sorted(pairs, key=sureness, reverse=True):
-        if revision not in found and source not in found.values():
-            found[revision] = source
+    for revision, exam_question in sorted(pairs, key=sureness, reverse=True):
+        if revision not in found and exam_question not in found.values():
+            found[revision] = exam_question
     return found
 
 
@@ -63,11 +69,11 @@ def _case(identity: QuestionIdentity) -> tuple[str, str | None]:
     return identity.id, identity.cell
 
 
-def _may_be(old: PrintedQuestion, source: ExamQuestion) -> bool:
+def _may_be(old: PrintedQuestion, exam_question: ExamQuestion) -> bool:
     """An exam that chooses another cell means to have other numbers, so only a cell's name may change."""
-    before, now = old.question.content, source.question.content
-    same_cell = renamed(old.issued.identity.cell, before.cells, now.cells) == source.identity.cell
-    return same_cell and (old.issued.identity.id == source.question.id or are_alike(before, now))
+    before, now = old.question.content, exam_question.question.content
+    same_cell = renamed(old.issued.identity.cell, before.cells, now.cells) == exam_question.identity.cell
+    return same_cell and (old.issued.identity.id == exam_question.question.id or are_alike(before, now))
 
 
 def are_alike(before: QuestionFile, now: QuestionFile) -> bool:

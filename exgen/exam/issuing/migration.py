@@ -28,9 +28,9 @@ from exgen.exam.issuing.printed_text import (
 )
 from exgen.exam.issuing.samples import stream_of
 from exgen.exam.record.issued import FORMAT, IssuedPaper, IssuedQuestion, Marking
-from exgen.exam.record.recipients import Recipient, holder_of
 from exgen.exam.record.slots import RecordIndex, keep_default_cells
 from exgen.exam.record.store import Record
+from exgen.exam.roster.recipients import Recipient, recipient_of
 from exgen.narrate.statement import problem
 from exgen.variant.search import Search
 from exgen.variant.stream import SettingStream
@@ -41,74 +41,92 @@ _DRAWS_A_SLOT, _DRAWS_BESIDE = 12, 200
 
 
 class _Found(NamedTuple):
-    source: ExamQuestion
+    exam_question: ExamQuestion
     variant: Variant
 
 
 def migrate(
-    record: Record, state: RecordIndex, exam: Exam, seed: object, keeping: Collection[str]
+    record: Record, index: RecordIndex, exam: Exam, seed: object, keeping: Collection[str]
 ) -> list[str]:
     """Store the papers again in this format. Returns the codes of those that corrections cannot wholly reach.
 
-    `keeping` are the keys of the holders whose numbers must be found.
+    `keeping` are the record's IDs of the recipients whose numbers must be found.
     """
     not_found = []
-    finders = {source: _Finder(source, seed, state.slots) for source in exam.sources}
-    for key, issue in state.holders.items():
-        hand = [dealt.source for dealt in deal(exam, seed, issue.slot)]
-        papers = [paper for paper in map(record.paper, issue.codes) if paper.format != FORMAT]
+    finders = {exam_question: _Finder(exam_question, seed, index.slots) for exam_question in exam.questions}
+    for record_id, history in index.recipients.items():
+        in_slot = [dealt.exam_question for dealt in deal(exam, seed, history.slot)]
+        papers = [paper for paper in map(record.paper, history.codes) if paper.format != FORMAT]
         for paper in papers:
-            found = _questions(paper, issue.slot, hand, finders)
-            is_latest = paper.key.paper.code == issue.latest
-            if is_latest and key in keeping:
-                _refuse_lost(exam, holder_of(key, issue.name), paper, found, hand)
+            found = _questions(paper, history.slot, in_slot, finders)
+            is_latest = paper.key.paper.code == history.latest
+            if is_latest and record_id in keeping:
+                _refuse_lost(exam, recipient_of(record_id, history.name), paper, found, in_slot)
             own = is_latest or all(
-                one and finders[one.source].is_usual(one.variant, issue.slot) for one in found
+                one and finders[one.exam_question].is_usual(one.variant, history.slot) for one in found
             )
-            migrated = _migrated(paper, found, issue.slot if own else None, seed, finders)
+            migrated = _migrated(paper, found, history.slot if own else None, seed, finders)
             record.draft(migrated)
             if None in migrated.markings:
                 not_found.append(paper.key.paper.code)
-    state.format = FORMAT
-    keep_default_cells(state, exam.sources)
-    record.commit(state, {source.question.digest: source.question.source for source in exam.sources})
+    index.format = FORMAT
+    keep_default_cells(index, exam.questions)
+    record.commit(
+        index,
+        {exam_question.question.digest: exam_question.question.source for exam_question in exam.questions},
+    )
     return not_found
 
 
 def _questions(
-    paper: IssuedPaper, slot: int, hand: Sequence[ExamQuestion], finders: dict[ExamQuestion, "_Finder"]
+    paper: IssuedPaper, slot: int, in_slot: Sequence[ExamQuestion], finders: dict[ExamQuestion, "_Finder"]
 ) -> list[_Found | None]:
     """Each question is looked for where it would be dealt now, and then under its title."""
     found: list[_Found | None] = []
     for at, (item, solution) in enumerate(zip(paper.key.paper.items, paper.key.solutions, strict=True)):
-        titled = [source for source in (*hand, *finders) if source.printed_title == item.problem.title]
-        dealt = [source for source in hand[at : at + 1] if source in titled or not titled]
-        taken = {one.source for one in found if one}
-        sources = [source for source in dict.fromkeys([*dealt, *titled]) if source not in taken]
-        variants = ((source, finders[source].find(item.problem, solution, slot)) for source in sources)
-        found.append(next((_Found(source, variant) for source, variant in variants if variant), None))
+        titled = [
+            exam_question
+            for exam_question in (*in_slot, *finders)
+            if exam_question.printed_title == item.problem.title
+        ]
+        dealt = [
+            exam_question for exam_question in in_slot[at : at + 1] if exam_question in titled or not titled
+        ]
+        taken = {one.exam_question for one in found if one}
+        exam_questions = [
+            exam_question for exam_question in dict.fromkeys([*dealt, *titled]) if exam_question not in taken
+        ]
+        variants = (
+            (exam_question, finders[exam_question].find(item.problem, solution, slot))
+            for exam_question in exam_questions
+        )
+        found.append(
+            next((_Found(exam_question, variant) for exam_question, variant in variants if variant), None)
+        )
     return found
 
 
 def _refuse_lost(
     exam: Exam,
-    holder: Recipient,
+    recipient: Recipient,
     paper: IssuedPaper,
     found: Sequence[_Found | None],
-    hand: Sequence[ExamQuestion],
+    in_slot: Sequence[ExamQuestion],
 ) -> None:
     """A question that is only added, or only removed, loses nobody's numbers."""
-    known = {one.source for one in found if one}
+    known = {one.exam_question for one in found if one}
     lost = [item for item, one in zip(paper.key.paper.items, found, strict=True) if not one]
-    if lost and (unknown := [source for source in hand if source not in known]):
-        source = next((one for one in unknown if one.printed_title == lost[0].problem.title), unknown[0])
+    if lost and (unknown := [exam_question for exam_question in in_slot if exam_question not in known]):
+        exam_question = next(
+            (one for one in unknown if one.printed_title == lost[0].problem.title), unknown[0]
+        )
         raise ExgenError(
-            f"an earlier exgen built these papers, and {source.name} no longer draws the numbers of question "
-            f"{lost[0].number} on the paper of {holder}, code {paper.key.paper.code}",
+            f"an earlier exgen built these papers, and {exam_question.name} no longer draws the numbers of question "
+            f"{lost[0].number} on the paper of {recipient}, code {paper.key.paper.code}",
             "If the exam or the question was edited since, undo that, build once, and edit it again. If the exam is "
             "still to come, --redraw all makes new papers. exgen key still prints the keys as they were.",
             str(exam.path),
-            source.field,
+            exam_question.field,
         )
 
 
@@ -124,23 +142,25 @@ def _migrated(
     for item, solution, one in zip(paper.key.paper.items, paper.key.solutions, found, strict=True):
         question, marking = None, None
         if one:
-            source, variant = one
-            dice = finders[source].stream.form_seed(slot)
+            exam_question, variant = one
+            form_seed = finders[exam_question].stream.form_seed(slot)
             with suppress(ExgenError):
                 variant = solve_issued(
                     variant.plan, givens_of(variant), {}, printed_precision(variant, item.problem)
                 )
-                marking = printed_marking(variant, source.form, dice, item.problem, solution)
+                marking = printed_marking(variant, exam_question.form, form_seed, item.problem, solution)
             # With no recipe, the next correction is sure to look at it.
-            question = structs.replace(issued_question(source, variant, dice), recipe="", wording="")
+            question = structs.replace(
+                issued_question(exam_question, variant, form_seed), recipe="", wording=""
+            )
         questions.append(question)
         markings.append(marking)
     return IssuedPaper(FORMAT, paper.key, slot, str(seed), tuple(questions), tuple(markings))
 
 
 class _Finder:
-    def __init__(self, source: ExamQuestion, seed: object, slots: int) -> None:
-        self.stream = stream_of(source, seed)
+    def __init__(self, exam_question: ExamQuestion, seed: object, slots: int) -> None:
+        self.stream = stream_of(exam_question, seed)
         most = _DRAWS_A_SLOT * slots + _DRAWS_BESIDE
         self._unread = (variant for draws in self.stream.settings for variant in _valid(draws, most))
         self._by_statement: defaultdict[tuple[str, ...], list[Variant]] = defaultdict(list)

@@ -62,9 +62,9 @@ def narrow_parts(plan: Plan) -> list[NarrowPart]:
     everything = drawn_for(shown_givens(plan))
     needs = ((part.label, drawn_for(part.keys)) for part in plan.parts if part.worked_entries)
     return [
-        NarrowPart(label, tuple(sorted(map(plain_name, mine))), combinations(givens, mine) >= PLENTY)
-        for label, mine in needs
-        if mine < everything
+        NarrowPart(label, tuple(sorted(map(plain_name, needed))), combinations(givens, needed) >= PLENTY)
+        for label, needed in needs
+        if needed < everything
     ]
 
 

@@ -82,11 +82,11 @@ def _prompts(parts: Iterable[Part]) -> list[Block]:
 
 def shows(printed: Problem, variant: Variant) -> bool:
     """Whether the statement has just the variant's numbers, and the prompts have those that they should."""
-    mine, asks = problem(variant, _ENGLISH), variant.plan.scenario.asks
-    written = (part for part, ask in zip(mine.parts, asks, strict=True) if ask.text or ask.assume)
+    drawn, asks = problem(variant, _ENGLISH), variant.plan.scenario.asks
+    written = (part for part, ask in zip(drawn.parts, asks, strict=True) if ask.text or ask.assume)
     on_paper = iter(numbers_in(_prompts(printed.parts)))
     in_order = all(number in on_paper for number in numbers_in(_prompts(written)))
-    return in_order and numbers_in(mine.statement) == numbers_in(printed.statement)
+    return in_order and numbers_in(drawn.statement) == numbers_in(printed.statement)
 
 
 def names_givens(printed: Problem, variant: Variant) -> bool:
@@ -100,17 +100,17 @@ def has_same_answers(printed: Problem, solution: Solution, variant: Variant) -> 
     stated = numbers_in([Paragraph(given_values(variant, variant.plan.stated, _ENGLISH, with_names=False))])
     on_paper = Counter(numbers_in([*printed.statement, *_prompts(printed.parts)]))
     computed = [answer.part.place for answer in variant.answers if answer.part.worked_entries]
-    keyed = all(any(_states(part, variant, place) for part in solution.parts) for place in computed)
+    keyed = all(any(_states(part, variant, position) for part in solution.parts) for position in computed)
     return bool(computed) and keyed and Counter(stated) <= on_paper
 
 
-def _states(solution: PartSolution, variant: Variant, place: int) -> bool:
+def _states(solution: PartSolution, variant: Variant, position: int) -> bool:
     """Whether a part's printed answer holds this one of the variant's."""
 
     def results(text: Text) -> set[str]:
         return {_RELATION.split(span.tex)[-1] for span in text if isinstance(span, Math)}
 
-    answer = variant.answers[place]
+    answer = variant.answers[position]
     return results(answer.part.answer_text(variant, answer, _ENGLISH)) <= results(solution.answer)
 
 
@@ -130,12 +130,12 @@ def printed_precision(variant: Variant, printed: Problem) -> Precision:
 def printed_marking(
     variant: Variant,
     form: FormName | tuple[FormName, ...] | None,
-    dice: str,
+    form_seed: str,
     printed: Problem,
     solution: Solution,
 ) -> Marking | None:
     """None if the exam now asks other parts, or asks them in other forms."""
-    fresh = pose(variant, form, dice, _ENGLISH)
+    fresh = pose(variant, form, form_seed, _ENGLISH)
     if list(map(_outline, fresh.problem.parts)) != list(map(_outline, printed.parts)):
         return None
     schemes, form_data = [], []

@@ -16,9 +16,12 @@ UNSEEDED = "preview"  # the seed of a preview before the first build has chosen 
 SAMPLES = 3  # that a preview goes round, for each question and setting
 
 
-def stream_of(source: ExamQuestion, seed: object) -> Stream:
-    plans = [plan_for(source.question, options, setting) for setting, options in source.options.items()]
-    return Stream(plans, seed, source.occurrence)
+def stream_of(exam_question: ExamQuestion, seed: object) -> Stream:
+    plans = [
+        plan_for(exam_question.question, options, setting)
+        for setting, options in exam_question.options.items()
+    ]
+    return Stream(plans, seed, exam_question.occurrence)
 
 
 @memoised
@@ -42,4 +45,6 @@ def practice_sets(stream: Stream, on_papers: NumberSets, count: int) -> list[Var
         list(islice(filterfalse(on_papers.shares_a_part, unissued(draws, on_papers)), count))
         for draws in stream.settings
     ]
-    return [mine[turn] for turn in range(count) for mine in by_setting if turn < len(mine)][:count]
+    return [variants[turn] for turn in range(count) for variants in by_setting if turn < len(variants)][
+        :count
+    ]

@@ -33,17 +33,19 @@ class StoredQuestion(msgspec.Struct):
 
 
 def write(file: Path, questions: Iterable[StoredQuestion | Posed]) -> list[StoreAddress]:
-    places = []
-    with file.open("wb") as spool:
+    addresses = []
+    with file.open("wb") as store:
         for question in questions:
-            places.append(StoreAddress(str(file), spool.tell(), spool.write(msgspec.json.encode(question))))
-    return places
+            addresses.append(
+                StoreAddress(str(file), store.tell(), store.write(msgspec.json.encode(question)))
+            )
+    return addresses
 
 
-def read(places: Iterable[StoreAddress], kind: type[T]) -> Iterator[T]:
+def read(addresses: Iterable[StoreAddress], kind: type[T]) -> Iterator[T]:
     with ExitStack() as stack:
         opened = cache(lambda name: stack.enter_context(Path(name).open("rb")))
-        for name, start, length in places:
+        for name, start, length in addresses:
             (file := opened(name)).seek(start)
             yield msgspec.json.decode(file.read(length), type=kind)
 
@@ -52,10 +54,10 @@ def read(places: Iterable[StoreAddress], kind: type[T]) -> Iterator[T]:
 class StoredVariants:
     """Read as they are needed, since a large class's would not fit in memory together."""
 
-    places: Sequence[StoreAddress]
+    addresses: Sequence[StoreAddress]
 
     def __iter__(self) -> Iterator[Posed]:
-        return read(self.places, Posed)
+        return read(self.addresses, Posed)
 
     def __len__(self) -> int:
-        return len(self.places)
+        return len(self.addresses)

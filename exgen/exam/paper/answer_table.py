@@ -10,7 +10,7 @@ import msgspec
 
 from exgen.document import PartSolution, Table
 from exgen.exam.paper.documents import Key
-from exgen.exam.record.recipients import Recipient
+from exgen.exam.roster.recipients import Recipient
 from exgen.markup.widths import text_width
 from exgen.render.writer import letter
 from exgen.words import Words

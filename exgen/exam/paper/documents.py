@@ -1,33 +1,21 @@
 """One student's paper and its key, as documents. The record stores these, so their fields are a stored format."""
 
-import re
+from base64 import b32encode
 from hashlib import sha256
 
 import msgspec
 from msgspec import Struct
 
-from exgen.document import Block, Problem, Solution, Text
-from exgen.exam.file.schema import PaperLayout, PaperSize
+from exgen.document import Block, Problem, Solution
+from exgen.exam.file.cover import Cover
 
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no letter that reads as a digit
+_FROM_BASE_32 = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", _ALPHABET)
+_CODE_LENGTH = 8  # short enough to type, and yet 40 bits
 _LOOKALIKES = str.maketrans("OIL", "011", "- ")
 
 
 # These never omit defaults: msgspec knows one by identity, which pickling loses, and the code would change.
-class Cover(Struct, frozen=True):
-    """What all the papers of an exam share."""
-
-    title: str
-    course: str = ""
-    date: str = ""
-    duration: str = ""
-    instructions: tuple[Block, ...] = ()
-    aids: Text = ()
-    size: PaperSize = "a4"
-    layout: PaperLayout = "exam"
-    decimal_comma: bool = False
-
-
 class PaperItem(Struct, frozen=True):
     """A numbered question. The first of a section carries the section's heading."""
 
@@ -63,12 +51,16 @@ class Key(Struct, frozen=True):
 
 def with_code(paper: Paper, *others: object) -> Paper:
     """The code is a digest of what the paper shows, so it gives nothing away. `others` also tell papers apart."""
-    number = int.from_bytes(sha256(msgspec.json.encode([paper, *others])).digest()[:5])
-    code = "".join(_ALPHABET[number >> shift & 31] for shift in range(35, -1, -5))
-    return msgspec.structs.replace(paper, code=f"{code[:4]}-{code[4:]}")
+    digest = sha256(msgspec.json.encode([paper, *others])).digest()
+    code = b32encode(digest).decode()[:_CODE_LENGTH].translate(_FROM_BASE_32)
+    return msgspec.structs.replace(paper, code=_hyphenated(code))
 
 
 def read_code(typed: str) -> str:
     """A code as it is printed, from one typed in any case. Empty if the text can't be a code."""
     code = typed.strip().upper().translate(_LOOKALIKES)
-    return f"{code[:4]}-{code[4:]}" if re.fullmatch(f"[{_ALPHABET}]{{8}}", code) else ""
+    return _hyphenated(code) if len(code) == _CODE_LENGTH and set(code) <= set(_ALPHABET) else ""
+
+
+def _hyphenated(code: str) -> str:
+    return f"{code[: _CODE_LENGTH // 2]}-{code[_CODE_LENGTH // 2 :]}"

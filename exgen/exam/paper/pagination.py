@@ -11,7 +11,8 @@ from typing import NamedTuple
 from msgspec import structs
 
 from exgen.document import Block, Part, Text, stepwise
-from exgen.exam.paper.documents import Cover, Paper, PaperItem
+from exgen.exam.file.cover import Cover
+from exgen.exam.paper.documents import Paper, PaperItem
 from exgen.exam.paper.space import (
     HEADING,
     AnswerBox,
@@ -27,7 +28,7 @@ _MASTHEAD = 34  # a worksheet's title and name line
 _CUT = 12  # lost where text is cut between pages
 
 
-class Content(NamedTuple):
+class FrameContent(NamedTuple):
     """The text of a frame, in its order."""
 
     opens: bool = False  # with the question's heading
@@ -39,7 +40,7 @@ class Content(NamedTuple):
 
 class Frame(NamedTuple):
     item: PaperItem
-    content: Content
+    content: FrameContent
     box: AnswerBox | None
     share: float  # of the page's height
     tight: bool  # whether the text might reach the box, which only the typesetter can tell
@@ -55,7 +56,7 @@ class PaperPage(NamedTuple):
 
 class _Piece(NamedTuple):
     item: PaperItem
-    content: Content
+    content: FrameContent
     need: SpaceNeeded
     part: Part | None = None  # whose answer goes in the box
 
@@ -100,9 +101,9 @@ def _pieces(item: PaperItem, room: Sequence[SpaceNeeded]) -> Iterator[_Piece]:
     parts += [parts[-1]] * (len(problem.parts) - len(parts))
     for place, need in enumerate(parts):
         part = problem.parts[place] if place < len(problem.parts) else None
-        content = Content(part=part)
+        content = FrameContent(part=part)
         if not place:
-            content = Content(True, problem.statement, problem.closing, part)
+            content = FrameContent(True, problem.statement, problem.closing, part)
             need = need._replace(text=need.text + statement.text + _section(item))
         yield _Piece(item, content, need, part)
 
@@ -127,10 +128,10 @@ def _cut(piece: _Piece, first: float, full: float) -> list[_Piece]:
     ]
 
 
-def _shared(piece: _Piece, rooms: Sequence[float]) -> list[Content]:
+def _shared(piece: _Piece, rooms: Sequence[float]) -> list[FrameContent]:
     """The text, cut between blocks and steps so as to fill each room in turn."""
     whole, part = piece.content, piece.content.part
-    contents = [Content(whole.opens), *[Content()] * (len(rooms) - 1)]
+    contents = [FrameContent(whole.opens), *[FrameContent()] * (len(rooms) - 1)]
     place, used = 0, (HEADING + _section(piece.item)) * whole.opens
     blocks = [(block, None) for block in stepwise(whole.statement)]
     for block, owner in [*blocks, *((block, part) for block in stepwise(part.prompt if part else ()))]:

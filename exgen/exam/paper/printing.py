@@ -8,10 +8,11 @@ from pathlib import Path
 
 from msgspec import structs
 
+from exgen.exam.file.cover import Cover
 from exgen.exam.file.logo import Logo
 from exgen.exam.paper.answer_table import Answers, tables
 from exgen.exam.paper.blank import blank_paper
-from exgen.exam.paper.documents import Cover, Key, Paper, PaperItem
+from exgen.exam.paper.documents import Key, Paper, PaperItem
 from exgen.exam.paper.marking_sheet import marking_sheet, with_marks
 from exgen.exam.paper.pagination import paginate
 from exgen.exam.paper.space import SpaceNeeded

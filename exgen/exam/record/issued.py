@@ -1,13 +1,13 @@
 """What a record holds about one paper. The fields are a stored format, which docs/records.md describes."""
 
 from collections.abc import Mapping
-from hashlib import sha256
 from typing import Any
 
 from gmpy2 import mpq
 from msgspec import Struct, structs
 
 from exgen.document import PartSolution, Solution, Styled, Text, joined
+from exgen.exam.file.identity import QuestionIdentity
 from exgen.exam.paper.documents import Key
 from exgen.formula.numbers import Number
 from exgen.narrate.solution import Posed
@@ -15,24 +15,11 @@ from exgen.scheme import ByHand, Entries, FormName, KindName, PartScheme
 from exgen.words import Words
 
 FORMAT = 2
-_DIGEST_LENGTH = 16
 _NOTICES: dict[str, str] = {
     ByHand.NO_OPTION: "by_hand.no_option",
     ByHand.REWORDED: "by_hand.reworded",
     ByHand.OLD_WORKING: "by_hand.old_working",
 }
-
-
-def digest(*things: object) -> str:
-    return sha256(repr(things).encode()).hexdigest()[:_DIGEST_LENGTH]
-
-
-class QuestionIdentity(Struct, frozen=True):
-    """Which of an exam's questions this is. With the seed, it keys the stream of numbers."""
-
-    id: str
-    cell: str | None
-    occurrence: int
 
 
 class IssuedGiven(Struct, frozen=True, omit_defaults=True):
@@ -62,7 +49,7 @@ class Asked(Struct, frozen=True, omit_defaults=True):
     figures: int | None = None
 
 
-class IssuedQuestion(Struct, frozen=True, kw_only=True):
+class IssuedQuestion(Struct, frozen=True, kw_only=True, rename={"form_seed": "dice"}):
     """All that it takes to pose a paper's question again."""
 
     identity: QuestionIdentity
@@ -73,7 +60,7 @@ class IssuedQuestion(Struct, frozen=True, kw_only=True):
     givens: dict[str, IssuedGiven]
     asked: tuple[Asked, ...]
     keep_figures: int
-    dice: str  # the key of its options, claims and gaps
+    form_seed: str  # of its options, claims and gaps
     source: str  # the name in the record of the question file that it was last matched with
     recipe: str  # a digest of that file and of what the exam chooses about it
     wording: str  # a digest of as much of those as can show on the paper

@@ -1,16 +1,27 @@
-"""Finding the key of a paper by its code or its student, and an exam's record after a rename."""
+"""Finding an exam's record, even after a rename, and in it the key of a paper by its code or its student."""
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from exgen.errors import ExgenError, suggest
-from exgen.exam.file.load import Exam
+from exgen.exam.file.load import Exam, load_exam
 from exgen.exam.paper.documents import Key, read_code
-from exgen.exam.record.recipients import Recipient, holder_of
-from exgen.exam.record.slots import RecipientHistory, RecordIndex
+from exgen.exam.record.slots import RecipientHistory, RecordIndex, kept_cells
 from exgen.exam.record.store import SUFFIX, Record
-from exgen.words import Words
+from exgen.exam.roster.recipients import Recipient, recipient_of
+from exgen.words import Words, load_words
+
+
+def open_exam(
+    path: Path, layouts: Path | None, text: str | None = None, keeps_cells: bool = True
+) -> tuple[Exam, RecordIndex]:
+    """An exam with the index of its record. With `keeps_cells`, each question stays in its recorded default cell."""
+    index = Record(path).read()
+    return load_exam(
+        path, load_words(layouts), text, partial(kept_cells, index) if keeps_cells else None
+    ), index
 
 
 def find_key(exam: Path, wanted: str, words: Words) -> Key:
@@ -19,34 +30,37 @@ def find_key(exam: Path, wanted: str, words: Words) -> Key:
     file = str(record.folder)
     if not record.papers.is_dir():
         orphans = [orphan.folder.name for orphan in _orphans(exam)]
-        renamed = f" If the file was renamed, rename {' or '.join(orphans)} to match." * bool(orphans)
+        renamed = f" If the file was renamed, rename {' or '.join(orphans)} to match." if orphans else ""
         raise ExgenError(
             "this exam has no record", f"Build it first, or put its record beside it.{renamed}", file
         )
     if record.has(code := read_code(wanted)):
         return record.paper(code).key_to_print(words)
-    issue = _issue_to(record.read(), wanted, file)
-    if not issue or not issue.codes:
+    history = _history_of(record.read(), wanted, file)
+    if not history or not history.codes:
         raise ExgenError(f"no paper has the code '{wanted}'", suggest(wanted, record.codes()), file)
-    *earlier, latest = map(record.paper, issue.codes)
+    *earlier, latest = map(record.paper, history.codes)
     if any(paper.marks() != latest.marks() for paper in earlier):  # only the paper says which one they sat
         raise ExgenError(
-            f"{wanted} has had {len(issue.codes)} papers, from first to latest: {', '.join(issue.codes)}",
+            f"{wanted} has had {len(history.codes)} papers, from first to latest: {', '.join(history.codes)}",
             "Their keys differ, so give the code that is printed on the paper.",
             file,
         )
     return latest.key_to_print(words)
 
 
-def _issue_to(state: RecordIndex, student: str, file: str) -> RecipientHistory | None:
-    for key in (Recipient(student).key, student.casefold()):  # the second is a key such as "version 3"
-        if key in state.holders:
-            return state.holders[key]
+def _history_of(index: RecordIndex, student: str, file: str) -> RecipientHistory | None:
+    # The second finds a paper with no student, such as "version 3".
+    for record_id in (Recipient(student).record_id, student.casefold()):
+        if record_id in index.recipients:
+            return index.recipients[record_id]
     named = {
-        key: mine for key, mine in state.holders.items() if mine.name.casefold() == student.casefold() != ""
+        record_id: history
+        for record_id, history in index.recipients.items()
+        if history.name.casefold() == student.casefold() != ""
     }
     if len(named) > 1:
-        listed = ", ".join(holder_of(key).id for key in named)
+        listed = ", ".join(recipient_of(record_id).id for record_id in named)
         raise ExgenError(f"several students are called {student}", f"Give an ID: {listed}.", file)
     return next(iter(named.values()), None)
 
@@ -54,7 +68,7 @@ def _issue_to(state: RecordIndex, student: str, file: str) -> RecipientHistory |
 def refuse_renamed(exam: Exam) -> None:
     """An exam with no record must not start new papers while what looks like its record lies beside it."""
     own = Record(exam.path)
-    if own.index.exists():
+    if own.index_file.exists():
         return
     for orphan in _orphans(exam.path):
         if _looks_like(orphan, exam):
@@ -75,19 +89,19 @@ def _orphans(exam: Path) -> Iterator[Record]:
         if path.is_file() and path.suffix in (".toml", exam.suffix)
     }
     for folder in sorted(exam.parent.glob(f"*{SUFFIX}")):
-        if folder.stem not in stems and (record := Record(folder)).index.is_file():
+        if folder.stem not in stems and (record := Record(folder)).index_file.is_file():
             yield record
 
 
 def _looks_like(record: Record, exam: Exam) -> bool:
     """Whether it shares a question with the exam. Format 1 knows questions only by their titles."""
-    titles = {source.printed_title for source in exam.sources}
-    ids = {source.question.id for source in exam.sources}
+    titles = {exam_question.printed_title for exam_question in exam.questions}
+    ids = {exam_question.question.id for exam_question in exam.questions}
     with suppress(ExgenError):  # a damaged record of another exam is no reason to stop
-        state = record.read()
-        if ids & {practised.id for practised in state.practice}:
+        index = record.read()
+        if ids & {practised.id for practised in index.practice}:
             return True
-        latest = [issue.codes[-1] for issue in state.holders.values() if issue.codes][-1:]
+        latest = [history.codes[-1] for history in index.recipients.values() if history.codes][-1:]
         for paper in map(record.paper, latest):
             issued = {question.identity.id for question in paper.questions if question}
             return bool(ids & issued or titles & {item.problem.title for item in paper.key.paper.items})

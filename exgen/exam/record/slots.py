@@ -11,17 +11,17 @@ from msgspec import Struct
 from exgen.errors import ExgenError
 from exgen.exam.file.entries import ExamQuestion
 from exgen.exam.record.issued import Givens, IssuedGiven
-from exgen.exam.record.recipients import Recipient, holder_of
+from exgen.exam.roster.recipients import Recipient, recipient_of
 from exgen.question.load import Question
 
 
 class RecipientHistory(Struct):
-    """One holder's history."""
+    """The slot and the papers that one recipient has had."""
 
     slot: int
     name: str = ""
     codes: list[str] = []  # the most recently built last
-    latest: str = ""  # the code in the last build of papers that had one for this holder; an export is none
+    latest: str = ""  # the code in the last build of papers that had one for them; an export is none
     current: bool = False  # whether the last build of papers had one
 
 
@@ -33,7 +33,7 @@ class DefaultCell(Struct, frozen=True):
     cell: str | None
 
 
-class Practised(Struct):
+class PractisedNumbers(Struct):
     """The numbers that a question has had on any practice page."""
 
     id: str
@@ -41,13 +41,15 @@ class Practised(Struct):
     sets: list[dict[str, IssuedGiven]]
 
 
-class RecordIndex(Struct):
+class RecordIndex(Struct, rename={"recipients": "holders"}):
+    """What record.json holds."""
+
     format: int
     seed: str = ""  # the secret one; a seed in the exam file comes first
     slots: int = 0  # how many were ever given out
-    holders: dict[str, RecipientHistory] = {}
+    recipients: dict[str, RecipientHistory] = {}  # by their ID in the record
     default_cells: list[DefaultCell] = []
-    practice: list[Practised] = []
+    practice: list[PractisedNumbers] = []
 
 
 class Turnover(NamedTuple):
@@ -59,113 +61,130 @@ class Turnover(NamedTuple):
     removed: Sequence[Recipient] = ()
 
 
-def secret_seed(state: RecordIndex) -> str:
-    state.seed = state.seed or secrets.token_hex(16)
-    return state.seed
+def secret_seed(index: RecordIndex) -> str:
+    index.seed = index.seed or secrets.token_hex(16)
+    return index.seed
 
 
-def kept_cells(state: RecordIndex, question: Question) -> list[str | None]:
+def kept_cells(index: RecordIndex, question: Question) -> list[str | None]:
     """The default cell that a question was issued in, if any. An edit must not move its papers to another."""
-    if state.format == 1:  # which always took the first of several
+    if index.format == 1:  # which always took the first of several
         return [next(iter(question.content.cells)) if len(question.content.cells) > 1 else None]
-    by_id = [kept.cell for kept in state.default_cells if kept.id == question.id]
-    return by_id or [kept.cell for kept in state.default_cells if kept.title == question.title]
+    by_id = [kept.cell for kept in index.default_cells if kept.id == question.id]
+    return by_id or [kept.cell for kept in index.default_cells if kept.title == question.title]
 
 
-def keep_default_cells(state: RecordIndex, sources: Sequence[ExamQuestion]) -> None:
+def keep_default_cells(index: RecordIndex, exam_questions: Sequence[ExamQuestion]) -> None:
     now = {
-        s.question.id: DefaultCell(s.question.id, s.question.title, s.identity.cell)
-        for s in sources
-        if s.by_default
+        one.question.id: DefaultCell(one.question.id, one.question.title, one.identity.cell)
+        for one in exam_questions
+        if one.by_default
     }
-    state.default_cells = list(({kept.id: kept for kept in state.default_cells} | now).values())
+    index.default_cells = list(({kept.id: kept for kept in index.default_cells} | now).values())
 
 
-def keep_practice(state: RecordIndex, practised: Sequence[tuple[ExamQuestion, Sequence[Givens]]]) -> None:
+def keep_practice(index: RecordIndex, practised: Sequence[tuple[ExamQuestion, Sequence[Givens]]]) -> None:
     """File every set under its question as that is now, so that it follows the question through any edits."""
-    questions = {source.question.id: source.question for source, _ in practised}
-    state.practice = [one for one in state.practice if one.id not in questions]
+    questions = {exam_question.question.id: exam_question.question for exam_question, _ in practised}
+    index.practice = [one for one in index.practice if one.id not in questions]
     for known_as, question in questions.items():
-        mine = (givens for source, sets in practised if source.question.id == known_as for givens in sets)
-        if distinct := {repr(givens): dict(givens) for givens in mine}:
-            state.practice.append(Practised(known_as, question.digest, list(distinct.values())))
+        its_sets = (
+            givens
+            for exam_question, sets in practised
+            if exam_question.question.id == known_as
+            for givens in sets
+        )
+        if distinct := {repr(givens): dict(givens) for givens in its_sets}:
+            index.practice.append(PractisedNumbers(known_as, question.digest, list(distinct.values())))
 
 
-def follow_renamed_students(state: RecordIndex, among: Sequence[Recipient]) -> None:
+def follow_renamed_students(index: RecordIndex, among: Sequence[Recipient]) -> None:
     """A student whose ID has changed is known by their name, if nobody else could be meant.
 
     So students keep their papers when an ID is mended, two are swapped, or a name with no ID grows longer.
     """
-    listed = {(holder.key, holder.name) for holder in among}
-    before = {(holder.key, holder.name): holder for holder in current_holders(state)}
-    left = [holder for pair, holder in before.items() if pair not in listed and not holder.version]
-    joined = [holder for holder in among if (holder.key, holder.name) not in before and not holder.version]
+    listed = {(recipient.record_id, recipient.name) for recipient in among}
+    before = {(recipient.record_id, recipient.name): recipient for recipient in current_recipients(index)}
+    left = [recipient for pair, recipient in before.items() if pair not in listed and not recipient.version]
+    joined = [
+        recipient
+        for recipient in among
+        if (recipient.record_id, recipient.name) not in before and not recipient.version
+    ]
     pairs = [(old, new) for new in joined for old in left if _is_same_student(old, new)]
     olds, news = Counter(old for old, _ in pairs), Counter(new for _, new in pairs)
-    moves = [(old.key, new.key) for old, new in pairs if olds[old] == news[new] == 1]
-    moved = {new: state.holders.pop(old) for old, new in moves}
-    for key in moved.keys() & state.holders.keys():  # its former holder's papers must not be lost
-        state.holders[f"{key}, formerly, in slot {state.holders[key].slot}"] = state.holders[key]
-    state.holders |= moved
+    moves = [(old.record_id, new.record_id) for old, new in pairs if olds[old] == news[new] == 1]
+    moved = {new: index.recipients.pop(old) for old, new in moves}
+    for record_id in moved.keys() & index.recipients.keys():  # its former recipient's papers must not be lost
+        former = index.recipients[record_id]
+        index.recipients[f"{record_id}, formerly, in slot {former.slot}"] = former
+    index.recipients |= moved
 
 
 def _is_same_student(old: Recipient, new: Recipient) -> bool:
-    if _without_zeros(old.key) == _without_zeros(new.key):  # damage, which `seat` refuses
+    if _without_zeros(old.record_id) == _without_zeros(new.record_id):  # damage, which `give_slots` refuses
         return False
-    before, now = (set(holder.name.casefold().split()) for holder in (old, new))
+    before, now = (set(recipient.name.casefold().split()) for recipient in (old, new))
     return bool(before) and (before == now or (not old.printed_id and before < now))
 
 
-def seat(
-    state: RecordIndex, among: Sequence[Recipient], redrawn: Sequence[Recipient] = ()
+def give_slots(
+    index: RecordIndex, among: Sequence[Recipient], redrawn: Sequence[Recipient] = ()
 ) -> list[Recipient]:
-    """Give each holder a slot. No slot is given out twice, so nobody inherits numbers that another has seen."""
-    keys, anew = {holder.key for holder in among}, {holder.key for holder in redrawn}
+    """Give each recipient a slot. No slot is given out twice, so nobody inherits numbers that another has seen."""
+    record_ids = {recipient.record_id for recipient in among}
+    anew = {recipient.record_id for recipient in redrawn}
     dropped = {
-        (_without_zeros(key), mine.name): key for key, mine in state.holders.items() if key not in keys
+        (_without_zeros(record_id), history.name): record_id
+        for record_id, history in index.recipients.items()
+        if record_id not in record_ids
     }
-    for holder in among:
-        if holder.key not in state.holders and (
-            old := dropped.get((_without_zeros(holder.key), holder.name))
+    for recipient in among:
+        if recipient.record_id not in index.recipients and (
+            old := dropped.get((_without_zeros(recipient.record_id), recipient.name))
         ):
             raise ExgenError(
-                f"the roster has {holder}, but the record has {old}",
+                f"the roster has {recipient}, but the record has {old}",
                 "A spreadsheet has changed the leading zeros. Export the roster again, with IDs as text.",
             )
-        if holder.key not in state.holders or holder.key in anew:
-            state.holders.setdefault(holder.key, RecipientHistory(state.slots)).slot = state.slots
-            state.slots += 1
-    return [holder._replace(slot=state.holders[holder.key].slot) for holder in among]
+        if recipient.record_id not in index.recipients or recipient.record_id in anew:
+            index.recipients.setdefault(recipient.record_id, RecipientHistory(index.slots)).slot = index.slots
+            index.slots += 1
+    return [recipient._replace(slot=index.recipients[recipient.record_id].slot) for recipient in among]
 
 
-def _without_zeros(key: str) -> str:
-    return re.sub(r"^student 0+", "student ", key)
+def _without_zeros(record_id: str) -> str:
+    return re.sub(r"^student 0+", "student ", record_id)
 
 
-def current_holders(state: RecordIndex) -> list[Recipient]:
+def current_recipients(index: RecordIndex) -> list[Recipient]:
     """Those of the last build of papers."""
-    return [holder_of(key, mine.name) for key, mine in state.holders.items() if mine.current]
+    return [
+        recipient_of(record_id, history.name)
+        for record_id, history in index.recipients.items()
+        if history.current
+    ]
 
 
-def add_codes(state: RecordIndex, codes: Mapping[Recipient, str]) -> None:
-    for holder, code in codes.items():
-        mine = state.holders[holder.key]
-        mine.name, mine.codes = holder.name, [*(old for old in mine.codes if old != code), code]
+def add_codes(index: RecordIndex, codes: Mapping[Recipient, str]) -> None:
+    for recipient, code in codes.items():
+        history = index.recipients[recipient.record_id]
+        history.name, history.codes = recipient.name, [*(old for old in history.codes if old != code), code]
 
 
-def hand_out(state: RecordIndex, codes: Mapping[Recipient, str]) -> Turnover:
+def hand_out(index: RecordIndex, codes: Mapping[Recipient, str]) -> Turnover:
     """Note that these papers are now the ones in the output folder."""
-    keys = {holder.key for holder in codes}
-    rebuilt = any(mine.latest for mine in state.holders.values())
-    removed = [holder for holder in current_holders(state) if holder.key not in keys]
+    record_ids = {recipient.record_id for recipient in codes}
+    rebuilt = any(history.latest for history in index.recipients.values())
+    removed = [recipient for recipient in current_recipients(index) if recipient.record_id not in record_ids]
     changed, added = [], []
-    for holder, code in codes.items():
-        mine = state.holders[holder.key]
-        if mine.latest not in ("", code):
-            changed.append(holder)
-        elif rebuilt and not mine.current:
-            added.append(holder)
-        mine.latest = code
-    for key, mine in state.holders.items():
-        mine.current = key in keys
+    for recipient, code in codes.items():
+        history = index.recipients[recipient.record_id]
+        if history.latest not in ("", code):
+            changed.append(recipient)
+        elif rebuilt and not history.current:
+            added.append(recipient)
+        history.latest = code
+    for record_id, history in index.recipients.items():
+        history.current = record_id in record_ids
     return Turnover(rebuilt, changed, added, removed)

@@ -26,7 +26,7 @@ _COMPRESSION = 3  # higher levels take twice as long for a tenth less
 _RESTORE = "Restore it from a backup. To start again with new papers, move the whole record folder away."
 
 
-class Head(Struct, frozen=True):
+class PaperHead(Struct, frozen=True):
     """A stored paper without its documents and mark schemes, which take most of the time to read."""
 
     format: int
@@ -49,18 +49,18 @@ class Record:
         self.folder = exam.parent / f"{exam.stem}{SUFFIX}"
         self.papers = self.folder / "papers"
         self.drafts = self.folder / "unfinished"  # where a build puts keys until it has succeeded
-        self.index = self.folder / "record.json"
+        self.index_file = self.folder / "record.json"
 
     def read(self) -> RecordIndex:
         """A state of format 1 keeps that number until its papers are migrated."""
-        if not self.index.exists():
+        if not self.index_file.exists():
             if self.codes():
-                raise ExgenError("this file is missing", _RESTORE, str(self.index))
+                raise ExgenError("this file is missing", _RESTORE, str(self.index_file))
             return RecordIndex(FORMAT)
-        state = _read(self.index, {1: RecordIndex, FORMAT: RecordIndex})
-        for issue in state.holders.values() if state.format == 1 else ():
-            issue.latest = issue.codes[-1] if issue.codes else ""
-        return state
+        index = _read(self.index_file, {1: RecordIndex, FORMAT: RecordIndex})
+        for history in index.recipients.values() if index.format == 1 else ():
+            history.latest = history.codes[-1] if history.codes else ""
+        return index
 
     def codes(self) -> list[str]:
         return sorted({path.name.partition(".")[0] for path in self.papers.glob(f"*{_PAPER_SUFFIX}")})
@@ -68,8 +68,8 @@ class Record:
     def has(self, code: str) -> bool:
         return self._path(code).is_file()
 
-    def head(self, code: str) -> Head:
-        return _read(self._path(code), {1: Head, FORMAT: Head})
+    def head(self, code: str) -> PaperHead:
+        return _read(self._path(code), {1: PaperHead, FORMAT: PaperHead})
 
     def paper(self, code: str) -> IssuedPaper:
         kinds: dict[int, type[IssuedPaper | _FirstFormat]] = {1: _FirstFormat, FORMAT: IssuedPaper}
@@ -91,13 +91,13 @@ class Record:
     def building(self) -> Iterator[RecordIndex]:
         """The state, which is saved only by `commit` and `save`."""
         with locked(self.folder, "this exam's record"):
-            state = self.read()
+            index = self.read()
             if not (self.folder / ".gitignore").exists():
                 write_files(self.folder, IGNORE_ALL)
             shutil.rmtree(self.drafts, ignore_errors=True)
             self.drafts.mkdir()
             try:
-                yield state
+                yield index
             finally:
                 shutil.rmtree(self.drafts, ignore_errors=True)
 
@@ -105,10 +105,10 @@ class Record:
         data = gzip.compress(msgspec.json.encode(paper), _COMPRESSION, mtime=0)
         (self.drafts / f"{paper.key.paper.code}{_PAPER_SUFFIX}").write_bytes(data)
 
-    def commit(self, state: RecordIndex, sources: Mapping[str, str]) -> None:
+    def commit(self, index: RecordIndex, files: Mapping[str, str]) -> None:
         """Keep the drafts, with the question files by name. A key that one of them supersedes is kept beside it."""
-        self.save(state)
-        new = {f"{name}.toml": text.encode() for name, text in sources.items() if self.source(name) is None}
+        self.save(index)
+        new = {f"{name}.toml": text.encode() for name, text in files.items() if self.source(name) is None}
         write_files(self.folder / "questions", new)
         self.papers.mkdir(exist_ok=True)
         for draft in sorted(self.drafts.glob(f"*{_PAPER_SUFFIX}")):
@@ -119,9 +119,9 @@ class Record:
                 write_files(self.papers, {next(n for n in names if not (self.papers / n).exists()): old})
             draft.replace(kept)
 
-    def save(self, state: RecordIndex) -> None:
-        data = msgspec.json.format(msgspec.json.encode(state), indent=1) + b"\n"
-        write_files(self.folder, {self.index.name: data})
+    def save(self, index: RecordIndex) -> None:
+        data = msgspec.json.format(msgspec.json.encode(index), indent=1) + b"\n"
+        write_files(self.folder, {self.index_file.name: data})
 
 
 def _read(path: Path, kinds: Mapping[int, type[T]]) -> T:

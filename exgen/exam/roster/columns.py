@@ -37,8 +37,10 @@ def find_layout(tables: list[RosterTable]) -> ColumnLayout:
     table, header = max(headed, key=lambda pair: (_score(pair[1]), len(pair[1].cells)))
     if table.fault:
         raise table.fault
-    fields = {place: known.field for place, cell in enumerate(header.cells) if (known := known_heading(cell))}
-    statuses = {place: field for place, field in fields.items() if field in STATUS_FIELDS | {"role"}}
+    fields = {
+        position: known.field for position, cell in enumerate(header.cells) if (known := known_heading(cell))
+    }
+    statuses = {position: field for position, field in fields.items() if field in STATUS_FIELDS | {"role"}}
     return ColumnLayout(table, _columns(header), header, statuses)
 
 
@@ -76,12 +78,12 @@ def _header(table: RosterTable) -> RosterRow | None:
 def _columns(header: RosterRow) -> dict[str, int]:
     columns: dict[str, int] = {}
     headings = [known_heading(cell) for cell in header.cells]
-    for known, place in sorted((known, place) for place, known in enumerate(headings) if known):
+    for known, position in sorted((known, position) for position, known in enumerate(headings) if known):
         if known.field in STATUS_FIELDS:
             continue
-        if columns.setdefault(known.field, place) != place and headings[columns[known.field]] == known:
+        if columns.setdefault(known.field, position) != position and headings[columns[known.field]] == known:
             raise ExgenError(
-                f"two columns are headed '{tidy(header.cells[place])}'",
+                f"two columns are headed '{tidy(header.cells[position])}'",
                 "Rename or delete one of them.",
                 field=f"row {header.number}",
             )

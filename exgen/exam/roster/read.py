@@ -119,9 +119,9 @@ def _read_row(row: RosterRow, layout: ColumnLayout) -> Student | str:
         return f"'{start}' has no name or ID"
     if reason := _not_a_student(student, values, layout):
         return f"'{student.name or student.id}' is {reason}"
-    for place, field in layout.statuses.items():
-        if header and has_left(field, row.cell(place)):
-            return f"'{student.name or student.id}' has left ({header.cell(place)}: {row.cell(place)[:60]})"
+    for position, field in layout.statuses.items():
+        if header and has_left(field, row.cell(position)):
+            return f"'{student.name or student.id}' has left ({header.cell(position)}: {row.cell(position)[:60]})"
     _refuse_damage(student)
     return student
 
@@ -192,9 +192,9 @@ def _lacks(students: Sequence[Student], layout: ColumnLayout) -> Iterator[unknow
 
 
 def _refuse_two_readings(row: RosterRow, layout: ColumnLayout) -> None:
-    places = {place for field, place in layout.columns.items() if field in NAME_FIELDS | ID_FIELDS}
-    for place, cell in enumerate(row.cells):
-        if place in places and len(readings := layout.table.readings(cell)) > 1:
+    positions = {position for field, position in layout.columns.items() if field in NAME_FIELDS | ID_FIELDS}
+    for position, cell in enumerate(row.cells):
+        if position in positions and len(readings := layout.table.readings(cell)) > 1:
             first, second, *_ = (f"'{text[:60]}' ({CODE_PAGES[page]})" for text, page in readings.items())
             raise ExgenError(
                 f"the file does not say which encoding it has, so this could be {first} or {second}",

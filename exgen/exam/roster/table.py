@@ -26,9 +26,9 @@ class RosterRow(msgspec.Struct, frozen=True):
     number: int  # as a spreadsheet shows it
     cells: tuple[str, ...]
 
-    def cell(self, place: int) -> str:
+    def cell(self, position: int) -> str:
         """Tidied, and empty if the row stops short."""
-        return tidy(self.cells[place]) if place < len(self.cells) else ""
+        return tidy(self.cells[position]) if position < len(self.cells) else ""
 
 
 class RosterTable(msgspec.Struct, frozen=True):

@@ -70,15 +70,15 @@ def refuse_unread(layout: ColumnLayout, rows: Sequence[RosterRow], lack: Lack) -
     if not layout.header:
         return
     found = []
-    for place, heading in enumerate(map(tidy, layout.header.cells)):
+    for position, heading in enumerate(map(tidy, layout.header.cells)):
         known = known_heading(heading)
         # `Enrolment` heads a status in one country, and an ID in another.
         free = not known or (known.field == "status" and lack is IDS)
         if not free or any(map(_OTHER_WORD.fullmatch, plain_words(heading))):
             continue
-        cells = [cell for row in rows if (cell := row.cell(place))]
+        cells = [cell for row in rows if (cell := row.cell(position))]
         if _most(cells, rows) and lack.held_by(heading, cells):
-            column = f"'{heading[:60]}'" if heading else str(place + 1)
+            column = f"'{heading[:60]}'" if heading else str(position + 1)
             found.append(f"column {column} ({cells[0][:60]}, …)")
     if found:
         raise ExgenError(

@@ -30,7 +30,7 @@ def chosen(folder, *cells, entry="", model="h = relu(x)"):
 
 
 def cell_of(folder, exam):
-    (source,) = load_exam(folder / "exam.toml", BUILT_IN_WORDS, exam).groups[0].sources
+    (source,) = load_exam(folder / "exam.toml", BUILT_IN_WORDS, exam).groups[0].questions
     return next(iter(source.options.values())).cell
 
 
@@ -65,7 +65,7 @@ def test_a_named_cell_is_kept(tmp_path):
 
 def test_the_same_text_is_judged_once(tmp_path, monkeypatch):
     assert chosen(tmp_path, "off", "large") == "large"
-    monkeypatch.delattr(default_cell, "Plan")
+    monkeypatch.delattr(default_cell, "make_plan")
     assert chosen(tmp_path, "off", "large") == "large"
 
 

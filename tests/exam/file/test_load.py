@@ -10,7 +10,7 @@ import exgen
 from exgen import ExgenError
 from exgen.exam.file.entries import shares
 from exgen.exam.paper.marking_sheet import step_marks
-from exgen.exam.record.recipients import Recipient, stems
+from exgen.exam.roster.recipients import Recipient, stems
 
 LINE = '[[question]]\nuse = "line.toml"\n'
 CASES = '[[question]]\nuse = "cases.toml"\n'

@@ -24,8 +24,8 @@ class Recipient(NamedTuple):
     slot: int = 0
 
     @property
-    def key(self) -> str:
-        """As the record knows the holder."""
+    def record_id(self) -> str:
+        """As the record knows the recipient."""
         return f"version {self.version}" if self.version else f"student {self.id}"
 
     @property
@@ -34,7 +34,7 @@ class Recipient(NamedTuple):
 
     @property
     def typed(self) -> str:
-        """As --redraw takes the holder."""
+        """As --redraw takes the recipient."""
         return shlex.quote(self.id or str(self.version))
 
     def __str__(self) -> str:
@@ -43,32 +43,40 @@ class Recipient(NamedTuple):
         return f"{self.name} ({self.id})" if self.name and self.printed_id else self.id
 
 
-def holder_of(key: str, name: str = "") -> Recipient:
-    """The holder that a record knows by this key."""
-    kind, _, rest = key.partition(" ")
+def recipient_of(record_id: str, name: str = "") -> Recipient:
+    """The recipient that a record knows by this ID."""
+    kind, _, rest = record_id.partition(" ")
     return Recipient("", version=int(rest)) if kind == "version" else Recipient(rest, name)
 
 
-def holders(students: Sequence[Student], versions: int) -> list[Recipient]:
+def recipients_for(students: Sequence[Student], versions: int) -> list[Recipient]:
     named = [Recipient(student.id, student.name) for student in students]
     return named + [Recipient("", version=number) for number in range(1, versions + 1)]
 
 
-def find_holder(wanted: str, among: Sequence[Recipient]) -> Recipient:
+def find_recipient(wanted: str, among: Sequence[Recipient]) -> Recipient:
     """By ID, else by name, else by the number of a version."""
     for found in (
-        [holder for holder in among if holder.id == wanted and not holder.version],
-        [holder for holder in among if holder.name.casefold() == wanted.casefold() and holder.name],
-        [holder for holder in among if wanted in (str(holder.version), holder.key) and holder.version],
+        [recipient for recipient in among if recipient.id == wanted and not recipient.version],
+        [
+            recipient
+            for recipient in among
+            if recipient.name.casefold() == wanted.casefold() and recipient.name
+        ],
+        [
+            recipient
+            for recipient in among
+            if wanted in (str(recipient.version), recipient.record_id) and recipient.version
+        ],
     ):
         if len(found) > 1:
-            listed = ", ".join(holder.id for holder in found)
+            listed = ", ".join(recipient.id for recipient in found)
             raise ExgenError(
                 f"several students are called {wanted}", f"Give an ID: {listed}.", field="--redraw"
             )
         if found:
             return found[0]
-    remedy = suggest(wanted, [holder.id or str(holder.version) for holder in among])
+    remedy = suggest(wanted, [recipient.id or str(recipient.version) for recipient in among])
     raise ExgenError(f"nobody in this build is '{wanted}'", remedy, field="--redraw")
 
 
@@ -76,15 +84,15 @@ def stems(among: Sequence[Recipient]) -> list[str]:
     """File names that are safe, and distinct, on every system. At a clash the earlier slot keeps the plain name."""
     taken: set[str] = set()
     found = {}
-    for holder in sorted(among, key=lambda holder: holder.slot):
-        stem = "-".join(filter(None, (_slug(holder.printed_id), _slug(holder.name)))) or "student"
-        if holder.version:
-            stem = f"version-{holder.version:03}"
-        while _folded(stem) in taken or (not holder.version and _RESERVED.match(stem)):
-            stem += f"_{holder.slot + 1}"
+    for recipient in sorted(among, key=lambda recipient: recipient.slot):
+        stem = "-".join(filter(None, (_slug(recipient.printed_id), _slug(recipient.name)))) or "student"
+        if recipient.version:
+            stem = f"version-{recipient.version:03}"
+        while _folded(stem) in taken or (not recipient.version and _RESERVED.match(stem)):
+            stem += f"_{recipient.slot + 1}"
         taken.add(_folded(stem))
-        found[holder] = stem
-    return [found[holder] for holder in among]
+        found[recipient] = stem
+    return [found[recipient] for recipient in among]
 
 
 def _slug(text: str) -> str:

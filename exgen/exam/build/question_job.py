@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from exgen.answers import kind_named
 from exgen.exam.file.entries import ExamQuestion
-from exgen.exam.issuing.assigning import Assigner, Seed
-from exgen.exam.issuing.history import Past
-from exgen.exam.issuing.issued_question import issuable, pilot, pose_source
+from exgen.exam.issuing.assigning import Assigner, ExamSeed
+from exgen.exam.issuing.history import QuestionHistory
+from exgen.exam.issuing.issued_question import issuable, pilot, pose_question
 from exgen.exam.issuing.kept_numbers import givens_of
 from exgen.exam.issuing.number_sets import NumberSets, narrow_parts, shown_numbers
 from exgen.exam.issuing.samples import practice_sets, stream_of
 from exgen.exam.issuing.variant_store import StoreAddress, write
 from exgen.exam.paper.space import SpaceNeeded, needs
 from exgen.exam.record.issued import Givens, IssuedGiven
-from exgen.exam.record.recipients import Recipient
 from exgen.exam.record.store import Record
+from exgen.exam.roster.recipients import Recipient
 from exgen.narrate.solution import Posed
 from exgen.traps.posed_part import posed_parts_of, with_posed_parts
 from exgen.variant.variant import Variant
@@ -26,16 +26,16 @@ from exgen.variant.variety import answers_by_part, commonest_share
 _FEWEST_TO_COMPARE = 10  # papers; among fewer, equal answers may be chance
 
 
-class Drawn(NamedTuple):
-    places: dict[int, StoreAddress]  # by slot
+class DrawnForPapers(NamedTuple):
+    addresses: dict[int, StoreAddress]  # by slot
     needs: list[SpaceNeeded]
     distinct: int
     outside: list[Recipient]  # whose kept numbers no longer meet the question's conditions
     shared: list[str]  # the labels of the parts whose answer is the same on every paper
 
 
-class Practice(NamedTuple):
-    places: list[StoreAddress]
+class DrawnForPractice(NamedTuple):
+    addresses: list[StoreAddress]
     givens: list[dict[str, IssuedGiven]]
     exposed: list[str]  # the labels of the parts that have too few sets of numbers to keep from the papers
 
@@ -43,36 +43,47 @@ class Practice(NamedTuple):
 @dataclass(frozen=True)
 class QuestionJob:
     exam: str
-    seed: Seed
+    seed: ExamSeed
     record: Record
     paged: bool
 
-    def papers(self, source: ExamQuestion, holders: Sequence[Recipient], past: Past, file: Path) -> Drawn:
-        assigner = Assigner(source, self.seed, past, self.exam)
-        stream, numbers = assigner.stream, assigner.assign(holders)
-        slots = [holder.slot for holder in holders]
-        places = write(
-            file, (issuable(source, numbers[k], stream.form_seed(k), self.record, self.exam) for k in slots)
+    def papers(
+        self, exam_question: ExamQuestion, recipients: Sequence[Recipient], past: QuestionHistory, file: Path
+    ) -> DrawnForPapers:
+        assigner = Assigner(exam_question, self.seed, past, self.exam)
+        stream, numbers = assigner.stream, assigner.assign(recipients)
+        slots = [recipient.slot for recipient in recipients]
+        addresses = write(
+            file,
+            (issuable(exam_question, numbers[k], stream.form_seed(k), self.record, self.exam) for k in slots),
         )
-        variants = {holder: numbers[holder.slot].variant for holder in holders}
-        return Drawn(
-            places=dict(zip(slots, places, strict=True)),
-            needs=needs(pilot(source, stream, assigner.usual, self.exam), source.space) if self.paged else [],
+        variants = {recipient: numbers[recipient.slot].variant for recipient in recipients}
+        return DrawnForPapers(
+            addresses=dict(zip(slots, addresses, strict=True)),
+            needs=needs(pilot(exam_question, stream, assigner.usual, self.exam), exam_question.space)
+            if self.paged
+            else [],
             distinct=len({(one.plan.scenario.setting, shown_numbers(one)) for one in variants.values()}),
-            outside=[holder for holder, one in variants.items() if not one.plan.scenario.options.conditions],
+            outside=[
+                recipient for recipient, one in variants.items() if not one.plan.scenario.options.conditions
+            ],
             shared=_shared_parts(list(variants.values())),
         )
 
-    def practice(self, source: ExamQuestion, count: int, on_papers: Sequence[Givens], file: Path) -> Practice:
-        stream = stream_of(source, self.seed.value)
+    def practice(
+        self, exam_question: ExamQuestion, count: int, on_papers: Sequence[Givens], file: Path
+    ) -> DrawnForPractice:
+        stream = stream_of(exam_question, self.seed.value)
         variants = [one for one in practice_sets(stream, NumberSets(on_papers), count) if _computes(one)]
         posed = (
-            _computed_parts(pose_source(source, variant, stream.form_seed(f"practice {at}"), self.exam))
+            _computed_parts(
+                pose_question(exam_question, variant, stream.form_seed(f"practice {at}"), self.exam)
+            )
             for at, variant in enumerate(variants)
         )
         narrow = (part for variant in variants for part in narrow_parts(variant.plan))
         exposed = sorted({part.label for part in narrow if not part.has_plenty})
-        return Practice(write(file, posed), list(map(givens_of, variants)), exposed)
+        return DrawnForPractice(write(file, posed), list(map(givens_of, variants)), exposed)
 
 
 def _computes(variant: Variant) -> bool:
