@@ -1,0 +1,1 @@
+"""A build: its stages, its output folder and its report."""
