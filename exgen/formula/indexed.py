@@ -2,25 +2,20 @@
 
 from math import prod
 
-from exgen.formula.functions import FUNCTIONS
-from exgen.formula.orientation import is_slice
-from exgen.formula.shapes import ELEMENTWISE
-from exgen.formula.tree import ONE, Node, Shape
-
-BIG_SIGNS = {"sum": r"\sum", "mean": r"\sum", "prod": r"\prod", "largest": r"\max", "smallest": r"\min"}
-
-# Of a matrix, exp is the matrix exponential and |A| the determinant. An activation is always taken by entries.
-_MATRIX_FUNCTIONS = {"pow", *FUNCTIONS} - {"sigmoid", "tanh", "relu", "softplus", "floor", "ceil"}
+from exgen.formula.dimensions import Shape
+from exgen.formula.operations.registry import operation_of
+from exgen.formula.options import Along, Subscript
+from exgen.formula.tree import ONE, Node, make, subscripted, typeset, walk
 
 
 def needs_entries(node: Node) -> bool:
     """Whether an operation on the entries of a matrix would read as matrix algebra, as A², 1/A and √A do."""
-    if len(node.shape) != 2 or node.op not in ELEMENTWISE:
+    if len(node.shape) != 2 or not (operation := operation_of(node)).entrywise:
         return False
-    if min(node.shape) > 1 and (node.op in _MATRIX_FUNCTIONS or (node.op == "div" and node.args[1].shape)):
+    if min(node.shape) > 1 and operation.notation.reads_as_matrix_algebra(node):
         return True
     # A vector that is added to each row is still plain as XW + 1bᵀ. In anything else it is not.
-    if node.op != "add" and any(is_stretched(arg, node) for arg in node.args):
+    if not node.is_sum and any(is_stretched(arg, node) for arg in node.args):
         return True
     return any(map(needs_entries, node.args))
 
@@ -34,42 +29,39 @@ def entrywise(node: Node, letters: str, within: Shape = ()) -> Node:
     """An array formula as it reads for a general entry: y − ŷ becomes yᵢ − ŷᵢ. `within` is the shape that it fills."""
     if not node.shape:
         return node
-    within = within or node.shape
-    if node.op in ELEMENTWISE:
-        return Node(node.op, tuple(entrywise(arg, letters, within) for arg in node.args), node.value)
-    if node.op == "spread":
-        return entrywise(node.args[0], letters, within)
-    if node.op == "column":
-        return entrywise(node.args[0], letters[:1])
-    mine = letters[len(letters) - len(node.shape) :]
-    if len(node.shape) == 2 and node.shape[0] > node.shape[1] == 1:
-        mine = mine[0]
-    if is_slice(node):  # entry i of the first row is X₁ᵢ
-        subscripts = [
-            Node("tex", value=mine) if arg.op == "every" else arg for arg in (*node.args[1:], Node("every"))
-        ]
-        return Node("index", (node.args[0], *subscripts[:2]), node.value)
-    if node.op in BIG_SIGNS:
-        return summation(node, mine[-1] if node.value[0] == 0 else mine[0])
+    within, operation = within or node.shape, operation_of(node)
+    if operation.entrywise:
+        return make(node.op, tuple(entrywise(arg, letters, within) for arg in node.args), node.options)
+    if (rule := operation.notation.general_entry) and (general := rule(node, letters, within)):
+        return general
+    own = own_letters(node, letters)
     if node.shape[0] == 1 and node.shape != within[-len(node.shape) :]:  # a repeated row is always row 1
-        rest = [ONE if side == 1 else Node("tex", value=mine[-1]) for side in node.shape[1:]]
-        return Node("index", (node, ONE, *rest))
-    return Node("entry", (node,), mine)
+        return subscripted(node, ONE, *(ONE if side == 1 else typeset(own[-1]) for side in node.shape[1:]))
+    return make("entry", (node,), Subscript(own))
 
 
-def is_along_an_axis(node: Node) -> bool:
-    return bool(node.shape) and (
-        node.op in BIG_SIGNS or node.op == "spread" or (node.op == "name" and node.shape[1:] == (1,))
-    )
+def own_letters(node: Node, letters: str) -> str:
+    """Those of a result's letters that an operand takes. A matrix of one column needs only one."""
+    own = letters[len(letters) - len(node.shape) :]
+    return own[0] if is_one_column(node.shape) else own
 
 
-def summation(node: Node, free: str) -> Node:
-    """A reduction under its big sign. `free` is the letter of the axis that is left, if one is."""
-    array, axis = node.args[0], node.value[0]
-    if not free:
-        letters = "ij"[: len(array.shape)]
-        bound = "i" if array.shape[1:] == (1,) and array.shape[0] > 1 else ",".join(letters)
-        return Node("over", (entrywise(array, letters),), (node.op, bound, prod(array.shape)))
-    bound = "k" if "ij"[axis] == free else "ij"[axis]
-    letters = free + bound if axis else bound + free
-    return Node("over", (entrywise(array, letters),), (node.op, bound, array.shape[axis]))
+def is_one_column(shape: Shape) -> bool:
+    return shape[1:] == (1,) and shape[0] > 1
+
+
+def equation_sides(left: Node, *forms: Node) -> list[Node]:
+    """Both sides, for a general entry if whole arrays would not say it: μⱼ = ⅓ Σᵢ Xᵢⱼ, or Vᵢⱼ = Gᵢⱼ²."""
+    along = any(_is_along_an_axis(node) for form in forms for node in walk(form))
+    if not left.shape or not (along or any(map(needs_entries, forms))):
+        return [left, *forms]
+    options = forms[0].options
+    one_for_each_column = len(left.shape) == 1 and isinstance(options, Along) and options.axis == 0
+    letters = "j" if one_for_each_column else "ij"[: len(left.shape)]
+    return [entrywise(node, letters) for node in (left, *forms)]
+
+
+def _is_along_an_axis(node: Node) -> bool:
+    if node.is_name:
+        return node.shape[1:] == (1,)
+    return bool(node.shape) and operation_of(node).notation.needs_letters

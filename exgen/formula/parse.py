@@ -7,7 +7,7 @@ from functools import lru_cache
 from gmpy2 import mpq
 
 from exgen.errors import ExgenError
-from exgen.formula.tree import Node, name, number, rewrite
+from exgen.formula.tree import EVERY, Node, name, number, rewrite
 
 MAX_LENGTH, MAX_DEPTH = 2000, 40
 
@@ -76,7 +76,7 @@ def instantiate(formula: str, **values: Node) -> Node:
 
     def fill(node: Node) -> Node:
         if node.op == "call":
-            return Node(node.value[0], node.args)
+            return Node(node.options.function, node.args)
         return values[node.value] if node.op == "name" else node
 
     return rewrite(parse(formula), fill)
@@ -154,7 +154,7 @@ class _Reader:
                     each(array, *(subscript.elts if isinstance(subscript, ast.Tuple) else [subscript])),
                 )
             case ast.Slice(None, None, None):
-                return Node("every")
+                return EVERY
             case ast.Call(ast.Name(hidden), args, keywords) if all(k.arg for k in keywords):
                 if self.token(hidden).op == "name":
                     labels = tuple(str(self.token(k.arg or "").value) for k in keywords)

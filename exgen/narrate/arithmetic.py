@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
+from exgen.formula.branches import chosen
 from exgen.formula.evaluate import DERIVED, Calculator, Values, calculator
 from exgen.formula.functions import FUNCTIONS
 from exgen.formula.latex import Printer
-from exgen.formula.lower import QUIET
 from exgen.formula.numbers import precisely
 from exgen.formula.parse import instantiate
 from exgen.formula.plain import plain
@@ -50,7 +50,7 @@ def substitute(formula: Node, working: WorkedValues, printer: Printer) -> Sum:
     tests: list[tuple[Node, bool]] = []
     branching, inputs, brackets = _outline(formula)
     if branching:
-        formula = precisely(_taken, formula, working.values, tests)
+        formula = precisely(chosen, formula, working.values, tests)
         _, inputs, brackets = _outline(formula)
     closed = working.closed
     numbers: list[Printed | None] = [None if key in closed else working.printed(key) for key in inputs]
@@ -92,19 +92,6 @@ def _bracket(compute: Calculator, values: Values, fractions: bool) -> Printed | 
     shown = as_fraction(value) if fractions and value.denominator < 100 else literal(value)
     awkward = shown.form == "fraction" and value.denominator >= 100
     return None if awkward or len(shown.unsigned) > 24 else shown
-
-
-def _taken(node: Node, values: Values, tests: list[tuple[Node, bool]]) -> Node:
-    if node.op == "if":
-        holds = bool(calculator(node.args[0])(values))
-        if node.value != QUIET and (node.args[0], holds) not in tests:
-            tests.append((node.args[0], holds))
-        return _taken(node.args[1 if holds else 2], values, tests)
-    if node.op == "pick":
-        return _taken(node.args[1 + int(calculator(node.args[0])(values)) - node.value], values, tests)
-    if not node.args:
-        return node
-    return Node(node.op, tuple([_taken(arg, values, tests) for arg in node.args]), node.value)
 
 
 @lru_cache(maxsize=50_000)

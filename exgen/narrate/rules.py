@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from exgen.document import Math, Text
-from exgen.formula.tree import Node, constant, names, owner, walk
+from exgen.document import Text
+from exgen.formula.operations.record import Usage
+from exgen.formula.operations.registry import operation_of
+from exgen.formula.tree import Node, names, owner, walk
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.question import conventions
@@ -19,10 +21,8 @@ def rules_in_force(plan: Plan, words: Words) -> list[Text]:
 def conventions_in_force(plan: Plan) -> list[Sentence]:
     """The course's conventions that can change this question's answers."""
     scenario, catalogue = plan.scenario, conventions.catalogue()
-    used = {
-        *scenario.used,
-        *("relu_at_zero" for node, crossed in _operations(plan) if crossed and node.op == "relu"),
-    }
+    differentiated = [node for node, crossed in _operations(plan) if crossed]
+    used = {*scenario.used, *(operation_of(node).teaching.gradient_convention for node in differentiated)}
     return _once_each(
         conventions.sentence(name, scenario.conventions[name]) for name in catalogue if name in used
     )
@@ -31,36 +31,11 @@ def conventions_in_force(plan: Plan) -> list[Sentence]:
 @memoised
 def definitions_in_force(plan: Plan) -> list[Sentence]:
     """How this question's own functions behave: strides, ties and kinks."""
-    sloping = plan.scenario.conventions["relu_at_zero"] == "1"
-    return _once_each(_definition(node, crossed, sloping) for node, crossed in _operations(plan))
-
-
-def _definition(node: Node, differentiated: bool, sloping: bool) -> Sentence | None:
-    """`sloping` is whether a kink takes the slope of its sloping side."""
-    match node.op:
-        case "conv":
-            stride, padding = node.value
-            return Sentence("definitions.convolution", stride=stride, padding=padding)
-        case "maxpool" if differentiated:
-            return Sentence("definitions.pooling_with_tie", width=node.value[2], stride=node.value[0])
-        case "maxpool" | "avgpool":
-            return Sentence("definitions.pooling", width=node.value[2], stride=node.value[0])
-        case "sin" | "cos":
-            return Sentence("definitions.radians")
-        case "softmax" if len(node.shape) == 2:
-            return Sentence("definitions.softmax_rows")
-        case "argmax" | "argmin":
-            return Sentence("definitions.tie")
-        case "abs" if differentiated:
-            return Sentence("definitions.kink_of_abs")
-        case "max" | "min" if (
-            differentiated and len(node.args) == 2 and any(constant(a) is not None for a in node.args)
-        ):
-            id = "definitions.kink_sloping" if sloping else "definitions.kink_flat"
-            return Sentence(id, function=Math(rf"\{node.op}"))
-        case "max" | "min" | "largest" | "smallest" if differentiated:
-            return Sentence("definitions.tie_in_gradient")
-    return None
+    return _once_each(
+        definition(node, Usage(crossed, plan.scenario.relu_slope_at_zero))
+        for node, crossed in _operations(plan)
+        if (definition := operation_of(node).teaching.definition)
+    )
 
 
 def _operations(plan: Plan) -> Iterator[tuple[Node, bool]]:

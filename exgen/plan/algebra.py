@@ -5,45 +5,46 @@ from functools import lru_cache
 
 import sympy
 
-from exgen.formula.tree import Node, contains, names, size, walk
-from exgen.plan.sympy_convert import Argument, Bracket, Bridge, Expr, loosen
+from exgen.formula.tree import ONE, Node, names, negation, product_of, quotient, size, struck, walk
+from exgen.plan.sympy_convert import Argument, Bracket, Converter, Expr, loosen
 
 # Factoring expands first, so its cost explodes past these.
 _MOST_NODES, _MOST_TERMS = 120, 150
+_STACKED_FRACTION_LENGTH = 4
 
 
 @lru_cache(maxsize=4096)
 def differentiate(pattern: Node, by: str, output: str | None) -> Node:
     """With `output`, the pattern's own value goes by that name: σ′ = ŷ(1 − ŷ)."""
-    bridge = Bridge()
-    expr = bridge.to_sympy(pattern)
-    bridge.variable = bridge.symbols[by]
-    slope = expr.diff(bridge.variable)
+    converter = Converter()
+    expr = converter.to_sympy(pattern)
+    converter.variable = converter.symbols[by]
+    slope = expr.diff(converter.variable)
     if output:
         slope = slope.xreplace({expr: sympy.Symbol(output, real=True)})
     slope = _merged(slope)
     forms = [slope, _with_tanh(slope)]
     if slope.is_Add:
         forms.append(sympy.factor_terms(slope))
-    return min(map(bridge.to_node, forms), key=_length)
+    return min(map(converter.to_node, forms), key=_length)
 
 
 @lru_cache(maxsize=4096)
 def tidy(pattern: Node) -> Node:
     """The shortest of a few equal forms. `simplify` is slow, and often makes a gradient longer."""
-    bridge = Bridge()
-    expr = bridge.to_sympy(pattern)
+    converter = Converter()
+    expr = converter.to_sympy(pattern)
     forms = [_merged(expr), _with_tanh(expr)]
-    if sum(node.op == "name" for node in walk(pattern)) > len(names(pattern)) and _affordable(pattern, expr):
+    if sum(node.is_name for node in walk(pattern)) > len(names(pattern)) and _affordable(pattern, expr):
         forms += _rearranged(loosen(expr))
-    return min([pattern, *map(bridge.to_node, forms)], key=_length)
+    return min([pattern, *map(converter.to_node, forms)], key=_length)
 
 
 @lru_cache(maxsize=4096)
 def cancel(left: Node, right: Node) -> tuple[Node, Node, Node, Node] | None:
     """The two factors with what they share struck out, what they share, and their product, if it is shorter."""
-    bridge = Bridge()
-    a, b = bridge.to_sympy(left), bridge.to_sympy(right)
+    converter = Converter()
+    a, b = converter.to_sympy(left), converter.to_sympy(right)
     if not _affordable(left, a) or not _affordable(right, b):
         return None
     powers: dict[Expr, Expr] = {}
@@ -54,14 +55,14 @@ def cancel(left: Node, right: Node) -> tuple[Node, Node, Node, Node] | None:
     rest_a, rest_b = (
         _restored(sympy.factor_terms(e), powers) for e in (a * below / above, b * above / below)
     )
-    product = min(map(bridge.to_node, _rearranged(rest_a * rest_b)), key=_length)
+    product = min(map(converter.to_node, _rearranged(rest_a * rest_b)), key=_length)
     if size(product) >= size(left) + size(right):
         return None
-    under, over = (_positive(bridge, _restored(common, powers)) for common in (below, above))
+    under, over = (_positive(converter, _restored(common, powers)) for common in (below, above))
     sign = under[1] * over[1]
     return (
-        _struck(bridge.to_node(sympy.factor_terms(sign * rest_a)), over[0], under[0]),
-        _struck(bridge.to_node(sympy.factor_terms(sign * rest_b)), under[0], over[0]),
+        _struck(converter.to_node(sympy.factor_terms(sign * rest_a)), over[0], under[0]),
+        _struck(converter.to_node(sympy.factor_terms(sign * rest_b)), under[0], over[0]),
         under[0] or over[0] or product,
         product,
     )
@@ -69,8 +70,9 @@ def cancel(left: Node, right: Node) -> tuple[Node, Node, Node, Node] | None:
 
 def _length(formula: Node) -> int:
     """A fraction within a fraction counts as long."""
-    stacked = sum(contains(side, ["div"]) for node in walk(formula) if node.op == "div" for side in node.args)
-    return size(formula) + 4 * stacked
+    sides = [side for node in walk(formula) if node.is_quotient for side in node.args]
+    stacked = sum(any(node.is_quotient for node in walk(side)) for side in sides)
+    return size(formula) + _STACKED_FRACTION_LENGTH * stacked
 
 
 def _with_tanh(expr: Expr) -> Expr:
@@ -142,29 +144,27 @@ def _shared(divided: Expr, multiplied: Expr) -> Expr:
     return common
 
 
-def _positive(bridge: Bridge, common: Expr) -> tuple[Node | None, int]:
+def _positive(converter: Converter, common: Expr) -> tuple[Node | None, int]:
     """A common factor as it is usually written, and the sign that took: SymPy has ŷ(ŷ − 1) for ŷ(1 − ŷ)."""
     if common == 1:
         return None, 1
-    plus, minus = bridge.to_node(common), bridge.to_node(-common)
+    plus, minus = converter.to_node(common), converter.to_node(-common)
     backwards = plus.op == "neg" or (
-        common.is_Add and (-common in bridge.written or common.as_coeff_Add()[0] < 0)
+        common.is_Add and (-common in converter.written or common.as_coeff_Add()[0] < 0)
     )
     return (minus, -1) if backwards else (plus, 1)
 
 
 def _struck(rest: Node, over: Node | None, under: Node | None) -> Node:
-    if rest.op == "neg":
-        return Node("neg", (_struck(rest.args[0], over, under),))
-    top, bottom = rest.args if rest.op == "div" else (rest, None)
+    """What is left of a factor, with the parts that cancel struck out above and below the line."""
+    if rest.is_negation:
+        return negation(_struck(rest.args[0], over, under))
+    if rest.is_quotient:
+        return quotient(_beside(rest.args[0], over), _beside(rest.args[1], under))
+    return quotient(_beside(rest, over), struck(under)) if under else _beside(rest, over)
 
-    def beside(kept: Node | None, gone: Node | None) -> Node | None:
-        if gone is None:
-            return kept
-        alone = kept is None or (kept.op == "num" and kept.value == 1)
-        return (
-            Node("struck", (gone,)) if alone or kept is None else Node("mul", (kept, Node("struck", (gone,))))
-        )
 
-    parts = tuple(part for part in (beside(top, over), beside(bottom, under)) if part)
-    return Node("div", parts) if len(parts) == 2 else parts[0]
+def _beside(kept: Node, gone: Node | None) -> Node:
+    if gone is None:
+        return kept
+    return struck(gone) if kept == ONE else product_of(kept, struck(gone))

@@ -3,35 +3,36 @@
 Patterns repeat (every sigmoid layer has the same one), so each is worked out once. SymPy is imported only here.
 """
 
-from typing import NamedTuple
-
 from exgen.errors import ExgenError
-from exgen.formula.functions import FUNCTIONS
-from exgen.formula.shapes import ARITHMETIC, build
+from exgen.formula.operations.contexts import Cancellation
+from exgen.formula.operations.logic import denied
+from exgen.formula.operations.record import Slope
+from exgen.formula.operations.registry import (
+    build,
+    has_slope,
+    is_choice,
+    is_comparison,
+    is_function,
+    operation_of,
+    rebuilt,
+)
 from exgen.formula.tree import (
-    COMPARISONS,
     ONE,
+    PI,
     ZERO,
     Node,
-    constant,
-    contains,
+    conditional,
+    make,
     name,
     names,
-    number,
     replace,
     rewrite,
     size,
+    sum_of,
+    walk,
 )
 
-SMOOTH = {*ARITHMETIC, *FUNCTIONS, "if", "max", "min", "pick"}
 _MOST_NODES = 600
-
-
-class Cancellation(NamedTuple):
-    left: Node
-    right: Node
-    factor: Node
-    product: Node
 
 
 class _Pattern:
@@ -42,17 +43,17 @@ class _Pattern:
         self.parts: dict[Node, Node] = {}
 
     def hide(self, node: Node) -> Node:
-        if node.op in ("num", "pi"):
+        if _is_constant(node):
             return node
-        if node.op == "spread":
+        if node.is_spread:
             return self.hide(node.args[0])
-        if node.op in ("max", "min", "pick"):
-            return self.hide(self._branches(node))
-        if node.op not in SMOOTH:
+        if not isinstance(slope := operation_of(node).derivative, Slope):
             return self.opaque(node)
-        if node.op == "if":
-            return Node("if", (self.opaque(node.args[0]), *map(self.hide, node.args[1:])))
-        return Node(node.op, tuple(map(self.hide, node.args)), node.value)
+        if slope.as_conditional:
+            return self.hide(slope.as_conditional(node, self.kink))
+        if is_choice(node):
+            return make(node.op, (self.opaque(node.args[0]), *map(self.hide, node.args[1:])))
+        return make(node.op, tuple(map(self.hide, node.args)), node.options)
 
     def opaque(self, node: Node) -> Node:
         return self.parts.setdefault(node, name(f"x{len(self.parts):04}"))
@@ -61,35 +62,31 @@ class _Pattern:
         parts = {hidden: node for node, hidden in self.parts.items()}
 
         def restore(node: Node) -> Node:
-            op = "relu_slope_one" if node.op == "relu_slope" and self.kink else node.op
-            if op == "if" and node.args[1:] == (ZERO, ONE) and (test := node.args[0]).op in COMPARISONS:
-                return build("if", test._replace(op=COMPARISONS[test.op]), ONE, ZERO)
-            return build(op, *node.args, value=node.value) if node.args else parts.get(node, node)
+            if not node.args:
+                return parts.get(node, node)
+            if node.is_conditional and node.args[1:] == (ZERO, ONE) and is_comparison(node.args[0]):
+                return conditional(denied(node.args[0]), ONE, ZERO)
+            if self.kink and (sloping := operation_of(node).at_sloping_kink):
+                return build(sloping, *node.args)
+            return rebuilt(node, *node.args)
 
         return rewrite(pattern, restore)
 
-    def _branches(self, node: Node) -> Node:
-        """A tie goes to the first argument, except that max(0, z) follows ReLU's convention."""
-        if node.op == "pick":
-            selector, choices, first = node.args[0], node.args[1:], node.value
-        elif len(node.args) > 2:
-            selector, choices, first = build("which", node, *node.args, value=1), node.args, 1
-        else:
-            a, b = node.args[::-1] if constant(node.args[0]) is not None else node.args
-            strict = constant(b) is not None and not self.kink
-            return build(
-                "if", build(("g" if node.op == "max" else "l") + ("t" if strict else "e"), a, b), a, b
-            )
-        tests = [build("eq", selector, number(first + k)) for k in range(len(choices))]
-        terms = [build("if", test, choice, ZERO) for test, choice in zip(tests, choices, strict=True)]
-        return build("add", *terms)
+
+def _is_constant(node: Node) -> bool:
+    return node.is_number or node == PI
+
+
+def _is_rewritten(node: Node) -> bool:
+    slope = operation_of(node).derivative
+    return isinstance(slope, Slope) and slope.as_conditional is not None
 
 
 def operands(node: Node) -> list[Node]:
     """The opaque parts that an elementwise formula varies with."""
-    if node.op not in SMOOTH:
-        return [] if node.op in ("num", "pi") else [node]
-    varying = node.args[1:] if node.op in ("if", "pick") else node.args
+    if not has_slope(node):
+        return [] if _is_constant(node) else [node]
+    varying = node.args[1:] if is_choice(node) else node.args
     return list(dict.fromkeys(operand for arg in varying for operand in operands(arg)))
 
 
@@ -101,10 +98,10 @@ def partial(formula: Node, by: Node, kink: int = 0, output: Node | None = None) 
         return ZERO
     if formula == by:
         return ONE
-    output = output if formula.op in FUNCTIONS else None
-    if formula.op == "add":  # so that a long sum costs one small derivative, not a long one
+    output = output if is_function(formula) else None
+    if formula.is_sum:  # so that a long sum costs one small derivative, not a long one
         terms = [term for term in formula.args if by in operands(term)]
-        formula = build("add", *terms) if len(terms) > 1 else terms[0]
+        formula = sum_of(*terms)
     pattern = _Pattern(kink)
     hidden = pattern.hide(formula)
     if size(hidden) > _MOST_NODES:  # as after several derivatives of derivatives
@@ -116,7 +113,7 @@ def partial(formula: Node, by: Node, kink: int = 0, output: Node | None = None) 
 def tidy(formula: Node) -> Node:
     from exgen.plan import algebra
 
-    if contains(formula, ["max", "min", "pick"]):  # they would come back as conditionals
+    if any(map(_is_rewritten, walk(formula))):  # they would come back as conditionals
         return formula
     pattern = _Pattern()
     return pattern.reveal(algebra.tidy(pattern.hide(formula)))
@@ -125,7 +122,8 @@ def tidy(formula: Node) -> Node:
 def cancel(left: Node, right: Node) -> Cancellation | None:
     from exgen.plan import algebra
 
-    if not contains(Node("mul", (left, right)), ["div"]) or set(names(left)).isdisjoint(names(right)):
+    divides = any(node.is_quotient for factor in (left, right) for node in walk(factor))
+    if not divides or set(names(left)).isdisjoint(names(right)):
         return None
     pattern = _Pattern()
     found = algebra.cancel(pattern.hide(left), pattern.hide(right))

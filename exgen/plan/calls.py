@@ -1,156 +1,114 @@
-"""The array and scalar functions that a formula may call, and when part of a formula gets a line of its own."""
+"""Reading a call by its operation's signature, and deciding when part of a formula gets a line of its own."""
 
-import re
+from functools import partial
+from string import ascii_lowercase
+from typing import Any
 
 from exgen.errors import ExgenError, suggest
-from exgen.formula import matrices
+from exgen.formula.dimensions import describe, printable
 from exgen.formula.evaluate import calculator
-from exgen.formula.functions import FUNCTIONS
-from exgen.formula.lower import REPEATING, lower
+from exgen.formula.lower import lower
 from exgen.formula.numbers import precisely, settle
-from exgen.formula.shapes import build, describe
-from exgen.formula.tree import REDUCTIONS, WINDOWS, Node, constant, contains, names, nesting, number, size
-from exgen.plan.model_builder import IN_STEPS, INVERSE_LETTERS, ModelBuilder
+from exgen.formula.operations import registry
+from exgen.formula.operations.constructors import ACTIVATION_LETTERS, SCORE_LETTERS
+from exgen.formula.operations.contexts import Arguments, Namer
+from exgen.formula.operations.record import Signature
+from exgen.formula.operations.registry import build, operation_of
+from exgen.formula.orientation import as_meant
+from exgen.formula.tree import TWO, Node, constant, names, nesting, walk
 from exgen.question import conventions
 
 MAX_POWER = 1000
-_ALIASES = {"log": "ln", "ReLU": "relu", "dot": "matmul", "ceiling": "ceil"}
-_COSTLY = {"matmul", "outer", "softmax", "argmax", "argmin", *REDUCTIONS, *WINDOWS}
-_ACTIVATIONS = {"sigmoid", "tanh", "relu"}
-_MOST_REPEATS = 3  # in one line
-# Each function's operands, then its options, which are whole numbers known when the file is read.
-_SIGNATURES: dict[str, tuple[int, dict[str, int | None]]] = {
-    **{
-        function: (1, {})
-        for function in [*FUNCTIONS, "sign", "softmax", "transpose", "flatten", "len", "norm", "inv"]
-    },
-    **{
-        function: (1, {"axis": None, "keepdims": 0})
-        for function in ("sum", "mean", "prod", "max", "min", "all", "any")
-    },
-    **{function: (1, {"size": 2, "stride": None}) for function in ("maxpool", "avgpool")},
-    **{function: (1, {}) for function in ("argmax", "argmin")},
-    **{function: (2, {}) for function in ("outer", "matmul")},
-    "matpow": (1, {"k": None}),
-    "onehot": (1, {"classes": None}),
-    "conv": (2, {"stride": 1, "padding": 0}),
-}
+_MOST_REPEATS = 3  # in one line, of operations that each double its length
+_ALSO_SUGGESTED = (
+    "log",
+    "grad",
+    "at",
+    "limit",
+)  # the alias that the docs give, and what the resolver reads itself
 
 
-def apply(
-    model: ModelBuilder, function: str, args: list[Node], keywords: dict[str, Node], first_class: int
-) -> Node:
-    op = _ALIASES.get(function, function)
-    if op not in _SIGNATURES:
-        known = [*_SIGNATURES, "log", "grad", "at", "limit", *conventions.functions()]
+def apply(namer: Namer, function: str, args: list[Node], keywords: dict[str, Node], first_class: int) -> Node:
+    if not (found := registry.called(function)):
+        known = [*registry.functions(), *_ALSO_SUGGESTED, *conventions.functions()]
         raise ExgenError(f"unknown function '{function}'", suggest(function, known))
-    if op in ("max", "min") and len(args) > 1 and not keywords:
-        return combine(model, op, args)
-    count, options = _SIGNATURES[op][0], _options(op, args, keywords)
-    first = args[0]
-    match op:
-        case "norm":
-            squares = combine(model, "pow", [first, number(2)])
-            return combine(
-                model, "sqrt", [combine(model, "sum", [squares], (None, False)) if first.shape else squares]
-            )
-        case "inv":
-            return _matrix_power(model, op, first, -1)
-        case "matpow":
-            return _matrix_power(model, op, first, options["k"])
-        case "len":
-            return number(first.shape[0] if first.shape else 1)
-        case "sum" | "mean" | "prod" | "max" | "min" | "all" | "any":
-            reduction = {"max": "largest", "min": "smallest"}.get(op, op)
-            how = (options["axis"], bool(options["keepdims"]))
-            if how[0] == -1:
-                how = (len(first.shape) - 1, how[1])
-            return combine(model, reduction, [first], how) if first.shape else first
-        case "argmax" | "argmin":
-            return combine(model, op, [first], first_class)
-        case "onehot":
-            return combine(model, op, [first], (options["classes"] or 0, first_class))
-        case "conv":
-            return combine(model, op, args[:2], (options["stride"], options["padding"]))
-        case "maxpool" | "avgpool":
-            return combine(model, op, [first], (options["stride"] or options["size"], 0, options["size"]))
-    return combine(model, op, args[:count])
+    op, signature = found
+    if signature.with_several and len(args) > 1 and not keywords:
+        return combine(namer, signature.with_several, args)
+    options = _options(signature.name or op, signature, args, keywords)
+    operands = args[: signature.operands]
+    if not signature.read:
+        return combine(namer, op, operands)
+    return signature.read(Arguments(operands, options, first_class, partial(combine, namer)))
 
 
-def _matrix_power(model: ModelBuilder, function: str, matrix: Node, power: int | None) -> Node:
-    matrices.require_square(function, matrix)
-    if power is None or abs(power) > matrices.MAX_MATRIX_POWER:
-        raise ExgenError(
-            f"matpow needs a whole power within ±{matrices.MAX_MATRIX_POWER}", "Write, say, matpow(A, 3)."
-        )
-    if power < 0 and matrix.shape[0] > (most := matrices.MAX_INVERSE_SIDE):
-        raise ExgenError(
-            f"{describe(matrix.shape)} is too large to invert by hand",
-            f"Use up to {most}×{most}, or state the inverse under [given].",
-        )
-    if power == 1:
-        return matrix
-    return combine(model, "inv", [matrix]) if power == -1 else combine(model, "matpow", [matrix], power)
+def signature_of(function: str) -> Signature | None:
+    found = registry.called(function)
+    return found[1] if found else None
 
 
-def _options(op: str, args: list[Node], keywords: dict[str, Node]) -> dict[str, int | None]:
-    count, defaults = _SIGNATURES[op]
+def better_square(parsed: Node) -> Node | None:
+    """Another way to write the square of a call, if this is one and its function has such a way."""
+    if not parsed.is_power or parsed.args[1] != TWO or not (base := parsed.args[0]).is_call:
+        return None
+    signature = signature_of(base.options.function)
+    if signature and signature.when_squared and not base.options.keywords:
+        return signature.when_squared(base)
+    return None
+
+
+def _options(
+    function: str, signature: Signature, args: list[Node], keywords: dict[str, Node]
+) -> dict[str, int | None]:
+    count, defaults = signature.operands, signature.options
     if not count <= len(args) <= count + len(defaults):
-        usage = ", ".join([*"ab"[:count], *(f"{option}=…" for option in defaults)])
-        raise ExgenError(f"{op} cannot take {len(args)} arguments", f"Write {op}({usage}).")
+        usage = ", ".join([*ascii_lowercase[:count], *(f"{option}=…" for option in defaults)])
+        raise ExgenError(f"{function} cannot take {len(args)} arguments", f"Write {function}({usage}).")
     options = dict(defaults)
     for option, node in (dict(zip(defaults, args[count:], strict=False)) | keywords).items():
         if option not in defaults:
-            raise ExgenError(f"{op} has no option '{option}'", suggest(option, defaults))
+            raise ExgenError(f"{function} has no option '{option}'", suggest(option, defaults))
         if (value := constant(node)) is None or value.denominator != 1:
-            raise ExgenError(f"{op}'s {option} must be a plain whole number", f"Write, say, {option}=1.")
+            raise ExgenError(
+                f"{function}'s {option} must be a plain whole number", f"Write, say, {option}=1."
+            )
         options[option] = int(value)
     return options
 
 
-def combine(model: ModelBuilder, op: str, args: list[Node], value: object = None) -> Node:
+def combine(namer: Namer, op: str, args: list[Node], options: Any = None) -> Node:
     """Build one operation, first naming any operand that a person would work out separately."""
-    if op == "transpose" and args[0].op == "lying":
-        return args[0].args[0]
-    if op == "transpose" and len(args[0].shape) < 2:
-        return Node("lying", (args[0],), shape=args[0].shape) if args[0].shape else args[0]
-    if op == "matmul" and args[1].op == "lying" and len(args[0].shape) == 1:
-        op = "outer"
-    args = [arg.args[0] if arg.op == "lying" else arg for arg in args]
-    node = build(op, *args, value=value)
-    if op in ("pow", "exp", "cosh", "sinh"):
+    if isinstance(meant := as_meant(op, args), Node):
+        return meant
+    op, args = meant
+    node = build(op, *args, options=options)
+    printable(node.shape)
+    if operation_of(node).grows_fast:
         _check_power(node)
-    return node._replace(args=tuple(_separately(model, node, arg, not i) for i, arg in enumerate(args)))
+    return node.with_args([_operand(namer, node, position) for position in range(len(args))])
 
 
-def _separately(model: ModelBuilder, parent: Node, arg: Node, first: bool) -> Node:
-    op = parent.op
-    if op in REPEATING and nesting(arg, REPEATING) >= _MOST_REPEATS:
-        return model.named(arg)
-    if arg.op == "softmax":
-        return model.named(arg, "pqr")
-    if arg.op in ("inv", "matpow"):
-        return model.named(arg, INVERSE_LETTERS)
-    if arg.op in _ACTIVATIONS and arg.args[0].args and op != "if":
-        return model.named(arg, "ahuvs")
-    if op == "mean" or (op == "sum" and _has_long_terms(model, arg)):
-        is_loss = re.match(r"[LJ](\b|_|\d)|.*loss", model.origin.text)
-        return model.terms(arg, "ℓquvs" if op == "mean" and is_loss else "quvs")
-    if op in IN_STEPS or op in WINDOWS or (op == "index" and first):
-        return model.named(arg, "zsuv")
-    if op in ("matmul", "outer") and contains(arg, FUNCTIONS):
-        return model.named(arg, "ahuvs")
-    nested = op in _COSTLY or op in FUNCTIONS or op in ("pow", "transpose") or arg.shape != parent.shape
-    if nested and op not in ("if", "array") and contains(arg, _COSTLY):
-        return model.named(arg, "zsuv" if contains(arg, ["matmul"]) else "uvsqr")
-    return arg
+def _operand(namer: Namer, parent: Node, position: int) -> Node:
+    """An operand, or a name for it if it should have a line of its own."""
+    operand = parent.args[position]
+    inner, outer = operation_of(operand).teaching, operation_of(parent).teaching
+    if _repeats_operands(parent) and nesting(operand, _repeats_operands) >= _MOST_REPEATS:
+        return namer.named(operand)
+    if inner.steps:
+        return namer.named(operand, inner.steps.letters)
+    if inner.is_activation and operand.args[0].args and not parent.is_conditional:
+        return namer.named(operand, ACTIVATION_LETTERS)
+    if outer.operand and (decided := outer.operand(parent, position, namer)):
+        return decided
+    is_costly = any(operation_of(node).teaching.is_costly for node in walk(operand))
+    if is_costly and (outer.sets_costly_apart or operand.shape != parent.shape):
+        is_score = any(node.is_matrix_product for node in walk(operand))
+        return namer.named(operand, SCORE_LETTERS) if is_score else namer.named(operand)
+    return operand
 
 
-def _has_long_terms(model: ModelBuilder, terms: Node) -> bool:
-    """Terms that need a calculator are worth listing, unless a one-hot factor leaves only one of them."""
-    if terms.op == "mul" and any(f.op == "onehot" or f.value in model.one_hot for f in terms.args):
-        return False
-    return contains(terms, {*FUNCTIONS} - {"abs", "relu"}) or (size(terms) > 6 and terms.op != "mul")
+def _repeats_operands(node: Node) -> bool:
+    return operation_of(node).repeats_operands
 
 
 def _check_power(node: Node) -> None:

@@ -2,6 +2,8 @@
 
 from exgen.errors import ExgenError
 from exgen.formula.numbers import brief
+from exgen.formula.operations.logic import tests_equality
+from exgen.formula.operations.registry import operation_of
 from exgen.formula.tree import Node, walk
 from exgen.plan.resolve import Resolver
 from exgen.question import labels
@@ -35,16 +37,18 @@ def _choices(resolver: Resolver, node: Node) -> list[tuple[Node, int]]:
     """What this operation takes to be a class, and how many classes it has."""
     if node.op == "index":
         return list(zip(node.args[1:], node.args[0].shape, strict=False))
-    if node.op == "onehot":
+    if operation_of(node).marks_class:
         return [(node.args[0], node.shape[-1])]
-    if node.op not in ("eq", "ne"):
+    if not tests_equality(node):
         return []
     sides = [
-        resolver.model[s.value].formula_to_differentiate or s if s.value in resolver.model else s
+        resolver.model[s.value].formula_to_differentiate or s
+        if s.is_name and s.value in resolver.model
+        else s
         for s in node.args
     ]
     return [
         (other, side.args[0].shape[-1])
         for side, other in zip(sides, reversed(node.args), strict=True)
-        if side.op in ("argmax", "argmin")
+        if operation_of(side).gives_class
     ]

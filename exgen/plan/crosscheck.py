@@ -10,17 +10,25 @@ from typing import NamedTuple
 from gmpy2 import mpfr, mpq
 
 from exgen.formula.evaluate import Line, Values, make_line
-from exgen.formula.functions import FUNCTIONS
 from exgen.formula.lower import lower
 from exgen.formula.naming import unmoved_name
 from exgen.formula.numbers import MOST_BITS, USUAL_BITS, Number, at_most_precision
+from exgen.formula.operations.record import BranchKind
+from exgen.formula.operations.registry import operation_of, rebuilt
 from exgen.formula.parse import instantiate
-from exgen.formula.shapes import build
-from exgen.formula.tree import ZERO, Node, constant, entry_key, name, owner, position, rewrite
+from exgen.formula.tree import (
+    Node,
+    entry_key,
+    name,
+    negation,
+    owner,
+    position,
+    rewrite,
+    sum_of,
+)
 from exgen.plan.model import Model
 from exgen.plan.quantity import Quantity
 
-_ARRAY_INVERSES = {"softmax": "ln(x)", "inv": "inv(x)"}
 # For each precision: the nudge, and the rounding error and curvature that it may leave.
 _NUDGES = {
     False: (mpfr(2, USUAL_BITS) ** -80, mpq(1, 2**60)),
@@ -111,33 +119,29 @@ def _forward(model: Model, key: str, copies: _Copies) -> Line | None:
 
 
 def _about_the_pin(quantity: Quantity, copies: _Copies) -> Node:
-    """A pinned value moves as its law does, starting from the input that would have given the pin."""
-    law, pin = quantity.defining_formula, copies.unmoved(quantity.node)
-    assert law
-    inverse = FUNCTIONS[law.op].inverse if law.op in FUNCTIONS else _ARRAY_INVERSES.get(law.op)
-    if not inverse:
-        return build("add", pin, law, build("neg", copies.unmoved(law)))
+    """A pinned value moves as its formula does, starting from the input that would have given the pin."""
+    formula, pin = quantity.defining_formula, copies.unmoved(quantity.node)
+    assert formula
+    if not (inverse := operation_of(formula).inverse):
+        return sum_of(pin, formula, negation(copies.unmoved(formula)))
     start = rewrite(
-        instantiate(inverse, x=pin), lambda node: build(node.op, *node.args) if node.args else node
+        instantiate(inverse, x=pin), lambda node: rebuilt(node, *node.args) if node.args else node
     )
-    return build(law.op, build("add", start, law.args[0], build("neg", copies.unmoved(law.args[0]))))
+    (operand,) = formula.args
+    return rebuilt(formula, sum_of(start, operand, negation(copies.unmoved(operand))))
 
 
 def _frozen(node: Node, kink: int, copies: _Copies) -> Node:
-    if node.op in ("floor", "ceil", "which"):
-        return copies.unmoved(node)
-    if node.op in ("if", "pick"):
-        return node._replace(
-            args=(copies.unmoved(node.args[0]), *(_frozen(arg, kink, copies) for arg in node.args[1:]))
-        )
-    if node.op == "abs":
-        return _frozen(instantiate("x if x > 0 else -x if x < 0 else 0", x=node.args[0]), kink, copies)
-    if node.op == "relu":
-        return _frozen(Node("max", (ZERO, *node.args)), kink, copies)
-    if node.op in ("max", "min"):
-        # The first of equals wins. Against a constant, that is the side which the convention at a kink takes.
-        args = node.args
-        if len(args) == 2:
-            args = tuple(sorted(args, key=lambda arg: (constant(arg) is None) != bool(kink)))
-        return _frozen(Node("pick", (Node("which", (node, *args), 1), *args), 1), kink, copies)
-    return node._replace(args=tuple(_frozen(arg, kink, copies) for arg in node.args))
+    """The formula with whatever chooses a branch reading the unmoved values."""
+    if not (branches := operation_of(node).branches):
+        return node.with_args([_frozen(arg, kink, copies) for arg in node.args])
+    match branches.kind:
+        case BranchKind.STEP:
+            return copies.unmoved(node)
+        case BranchKind.KINK:
+            return _frozen(branches.as_choice(node, kink), kink, copies)
+        case BranchKind.CHOICE:
+            selector, *choices = node.args
+            return node.with_args(
+                [copies.unmoved(selector), *(_frozen(arg, kink, copies) for arg in choices)]
+            )

@@ -4,13 +4,16 @@ The author's formulas are the steps. Each is differentiated with its inputs opaq
 multiplied in reverse order and summed over paths.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from exgen.formula import notation
 from exgen.formula.naming import gradient_name
-from exgen.formula.shapes import build, minus, times, total
-from exgen.formula.tree import ONE, ZERO, Node, names, owner, replace
+from exgen.formula.operations.contexts import Cancellation
+from exgen.formula.operations.record import Slope
+from exgen.formula.operations.registry import operation_of
+from exgen.formula.shapes import minus, times, total
+from exgen.formula.tree import ONE, ZERO, Node, names, owner, product_of, replace, unsigned
 from exgen.plan import calculus
 from exgen.plan.model import widened
 from exgen.plan.model_builder import ModelBuilder
@@ -67,9 +70,8 @@ class Backpropagation:
         if any(value in map(owner, names(operand)) for operand in others):
             return None
         slope = calculus.partial(quantity.formula_to_differentiate, target, self.kink, quantity.node)
-        if (
-            quantity.pinned and quantity.formula_to_differentiate.op == "relu"
-        ):  # the pinned output tells the branch
+        derivative = operation_of(quantity.formula_to_differentiate).derivative
+        if quantity.pinned and isinstance(derivative, Slope) and derivative.reads_output:
             slope = replace(slope, {quantity.formula_to_differentiate.args[0]: quantity.node})
         # A sum of fractions stays apart, so that a term with nothing on top can vanish whatever is below.
         apart = slope.op == "add" and any(minus(term).op == "div" or term.op == "div" for term in slope.args)
@@ -91,13 +93,11 @@ class Backpropagation:
         upstream = ONE if consumer.name == of else self.model[gradient_name(of, consumer.name)].node
         closed = self.model.with_local_derivatives(upstream)
         # A constant such as the 1/3 of a mean is worked in, rather than rounded and carried.
-        g = (
-            upstream
-            if names(closed) or closed.op == "array"
-            else closed.args[0]
-            if closed.op == "spread"
-            else closed
-        )
+        g = upstream
+        if not names(closed) and not closed.is_array:
+            g = closed.args[0] if closed.is_spread else closed
+        steps = operation_of(consumer.formula_to_differentiate).teaching.steps
+        own_rule = steps.gradient if steps else None
         slope, local = self._slope(consumer.name, value.name), None
         patch = (
             self.model.edits.get(gradient_name(consumer.name, value.name)) if consumer.name != of else None
@@ -105,67 +105,59 @@ class Backpropagation:
         if slope and not consumer.shape:
             local = self._local(consumer.name, value.name, slope, patch)
             slope = local.formula
-        elif patch and consumer.formula_to_differentiate.op != "softmax":
+        elif patch and not own_rule:
             slope = patch(slope or ONE)
         if slope is None:
-            if consumer.formula_to_differentiate.op == "softmax":
-                return self._softmax(consumer, upstream, closed)
-            pullback = Pullback(value.node, self.kink, self.first_class, self._is_softmax)
-            return Link(
-                consumer.name, pullback.through(consumer.formula_to_differentiate, g, consumer.node), upstream
+            if own_rule:
+                term, stages, cancelled, distribution = own_rule(consumer.node, upstream, closed, self)
+                return Link(
+                    consumer.name,
+                    term,
+                    upstream,
+                    stages=stages,
+                    cancelled=cancelled,
+                    distribution=distribution,
+                )
+            pullback = Pullback(
+                consumer.formula_to_differentiate,
+                consumer.node,
+                value.node,
+                self.kink,
+                self.first_class,
+                self._is_normalised,
             )
+            return Link(consumer.name, pullback.of(g), upstream)
 
         def fitted(term: Node) -> Node:
             return summed_to(term, consumer.shape, value.shape)
 
         link = Link(consumer.name, ZERO, upstream, slope, local.name if local else None)
-        if self.cancels and (found := calculus.cancel(closed, slope)):
-            stage = fitted(build("mul", found.left, found.right))
+        if found := self.cancel(closed, slope):
+            stage = fitted(product_of(found.left, found.right))
             return link._replace(term=fitted(found.product), stages=(stage,), cancelled=found.factor)
         if local:  # a derivative as short as x or −1 needs no line of arithmetic
-            short = not (slope.args[0] if slope.op == "neg" else slope).args
+            short = not unsigned(slope).args
             return link._replace(term=fitted(times(g, slope if short else local.node)))
         term = scaled(g, slope)
-        return link._replace(term=fitted(term), stages=(fitted(times(g, slope)),) * (term != times(g, slope)))
+        stages = () if term == times(g, slope) else (fitted(times(g, slope)),)
+        return link._replace(term=fitted(term), stages=stages)
 
-    def _is_softmax(self, value: str) -> bool:
-        rule = self.model[value].formula_to_differentiate
-        return rule is not None and rule.op == "softmax"
+    def _is_normalised(self, node: Node) -> bool:
+        formula = self.model[node.value].formula_to_differentiate
+        return formula is not None and operation_of(formula).normalises
 
-    def _softmax(self, consumer: Quantity, upstream: Node, closed: Node) -> Link:
-        """Every probability depends on every logit: the gradient is g⊙p − p·Σ(g⊙p)."""
-        p = consumer.node
-        rows = (1, True) if len(p.shape) == 2 else (None, False)
+    # The `Derivation` that an operation's own rule is given
 
-        def summed(weighted: Node) -> Node:
-            return summed_rows(widened(weighted, p.shape))
+    def named(self, formula: Node, letters: str) -> Node:
+        return self.model.named(formula, letters)
 
-        def summed_rows(weighted: Node) -> Node:
-            if weighted.op == "neg":
-                return minus(summed_rows(weighted.args[0]))
-            return build("sum", weighted, value=rows)
+    def cancel(self, left: Node, right: Node) -> Cancellation | None:
+        return calculus.cancel(left, right) if self.cancels else None
 
-        def through(weighted: Node, sum_: Node) -> Node:
-            return total([weighted, minus(times(p, sum_))])
+    def scaled(self, factor: Node, formula: Node) -> Node:
+        return scaled(factor, formula)
 
-        if closed.op == "onehot":  # the gradient of one probability is a row of the Jacobian
-            chosen = build("index", p, closed.args[0], value=self.first_class)
-            return Link(consumer.name, times(chosen, total([closed, minus(p)])), upstream)
-        general = through(times(upstream, p), summed(times(upstream, p)))
-        found = calculus.cancel(closed, p) if self.cancels else None
-        if not found:
-            average = self.model.named(summed(times(upstream, p)), "sqr")
-            return Link(
-                consumer.name, times(p, total([upstream, minus(average)])), upstream, stages=(general,)
-            )
-        struck = build("mul", found.left, found.right)
-        stages = (general, through(struck, summed(struck)), through(found.product, summed(found.product)))
-        link = Link(consumer.name, stages[-1], upstream, stages=stages, cancelled=found.factor)
-        for labels in filter(self.sums_to_one, calculus.operands(found.product)):
-            k = calculus.coefficient(found.product, labels)
-            if k and k.shape[-1:] in ((), (1,)):
-                ends = [p, minus(labels)] if k.op == "neg" else [labels, minus(p)]
-                return link._replace(
-                    term=scaled(minus(k) if k.op == "neg" else k, total(ends)), distribution=labels
-                )
-        return link._replace(term=through(found.product, self.model.named(summed(found.product), "sqr")))
+    def multiples_of_distributions(self, formula: Node) -> Iterator[tuple[Node, Node]]:
+        for labels in filter(self.sums_to_one, calculus.operands(formula)):
+            if k := calculus.coefficient(formula, labels):
+                yield k, labels

@@ -1,11 +1,11 @@
 """A Jacobian's formula as one matrix, ½(A + Aᵀ), where its rows would each repeat that formula for a unit vector."""
 
 from exgen.formula import matrices
-from exgen.formula.shapes import build
-from exgen.formula.tree import Node, replace, walk
-from exgen.plan.pullback import transposed
+from exgen.formula.operations.linear_algebra import matrix_product
+from exgen.formula.operations.registry import rebuilt
+from exgen.formula.tree import Node, name, names, replace, transposed, walk
 
-_UNIT = "unit vector"
+_UNIT = "unit vector"  # no author's name has a space
 
 
 def as_one_matrix(formula: Node) -> Node:
@@ -13,16 +13,16 @@ def as_one_matrix(formula: Node) -> Node:
     if formula.op != "array" or len(formula.shape) != 2:
         return formula
     identity = matrices.identity(formula.shape[0])
-    unit = Node(_UNIT, shape=formula.shape[:1])
-    maps = {replace(row, {mine: unit}) for row, mine in zip(formula.args, identity.args, strict=True)}
+    unit = name(_UNIT, formula.shape[:1])
+    maps = {replace(row, {unit_row: unit}) for row, unit_row in zip(formula.args, identity.args, strict=True)}
     return (len(maps) == 1 and _of_every_row(maps.pop(), identity)) or formula
 
 
 def _of_every_row(linear: Node, identity: Node) -> Node | None:
     """The map, applied to all the rows of the identity at once. None if it takes more than sums and products."""
-    if linear.op == _UNIT:
+    if linear.is_name and linear.value == _UNIT:
         return identity
-    varying = [arg for arg in linear.args if any(node.op == _UNIT for node in walk(arg))]
+    varying = [arg for arg in linear.args if _UNIT in names(arg)]
     fixed = [arg for arg in linear.args if arg not in varying]
     applied = {arg: matrix for arg in varying if arg.shape and (matrix := _of_every_row(arg, identity))}
     if (
@@ -37,8 +37,8 @@ def _of_every_row(linear: Node, identity: Node) -> Node | None:
     is_multiple = len(varying) == 1 and (
         linear.op == "mul" or (linear.op == "div" and linear.args[0] in applied)
     )
-    if is_multiple or (linear.op in ("add", "neg") and not fixed):
-        return build(linear.op, *(applied.get(arg, arg) for arg in linear.args), value=linear.value)
+    if is_multiple or ((linear.is_sum or linear.is_negation) and not fixed):
+        return rebuilt(linear, *(applied.get(arg, arg) for arg in linear.args))
     return None
 
 
@@ -46,7 +46,7 @@ def _times(left: Node, right: Node, identity: Node) -> Node:
     """(½I)A is ½A."""
     if left == identity:
         return right
-    if left.op in ("add", "neg", "mul", "div") and identity in walk(left):
+    if left.is_arithmetic and identity in walk(left):
         args = (_times(arg, right, identity) if arg.shape else arg for arg in left.args)
-        return build(left.op, *args, value=left.value)
-    return build("matmul", left, right)
+        return rebuilt(left, *args)
+    return matrix_product(left, right)

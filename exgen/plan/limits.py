@@ -63,7 +63,7 @@ def read_limit(resolver: Resolver, call: Node) -> Limit | None:
 def _limit(formula: Node, variable: str, point: Number, side: int) -> Node:
     import sympy
 
-    from exgen.plan.sympy_convert import Bridge
+    from exgen.plan.sympy_convert import Converter
 
     endless = isinstance(point, float)
     far, near = (
@@ -72,11 +72,11 @@ def _limit(formula: Node, variable: str, point: Number, side: int) -> Node:
     )
     with gmpy2.context(precision=MOST_BITS), work_limit("this limit takes too long to find", _SMALLER):
         first, second = (calculator(formula)({variable: x}) for x in (far, near))
-        bridge = Bridge(literal=True)
-        expr = bridge.to_sympy(smooth(formula, {variable: near}))
-        target = -side * sympy.oo if endless else bridge.to_sympy(number(point))
+        converter = Converter(literal=True)
+        expr = converter.to_sympy(smooth(formula, {variable: near}))
+        target = -side * sympy.oo if endless else converter.to_sympy(number(point))
         try:
-            found = sympy.limit(expr, bridge.to_sympy(name(variable)), target, "+" if side > 0 else "-")
+            found = sympy.limit(expr, converter.to_sympy(name(variable)), target, "+" if side > 0 else "-")
         except (NotImplementedError, ValueError, sympy.PoleError):
             found = sympy.nan
         if found.has(sympy.AccumBounds):
@@ -87,7 +87,7 @@ def _limit(formula: Node, variable: str, point: Number, side: int) -> Node:
             result = INFINITY if found > 0 else Node("neg", (INFINITY,))
             confirmed = (second - first) * (1 if found > 0 else -1) > 0
         elif confirmed := bool(found.is_real):
-            result = bridge.to_node(found)
+            result = converter.to_node(found)
             value = calculator(result)({})
             confirmed = abs(second - value) <= min(
                 abs(first - value) + mpq(1, 10**100), (1 + abs(value)) / 10

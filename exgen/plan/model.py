@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from exgen.errors import ExgenError
+from exgen.formula import tree
 from exgen.formula.evaluate import Line, make_line
 from exgen.formula.lower import lower
-from exgen.formula.shapes import broadcast, build, describe
-from exgen.formula.tree import Node, Shape, names, owner, position, replace, size
+from exgen.formula.tree import Node, names, owner, position, replace, size
 from exgen.plan.quantity import Gradient, Quantity, Role
 from exgen.plan.scope import AtScope
 
@@ -130,12 +130,4 @@ class Model(Mapping[str, Quantity]):
         return sorted(found.values(), key=lambda line: (self._order[owner(line.key)], position(line.key)))
 
 
-def widened(formula: Node, shape: Shape) -> Node:
-    """A formula repeated to fill a shape."""
-    if formula.shape == shape:
-        return formula
-    if broadcast(formula.shape, shape) != shape:
-        raise ExgenError(
-            f"this gives {describe(formula.shape)} where {describe(shape)} belongs", "Make the shapes agree."
-        )
-    return build("spread", formula, value=shape)
+widened = tree.widened

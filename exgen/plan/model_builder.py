@@ -1,29 +1,29 @@
 """Making a model. Made-up names and letters are handed out in order, so the order of adding shows in the output."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
 from exgen.errors import ExgenError
-from exgen.formula import matrices
-from exgen.formula.lower import QUIET
 from exgen.formula.naming import gradient_name, made_up_name
 from exgen.formula.notation import Symbol, custom, guess
-from exgen.formula.shapes import build, total
-from exgen.formula.tree import ZERO, Node, Shape, name, number, rewrite
+from exgen.formula.operations.registry import operation_of
+from exgen.formula.tree import Node, Shape, name, rewrite
 from exgen.plan.model import Model, Naming, widened
 from exgen.plan.quantity import Gradient, Origin, Quantity, Role
 
 MAX_QUANTITIES = 2000
-SHIFT_ABOVE = 20  # softmax subtracts the largest logit once any is this large
-INVERSE_LETTERS = "vmbq"
-IN_STEPS = ("softmax", "inv", "matpow")  # functions that are worked by hand in several lines
+_LOSS_NAME = re.compile(r"[LJ](\b|_|\d)|.*loss")
 
 Edits = Mapping[str, Callable[[Node], Node]]  # for some quantities, the wrong formula from the right one
 
 
 class ModelBuilder(Model):
-    """A model that is still growing. It starts as a copy of `start`, which it leaves alone."""
+    """A model that is still growing. It starts as a copy of `start`, which it leaves alone.
+
+    It is the `Namer` that an operation's rules are given.
+    """
 
     def __init__(self, edits: Edits, one_hot: Collection[str], start: Model | None = None) -> None:
         super().__init__(start)
@@ -62,8 +62,11 @@ class ModelBuilder(Model):
                 raise ExgenError(
                     f"the change needs {lost[0]}, which it has itself removed", "Make it in one place."
                 )
-        if quantity.formula and quantity.formula.op in IN_STEPS:
-            quantity = self._in_steps(quantity, quantity.formula)
+        if (call := quantity.formula) and (steps := operation_of(call).teaching.steps):
+            defining = call if steps.differentiated_whole else quantity.defining_formula
+            quantity = replace(
+                quantity, formula=steps.expand(call, self), defining_formula=defining, call=call
+            )
         if quantity.formula and not quantity.defining_formula and quantity.role != "given":
             written = self._with_terms(quantity.formula)
             if written != quantity.formula:
@@ -104,7 +107,7 @@ class ModelBuilder(Model):
     def terms(self, formula: Node, letters: str) -> Node:
         """Name the terms of a sum so as to list their values. The calculus still sees the sum as written."""
         named = self.named(formula, letters)
-        if named != formula and formula.op != "softmax":
+        if named != formula:
             self.naming.terms[named] = self._with_terms(formula)
         return named
 
@@ -116,7 +119,21 @@ class ModelBuilder(Model):
         """Give part of a formula a name, so that it gets a line of its own. A power such as A² needs no letter."""
         if formula.op == "name":
             return formula
-        return self._make_up(formula, role, "" if role == "unlettered" or formula.op == "matpow" else letters)
+        steps = operation_of(formula).teaching.steps
+        prints_as_itself = role == "unlettered" or (steps and not steps.letters)
+        return self._make_up(formula, role, "" if prints_as_itself else letters)
+
+    def shift(self, formula: Node, letters: str) -> Node:
+        return self.named(formula, letters, "shift")
+
+    def stage(self, call: Node, formula: Node, letters: str) -> Node:
+        return self._make_up(formula, "inverting", letters, call)
+
+    def is_one_hot(self, node: Node) -> bool:
+        return node.is_name and node.value in self.one_hot
+
+    def is_in_a_loss(self) -> bool:
+        return bool(_LOSS_NAME.match(self.origin.text))
 
     def _make_up(self, formula: Node, role: Role, letters: str, call: Node | None = None) -> Node:
         """The same formula always gets the same name. It takes the first free one of the `letters`, if any."""
@@ -136,45 +153,3 @@ class ModelBuilder(Model):
         word = next(word for group in (words, numbered) for word in group if word not in self.naming.letters)
         self.naming.letters.add(word)
         return custom(r"\ell") if word == "ell" and not shape else guess(word, shape)
-
-    def _in_steps(self, quantity: Quantity, call: Node) -> Quantity:
-        """A power's gradient goes back through its products. The others have a rule of their own."""
-        if call.op == "matpow":
-            return replace(quantity, formula=self._power(call.args[0], call.value), call=call)
-        formula = self._softmax(call.args[0]) if call.op == "softmax" else self._inverse(call.args[0])
-        return replace(quantity, formula=formula, defining_formula=call, call=call)
-
-    def _power(self, matrix: Node, power: int) -> Node:
-        if power == 0:
-            return matrices.identity(matrix.shape[0])
-        if power < 0:
-            matrix = self.named(build("inv", matrix), INVERSE_LETTERS)
-        return build("matmul", *(self.named(matrices.raised(matrix, k)) for k in matrices.halves(abs(power))))
-
-    def _inverse(self, matrix: Node) -> Node:
-        """The adjugate over the determinant. Past 2×2, both come from a matrix of cofactors."""
-        rows, places = matrices.entries(matrix), range(matrix.shape[0])
-        if len(rows) <= 2:
-            adjugate = matrices.from_rows([[matrices.cofactor(rows, j, i) for j in places] for i in places])
-            expansion = matrices.determinant(rows)
-        else:
-            formula = matrices.from_rows([[matrices.cofactor(rows, i, j) for j in places] for i in places])
-            cofactors = self._inverting(build("cofactors", matrix), formula)
-            adjugate, first_row = build("transpose", cofactors), matrices.entries(cofactors)[0]
-            expansion = total(build("mul", *pair) for pair in zip(rows[0], first_row, strict=True))
-        return matrices.over_determinant(adjugate, self._inverting(build("det", matrix), expansion))
-
-    def _inverting(self, call: Node, formula: Node) -> Node:
-        """Name a determinant, which needs no letter, or a matrix of cofactors."""
-        return self._make_up(formula, "inverting", "ckm" if call.shape else "", call)
-
-    def _softmax(self, logits: Node) -> Node:
-        """Softmax as it is done by hand: exponentiate, add up, divide."""
-        rows = (1, True) if len(logits.shape) == 2 else (None, False)
-        huge = build("gt", build("largest", build("abs", logits), value=(None, False)), number(SHIFT_ABOVE))
-        shift = self.named(
-            build("if", huge, build("largest", logits, value=rows), ZERO, value=QUIET), "mcMk", "shift"
-        )
-        shifted = build("exp", build("add", logits, build("neg", shift)))
-        powers = self.named(build("if", build("eq", shift, ZERO), build("exp", logits), shifted, value=QUIET))
-        return build("div", powers, self.named(build("sum", powers, value=rows), "STRQ"))

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from exgen.errors import ExgenError, located
+from exgen.formula.operations.order import classes_of
 from exgen.formula.tree import Node, names, owner
 from exgen.plan.limits import Limit, read_limit
 from exgen.plan.model import Model
@@ -95,6 +96,4 @@ def _classes(model: Model, key: str) -> Sequence[int]:
     line = model.line(key)
     if line and line.formula.op == "name":
         return _classes(model, line.formula.value)
-    if not line or line.formula.op != "which":
-        return ()
-    return range(line.formula.value, line.formula.value + len(line.formula.args) - 1)
+    return classes_of(line.formula) if line else ()

@@ -5,6 +5,7 @@ Beside w = 2 and x = 2 it is false.
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -12,6 +13,7 @@ from gmpy2 import mpq
 from exgen.formula.evaluate import Line, Values, make_line, run
 from exgen.formula.lower import lower
 from exgen.formula.numbers import DomainError, Number, difference, precisely
+from exgen.formula.operations.registry import operation_of
 from exgen.formula.tree import owner, position
 from exgen.plan.computation import Computation
 from exgen.plan.model import Model
@@ -19,14 +21,6 @@ from exgen.question.scenario import Scenario
 
 _TRIALS = 32
 _SCALES = (mpq(1), mpq(-1), mpq(1000), mpq(-1000))  # large enough to leave the flat side of a ReLU
-_INFINITY = float("inf")
-# The ends count too, for the limiting case of a sigmoid that outputs 1.
-_RANGES = {
-    "sigmoid": (0, 1),
-    "softmax": (0, 1),
-    "tanh": (-1, 1),
-    **dict.fromkeys(("relu", "exp", "sqrt", "abs", "softplus"), (0, _INFINITY)),
-}
 
 
 class _Pin(NamedTuple):
@@ -66,12 +60,12 @@ class Pins:
                 self._check_formula(pin, values)
 
     def _check_range(self, key: str, value: Number) -> None:
-        law = self._model[owner(key)].defining_formula
-        assert law
-        low, high = _RANGES.get(law.op, (-_INFINITY, _INFINITY))
+        formula = self._model[owner(key)].defining_formula
+        assert formula
+        low, high = operation_of(formula).value_range
         if not low <= value <= high:
-            span = f"of at least {low}" if high == _INFINITY else f"from {low} to {high}"
-            raise self._error(key, f"a value that {law.op} never gives", f"Pin it to a value {span}.")
+            span = f"of at least {low}" if high == inf else f"from {low} to {high}"
+            raise self._error(key, f"a value that {formula.op} never gives", f"Pin it to a value {span}.")
 
     def _check_formula(self, pin: _Pin, values: Values) -> None:
         """It is contradicted if the formula has one other value whatever is unstated, as w·0 + b has."""
@@ -106,9 +100,9 @@ def _trace(model: Model, key: str, numbers: Collection[str], formulas: Collectio
     def source(other: str) -> Line | None:
         return model.worked(other) if other not in numbers and owner(other) in formulas else None
 
-    law = model[owner(key)].defining_formula
-    assert law
-    last = make_line(key, lower(law, position(key)))
+    formula = model[owner(key)].defining_formula
+    assert formula
+    last = make_line(key, lower(formula, position(key)))
     lines = [*model.lines(last.inputs, source), last]
     worked = {line.key for line in lines}
     inputs = dict.fromkeys(used for line in lines for used in line.inputs if used not in worked)

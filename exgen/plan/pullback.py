@@ -1,116 +1,93 @@
-"""Carrying a gradient back through one formula over arrays."""
+"""Carrying a gradient back through one formula over arrays, by the rules in its operations' records."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
 from typing import Any
 
-from exgen.formula.functions import STEPS
+from exgen.formula.dimensions import Shape, indices, nest
 from exgen.formula.lower import lower
-from exgen.formula.shapes import ARITHMETIC, build, minus, times, total
+from exgen.formula.operations.record import Shares, Slope
+from exgen.formula.operations.reductions import summed
+from exgen.formula.operations.registry import operation_of
+from exgen.formula.options import Along
 from exgen.formula.tree import (
     ONE,
-    TESTS,
     ZERO,
     Node,
-    Shape,
-    constant,
+    array_of,
     entry_keys,
-    indices,
+    minus,
     name,
     names,
-    nest,
     number,
     owner,
+    times,
+    total,
+    widened,
 )
 from exgen.plan import calculus
-from exgen.plan.model import widened
-
-_FLAT = {*TESTS, *STEPS, "argmax", "argmin", "which", "onehot", "all", "any"}  # their slope is 0
 
 
 @dataclass(frozen=True)
 class Pullback:
-    """Finds what a formula adds to the gradient of `target`, given the gradient of the formula's value."""
+    """Finds what `formula` adds to the gradient of `target`. It is the `Differentiation` that rules are given."""
 
+    formula: Node
+    output: Node  # the name of the formula's value
     target: Node
     kink: int
     first_class: int
-    is_softmax: Callable[[str], bool]
+    is_normalised: Callable[[Node], bool]
 
-    def through(self, formula: Node, gradient: Node, output: Node | None = None) -> Node:
+    def of(self, gradient: Node) -> Node:
+        """`gradient` is that of the formula's value. If it is smaller, it stands for itself repeated."""
         try:
-            return total(self._matrix_form(formula, gradient, output))
+            return total(self._matrix_form(self.formula, gradient))
         except _NoMatrixForm:
-            return self._entry_by_entry(formula, widened(gradient, formula.shape))
+            return self._entry_by_entry(widened(gradient, self.formula.shape))
 
-    def _matrix_form(self, node: Node, g: Node, output: Node | None = None) -> list[Node]:
-        """`g` may be smaller than the node, and then stands for itself repeated."""
+    def _matrix_form(self, node: Node, gradient: Node) -> list[Node]:
         if node == self.target:
-            return [g]
-        if g == ZERO or node.op in _FLAT or self.target.value not in map(owner, names(node)):
+            return [gradient]
+        if gradient == ZERO or not self._reaches_target(node):
             return []
-        if node.op in calculus.SMOOTH:
-            slopes = [
-                (operand, calculus.partial(node, operand, self.kink, output))
-                for operand in calculus.operands(node)
-                if self.target.value in map(owner, names(operand))
-            ]
-            passed = [
-                (operand, summed_to(scaled(g, slope), node.shape, operand.shape)) for operand, slope in slopes
-            ]
-        elif node.op == "inv":  # d(A⁻¹) = −A⁻¹ dA A⁻¹
-            flipped = transposed(output or node)
-            inner = build("matmul", flipped, widened(g.args[0] if g.op == "neg" else g, node.shape))
-            share = build("matmul", inner, flipped)
-            passed = [(node.args[0], share if g.op == "neg" else minus(share))]
-        else:
-            passed = self._structural(node, g)
-        return [term for operand, share in passed for term in self._matrix_form(operand, share)]
-
-    def _structural(self, node: Node, g: Node) -> list[tuple[Node, Node]]:
-        if not node.args:
+        rule = operation_of(node).derivative
+        shares = self._by_slopes(node, gradient) if isinstance(rule, Slope) else rule(node, gradient, self)
+        if shares is None:
             raise _NoMatrixForm
-        first = node.args[0]
-        if node.op in ("sum", "mean"):
-            axis, keep = node.value
-            if axis == 1 and not keep and g.shape:
-                g = build("column", g)
-            if node.op == "mean":
-                count = len(indices(first.shape)) if axis is None else first.shape[axis]
-                g = calculus.tidy(times(g, build("div", ONE, number(count))))
-            return [(first, g)]
-        if node.op == "spread":
-            return [(first, summed_to(g, node.shape, first.shape))]
-        if g.op == "neg":
-            return [(operand, minus(share)) for operand, share in self._structural(node, g.args[0])]
-        g = widened(g, node.shape)
-        if node.op == "transpose":
-            return [(first, transposed(g))]
-        if node.op == "matmul":
-            return list(zip(node.args, _product_rule(first, node.args[1], g), strict=True))
-        if node.op == "outer":
-            return [
-                (first, build("matmul", g, node.args[1])),
-                (node.args[1], build("matmul", transposed(g), first)),
-            ]
-        if node.op == "index" and first.op == "name" and len(first.shape) == 1 and not node.shape:
-            chosen = build("onehot", node.args[1], value=(first.shape[0], self.first_class))
-            if self.is_softmax(first.value):  # only the chosen entry counts, so p may stand for it
-                return [(first, calculus.tidy(times(chosen, _widened_at(g, node, first))))]
-            if constant(node.args[1]) is None:
-                return [(first, times(g, chosen))]
-        raise _NoMatrixForm
+        return [term for operand, share in shares for term in self._matrix_form(operand, share)]
 
-    def _entry_by_entry(self, formula: Node, g: Node) -> Node:
-        """For convolutions, pooling and picked entries: each entry sums over the outputs that it feeds."""
+    def _reaches_target(self, node: Node) -> bool:
+        return self.target.value in map(owner, names(node))
+
+    def _by_slopes(self, node: Node, gradient: Node) -> Shares:
+        output = self.output if node == self.formula else None
+        shares = []
+        for operand in filter(self._reaches_target, calculus.operands(node)):
+            slope = calculus.partial(node, operand, self.kink, output)
+            shares.append((operand, summed_to(scaled(gradient, slope), node.shape, operand.shape)))
+        return shares
+
+    def _entry_by_entry(self, gradient: Node) -> Node:
+        """Each entry of the target sums over the outputs that it feeds."""
         terms: dict[str, list[Node]] = {key: [] for key in entry_keys(self.target.value, self.target.shape)}
-        for index in indices(formula.shape):
-            scalar = lower(formula, index)
+        for index in indices(self.formula.shape):
+            scalar = lower(self.formula, index)
             for key in names(scalar):
                 if key in terms:
-                    terms[key].append(times(lower(g, index), calculus.partial(scalar, name(key), self.kink)))
+                    slope = calculus.partial(scalar, name(key), self.kink)
+                    terms[key].append(times(lower(gradient, index), slope))
         return _array(nest([total(parts) for parts in terms.values()], self.target.shape))
+
+    def value_of(self, node: Node) -> Node:
+        return self.output if node == self.formula else node
+
+    def tidy(self, formula: Node) -> Node:
+        return calculus.tidy(formula)
+
+    def summed_to(self, share: Node, shape: Shape, target: Shape) -> Node:
+        return summed_to(share, shape, target)
 
 
 class _NoMatrixForm(Exception):
@@ -118,51 +95,29 @@ class _NoMatrixForm(Exception):
 
 
 def _array(entries: Node | list[Any]) -> Node:
-    return build("array", *map(_array, entries)) if isinstance(entries, list) else entries
+    return array_of(map(_array, entries)) if isinstance(entries, list) else entries
 
 
-def _widened_at(formula: Node, entry: Node, array: Node) -> Node:
-    """The formula with the whole array wherever it uses the entry directly, which is not inside a sum."""
-    if formula.op not in ARITHMETIC:
-        return array if formula == entry else formula
-    return build(formula.op, *(_widened_at(arg, entry, array) for arg in formula.args), value=formula.value)
-
-
-def transposed(node: Node) -> Node:
-    return node.args[0] if node.op == "transpose" else build("transpose", node)
-
-
-def _product_rule(a: Node, b: Node, g: Node) -> tuple[Node, Node]:
-    match len(a.shape), len(b.shape):
-        case 1, 1:
-            return times(g, b), times(g, a)
-        case 2, 1:
-            return build("outer", g, b), build("matmul", transposed(a), g)
-        case 1, 2:
-            return build("matmul", g, transposed(b)), build("outer", a, g)
-    return build("matmul", g, transposed(b)), build("matmul", transposed(a), g)
-
-
-def scaled(g: Node, slope: Node) -> Node:
+def scaled(gradient: Node, slope: Node) -> Node:
     """Their product, with a constant such as 1/3 worked into it."""
-    product = times(g, slope)
-    return product if g.op == "name" or g == ONE else calculus.tidy(product)
+    product = times(gradient, slope)
+    return product if gradient.is_name or gradient == ONE else calculus.tidy(product)
 
 
 def summed_to(share: Node, shape: Shape, target: Shape) -> Node:
     """What was repeated on the way forward is summed on the way back."""
     if shape == target or share == ZERO:
         return share
-    if share.op == "neg":
+    if share.is_negation:
         return minus(summed_to(share.args[0], shape, target))
     if not share.shape:  # the same term each time
         return scaled(number(prod(shape) // prod(target)), share)
     share = widened(share, shape)
     if not target:
-        return build("sum", share, value=(None, False))
-    if len(shape) > len(target):
-        share = build("sum", share, value=(0, False))
+        return summed(share)
+    while len(share.shape) > len(target):
+        share = summed(share, Along(axis=0))
     for axis, side in enumerate(target):
         if share.shape[axis] != side:
-            share = build("sum", share, value=(axis, True))
+            share = summed(share, Along(axis, keep=True))
     return share

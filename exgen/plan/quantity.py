@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from exgen.formula.notation import Symbol
-from exgen.formula.shapes import ELEMENTWISE
+from exgen.formula.operations.registry import operation_of
 from exgen.formula.tree import Node, Shape, entry_keys, name, names, owner, walk
 from exgen.plan.scope import AssumedScope, AtScope
 from exgen.question.repeat import RepeatStep
@@ -106,7 +106,9 @@ class Quantity:
     @cached_property
     def entrywise(self) -> bool:
         """Whether each entry comes from the same entry of its inputs."""
-        return self.formula is not None and all(n.op in ELEMENTWISE or not n.args for n in walk(self.formula))
+        return self.formula is not None and all(
+            operation_of(n).entrywise or not n.args for n in walk(self.formula)
+        )
 
     @cached_property
     def gradient_inputs(self) -> list[str]:

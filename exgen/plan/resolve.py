@@ -8,8 +8,29 @@ from exgen.errors import ExgenError, located, suggest
 from exgen.formula import notation
 from exgen.formula.lower import lower
 from exgen.formula.naming import gradient_name, stand_in_name
-from exgen.formula.shapes import build, describe, minus, total
-from exgen.formula.tree import ONE, PI, Node, entry_keys, indices, name, names, number, owner
+from exgen.formula.operations.functions import as_sigmoid
+from exgen.formula.operations.logic import is_equation
+from exgen.formula.operations.reductions import summed
+from exgen.formula.operations.registry import operation_of
+from exgen.formula.options import Numbering
+from exgen.formula.orientation import unturned
+from exgen.formula.shapes import describe, minus, total
+from exgen.formula.tree import (
+    EVERY,
+    ONE,
+    PI,
+    Node,
+    array_of,
+    entry_keys,
+    indices,
+    name,
+    names,
+    number,
+    owner,
+    product_of,
+    subscripted,
+    transposed,
+)
 from exgen.plan import calls
 from exgen.plan.gradient import Backpropagation
 from exgen.plan.model import Model, widened
@@ -81,8 +102,7 @@ class Resolver:
         return self.whole(self.scenario.read(text), scope)
 
     def whole(self, node: Node, scope: Scope | None = None) -> Node:
-        result = self._resolve(node, scope)
-        return result.args[0] if result.op == "lying" else result
+        return unturned(self._resolve(node, scope))
 
     def assuming(self, place: int) -> AssumedScope | None:
         """The scope of a part's formulas, if it assumes anything."""
@@ -128,31 +148,29 @@ class Resolver:
                 "Assume a gradient on every path, or none.",
             )
         if (key := stand_in_name(scope.name_for(of))) not in model:
-            terms = [build("mul", gradient, value) for value, gradient in told.items()]
-            formula = total(build("sum", term, value=(None, False)) if term.shape else term for term in terms)
+            terms = [product_of(gradient, value) for value, gradient in told.items()]
+            formula = total(summed(term) if term.shape else term for term in terms)
             model.add(Quantity(key, (), "stand_in", loss.origin, loss.symbol, formula, assumed_scope=scope))
         return model[key].node
 
     def _resolve(self, node: Node, scope: Scope | None) -> Node:
-        if node.op in ("num", "every"):
+        if node.is_number or node == EVERY:
             return node
         if node.op == "name":
             return self._lookup(node.value, scope)
         if node.op == "call":
             return self._call(node, scope)
-        if node.op == "pow" and node.args[0].value == ("norm", ()) and node.args[1] == number(2):
-            # No root is taken only to be squared, and so there is a slope at 0.
-            squares = [Node("pow", (arg, number(2))) for arg in node.args[0].args]
-            return self._call(Node("call", tuple(squares), ("sum", ())), scope)
+        if square := calls.better_square(node):
+            return self._resolve(square, scope)
         args = [self._resolve(arg, scope) for arg in node.args]
         if node.op != "index":
             return calls.combine(self.model, node.op, args)
         if self.scenario.rows and len(args[0].shape) == 2:  # the same weight, in the transposed matrix
-            args = [args[0], args[2] if len(args) > 2 else Node("every"), args[1], *args[3:]]
-        return calls.combine(self.model, "index", args, self.scenario.first_class)
+            args = [args[0], args[2] if len(args) > 2 else EVERY, args[1], *args[3:]]
+        return calls.combine(self.model, node.op, args, Numbering(self.scenario.first_class))
 
     def _call(self, node: Node, scope: Scope | None) -> Node:
-        function, labels = node.value
+        function, labels = node.options
         split = len(node.args) - len(labels)
         if function == "limit":
             raise ExgenError(
@@ -168,9 +186,10 @@ class Resolver:
             return self._resolve(node.args[0], self._at_scope(keywords, scope))
         if function != "grad":
             args = [self._resolve(arg, scope) for arg in node.args[:split]]
-            if function == "matpow":
-                args[1:] = map(self._as_number, args[1:])
-                keywords = {label: self._as_number(arg) for label, arg in keywords.items()}
+            if (signature := calls.signature_of(function)) and signature.fixed_option:
+                fixed = partial(self._as_number, function, signature.fixed_option)
+                args[signature.operands :] = map(fixed, args[signature.operands :])
+                keywords = {label: fixed(arg) for label, arg in keywords.items()}
             return calls.apply(self.model, function, args, keywords, self.scenario.first_class)
         args = [self.whole(arg, scope) for arg in node.args[:split]]
         if len(args) != 2 or keywords:
@@ -179,22 +198,22 @@ class Resolver:
             args[0] = self._stand_in_loss(node.args[0].value, names(args[1])[0], scope)
         return self._gradient(*args)
 
-    def _as_number(self, power: Node) -> Node:
-        """A matrix power decides the steps, so it cannot change from draw to draw."""
-        if power.op == "neg":
-            return minus(self._as_number(power.args[0]))
-        given = self.scenario.givens.get(power.value) if power.op == "name" else None
+    def _as_number(self, function: str, option: str, value: Node) -> Node:
+        """An option such as a matrix power decides the steps, so it cannot change from draw to draw."""
+        if value.is_negation:
+            return minus(self._as_number(function, option, value.args[0]))
+        given = self.scenario.givens.get(value.value) if value.is_name else None
         if given and given.size > 1:
             raise ExgenError(
-                f"matpow's power {power.value} is drawn, but each power needs its own steps",
-                f"Fix {power.value}, and give each other value a cell.",
+                f"{function}'s {option} {value.value} is drawn, but each {option} needs its own steps",
+                f"Fix {value.value}, and give each other value a cell.",
             )
-        return number(given.value(0)[0]) if given and not given.shape else power
+        return number(given.value(0)[0]) if given and not given.shape else value
 
     def _gradient(self, of: Node, by: Node) -> Node:
         if by.op == "index" and not self.model[by.args[0].value].made_up:
             whole = self._gradient(of, by.args[0])
-            return build("index", whole, *[Node("every")] * len(of.shape), *by.args[1:], value=by.value)
+            return subscripted(whole, *[EVERY] * len(of.shape), *by.args[1:], numbering=by.options)
         if by.op != "name" or self.model[by.value].made_up:
             raise ExgenError(
                 "grad differentiates by a name", "Name this formula under [model], and use the name."
@@ -207,8 +226,8 @@ class Resolver:
                 "Differentiate a single number, such as a sum or one entry.",
             )
         array = self.model.named(of)
-        rows = [build("index", array, number(k + 1), value=1) for k in range(of.shape[0])]
-        jacobian = build("array", *(self._scalar_gradient(row, by) for row in rows))
+        rows = [subscripted(array, number(k + 1)) for k in range(of.shape[0])]
+        jacobian = array_of(self._scalar_gradient(row, by) for row in rows)
         if (key := gradient_name(array.value, by.value)) not in self.model:
             symbol = notation.derivative(self.symbols.printer(array), self.symbols.symbol(by.value))
             derivative = Gradient(array.value, by.value)
@@ -294,7 +313,7 @@ class Resolver:
             self.model.origin,
             notation.marked(symbol, scope.mark) if isinstance(scope, AtScope) else symbol,
             formula,
-            defining_formula=_as_sigmoid(written if role == "given" else written or formula) or replaced,
+            defining_formula=as_sigmoid(written if role == "given" else written or formula) or replaced,
             pinned=replaced is not None,
             at_scope=scope if isinstance(scope, AtScope) else None,
             assumed_scope=scope if isinstance(scope, AssumedScope) else None,
@@ -304,7 +323,7 @@ class Resolver:
         if (written := self.scenario.computed.get(key)) is None:
             return None
         formula = self.whole(written)
-        return build("transpose", formula) if self.scenario.rows and is_matrix(written) else formula
+        return transposed(formula) if self.scenario.rows and is_matrix(written) else formula
 
     def _fixed_value(self, key: str, scope: Scope) -> Node | None:
         """The value that a scope gives a name, or the pin that the name keeps from outside."""
@@ -315,17 +334,17 @@ class Resolver:
 
     def _sums_to_one(self, node: Node) -> bool:
         if node.op != "name":
-            return node.op == "onehot"
+            return operation_of(node).marks_class
         quantity = self.model[owner(node.value)]
         for test in map(self.scenario.read, self.scenario.content.where):  # such as sum(t) == 1
-            if test.op == "eq" and test.args[1] == ONE and test.args[0].args[:1] == (name(node.value),):
+            if is_equation(test) and test.args[1] == ONE and test.args[0].args[:1] == (name(node.value),):
                 by_row = test.args[0].args[1:] == (ONE,) or len(node.shape) == 1
-                if test.args[0].op == "call" and test.args[0].value[0] == "sum" and by_row:
+                if test.args[0].calls("sum") and by_row:
                     return True
         if node.value in self.scenario.givens:
             return self.scenario.givens[node.value].rows_sum_to_one()
         formula = quantity.formula if quantity.pinned else quantity.defining_formula or quantity.formula
-        return formula is not None and (formula.op == "softmax" or self._sums_to_one(formula))
+        return formula is not None and (operation_of(formula).normalises or self._sums_to_one(formula))
 
     def entries(self, node: Node) -> list[str]:
         """The keys that hold a formula's value. Picking entries of a name needs no new line."""
@@ -348,12 +367,3 @@ def _meant(unknown: str, known: list[str]) -> str:
         if unknown[:cut] in known and unknown[cut:] in known and unknown[:cut] != unknown[cut:]:
             return f"For a product, write {unknown[:cut]}*{unknown[cut:]}."
     return suggest(unknown, known)
-
-
-def _as_sigmoid(formula: Node | None) -> Node | None:
-    """1/(1 + exp(−z)) typed out is still the sigmoid, with its neat slope."""
-    if formula and formula.op == "div" and formula.args[0] == ONE and (bottom := formula.args[1]).op == "add":
-        power = bottom.args[bottom.args[0] == ONE]
-        if len(bottom.args) == 2 and ONE in bottom.args and power.op == "exp" and power.args[0].op == "neg":
-            return build("sigmoid", power.args[0].args[0])
-    return None

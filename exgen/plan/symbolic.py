@@ -4,12 +4,13 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from exgen.errors import ExgenError, located
+from exgen.formula.operations.registry import has_slope, operation_of
 from exgen.formula.tree import Node, entry_keys, names, owner, replace, rewrite, size
 from exgen.plan import calculus
 from exgen.plan.introduced import introduced
 from exgen.plan.jacobians import as_one_matrix
 from exgen.plan.model import Model, widened
-from exgen.plan.model_builder import INVERSE_LETTERS, ModelBuilder
+from exgen.plan.model_builder import ModelBuilder
 from exgen.plan.parts import Part
 from exgen.plan.quantity import Origin
 from exgen.plan.resolve import Resolver
@@ -52,11 +53,10 @@ def _in_steps(model: ModelBuilder, formula: Node) -> Node:
     """With its inverses and matrix powers named, since written out they run to thousands of terms."""
 
     def named(node: Node) -> Node:
-        if node.op not in ("inv", "matpow"):
+        steps = operation_of(node).teaching.steps
+        if not steps or not steps.too_long_in_one:
             return node
-        return model.named(
-            node._replace(args=(model.named(node.args[0], role="unlettered"),)), INVERSE_LETTERS
-        )
+        return model.named(node._replace(args=(model.named(node.args[0], role="unlettered"),)), steps.letters)
 
     return rewrite(formula, named)
 
@@ -111,10 +111,10 @@ def tidied(formula: Node) -> Node:
     """Tidy each elementwise stretch, from the inside out."""
 
     def tidy_operands(node: Node) -> Node:
-        if node.op in calculus.SMOOTH or not node.args:
+        if has_slope(node) or not node.args:
             return node
         operands = tuple(
-            widened(calculus.tidy(arg), arg.shape) if arg.op in calculus.SMOOTH else arg for arg in node.args
+            widened(calculus.tidy(arg), arg.shape) if has_slope(arg) else arg for arg in node.args
         )
         return node._replace(args=operands)
 

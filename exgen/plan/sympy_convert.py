@@ -7,15 +7,32 @@ import sympy
 from gmpy2 import mpq
 
 from exgen.errors import ExgenError
-from exgen.formula.evaluate import DERIVED, calculator
-from exgen.formula.functions import FUNCTIONS, STEPS
+from exgen.formula import tree
+from exgen.formula.evaluate import calculator
 from exgen.formula.numbers import exact_places, precisely
+from exgen.formula.operations.functions import exponential, square_root
+from exgen.formula.operations.record import MissingRule, Slope, flat
+from exgen.formula.operations.registry import REGISTRY, operation_of
+from exgen.formula.options import DERIVED
 from exgen.formula.parse import instantiate
-from exgen.formula.tree import ONE, PI, ZERO, Node, name, number
+from exgen.formula.tree import (
+    ONE,
+    PI,
+    ZERO,
+    Node,
+    conditional,
+    name,
+    negation,
+    number,
+    product_of,
+    quotient,
+    sum_of,
+)
 
 Expr = Any
 _MOST_BITS = 1000  # of a power that is multiplied out
-_NATIVE = {"ln": sympy.log} | {op: getattr(sympy, op) for op in ("exp", "tanh", "cosh", "sinh", "sin", "cos")}
+_FUNCTIONS = {op: operation.sympy for op, operation in REGISTRY.items() if operation.sympy}
+_NATIVE = {op: getattr(sympy, form.name) for op, form in _FUNCTIONS.items() if form.name}
 _NATIVE_NAMES = {function: op for op, function in _NATIVE.items()}
 
 
@@ -35,14 +52,24 @@ Choice = _function(
 
 
 @cache
-def _registered(op: str) -> Any:
+def _unworked(op: str) -> Any:
+    """A function of which SymPy knows only the slope."""
+
     def fdiff(self: Expr, argindex: int = 1) -> Expr:
-        slope = FUNCTIONS[op].slope if op in FUNCTIONS else "0"
-        return Bridge(known={"x": self.args[0], "f": self}).to_sympy(
-            instantiate(slope, x=name("x"), f=name("f"))
-        )
+        slope = instantiate(_slope(op), x=name("x"), f=name("f"))
+        return Converter(known={"x": self.args[0], "f": self}).to_sympy(slope)
 
     return _function(op, fdiff=fdiff)
+
+
+def _slope(op: str) -> str:
+    """Its formula, which is empty where SymPy's own function supplies it."""
+    derivative = REGISTRY[op].derivative
+    if derivative is flat:
+        return "0"
+    if isinstance(derivative, Slope) and (derivative.formula or op in _NATIVE):
+        return derivative.formula
+    raise MissingRule(f"the operation '{op}' has no slope")
 
 
 def _raised(base: Expr, exponent: Expr) -> Expr:
@@ -59,7 +86,7 @@ def loosen(expr: Expr) -> Expr:
     return loosen(expr.args[0]) if isinstance(expr, Bracket) else expr.func(*map(loosen, expr.args))
 
 
-class Bridge:
+class Converter:
     """One round trip. With `literal`, SymPy sees the real functions and may rearrange anything."""
 
     def __init__(self, literal: bool = False, known: dict[str, Expr] | None = None) -> None:
@@ -70,25 +97,30 @@ class Bridge:
         self.decimals = False  # whether the author writes 0.5 rather than 1/2
 
     def to_sympy(self, node: Node) -> Expr:
-        op = node.op
-        if op == "num":
+        if node.is_number:
             self.decimals |= bool(exact_places(node.value))
             return sympy.Rational(int(node.value.numerator), int(node.value.denominator))
-        if op == "pi":
+        if node == PI:
             return sympy.pi
-        if op == "name":
+        if node.is_name:
             return self.symbols.setdefault(node.value, sympy.Symbol(node.value, real=True))
-        if op in FUNCTIONS or op in STEPS:
-            return self._call(op, node.args[0])
-        if op == "add":
+        if node.is_sum:
             return sympy.Add(*map(self.to_sympy, node.args))
-        if op == "if":
+        if node.is_conditional:
             return Choice(*map(self.to_sympy, node.args))
-        if op == "pow":
-            base = self._held(node.args[0], Bracket if node.args[0].op == "add" else Argument)
-            return _raised(*self._in_range(op, base, self.to_sympy(node.args[1])))
-        factors = [self._held(arg, Bracket) if arg.op == "add" else self.to_sympy(arg) for arg in node.args]
-        return -factors[0] if op == "neg" else factors[0] / factors[1] if op == "div" else sympy.Mul(*factors)
+        if node.is_power:
+            base = self._held(node.args[0], Bracket if node.args[0].is_sum else Argument)
+            return _raised(*self._in_range(node, base, self.to_sympy(node.args[1])))
+        if node.is_negation:
+            return -self._factor(node.args[0])
+        if node.is_quotient:
+            return self._factor(node.args[0]) / self._factor(node.args[1])
+        if node.is_product:
+            return sympy.Mul(*map(self._factor, node.args))
+        return self._call(node)
+
+    def _factor(self, node: Node) -> Expr:
+        return self._held(node, Bracket) if node.is_sum else self.to_sympy(node)
 
     def _held(self, node: Node, holder: Any) -> Expr:
         expr = self.to_sympy(node)
@@ -100,26 +132,26 @@ class Bridge:
         self.written.setdefault(loosen(expr), node)
         return holder(expr)
 
-    def _in_range(self, op: str, *operands: Expr) -> tuple[Expr, ...]:
+    def _in_range(self, node: Node, *operands: Expr) -> tuple[Expr, ...]:
         """SymPy would work out a tower of constants to any length, and x − x can hide one until now."""
-        if not self.literal and op != "ln" and all(operand.is_number for operand in operands):
-            precisely(calculator(Node(op, tuple(map(Bridge().to_node, operands)))), {})
+        if not self.literal and all(operand.is_number for operand in operands):
+            precisely(calculator(node.with_args(map(Converter().to_node, operands))), {})
         return operands
 
-    def _call(self, op: str, argument: Node) -> Expr:
-        if op in _NATIVE:
-            return _NATIVE[op](*self._in_range(op, self._held(argument, Argument)))
-        if not self.literal:
-            return _registered(op)(self._held(argument, Argument))
-        if FUNCTIONS[op].spelt_out:
-            return self.to_sympy(instantiate(FUNCTIONS[op].spelt_out, x=argument))
-        x = self.to_sympy(argument)
-        if op == "log2" and x.is_Rational and x > 0 and max(x.p, x.q) < 10**9:  # log₂ 6 is 1 + log₂ 3
-            return (
-                sum(k * (1 if p == 2 else _registered(op)(p)) for p, k in sympy.factorrat(x).items())
-                + sympy.S.Zero
-            )
-        return sympy.sqrt(x) if op == "sqrt" else sympy.log(x, 2)
+    def _call(self, node: Node) -> Expr:
+        operation, op = operation_of(node), node.op
+        if not (form := operation.sympy):
+            raise MissingRule(f"the operation '{op}' has no SymPy form")
+        if self.literal and form.formula:
+            return self.to_sympy(instantiate(form.formula, x=node.args[0]))
+        x = self._held(node.args[0], Argument)
+        if self.literal and form.rule:
+            return form.rule(x, _unworked(op))
+        if not form.name or (not self.literal and _slope(op)):
+            return _unworked(op)(x)
+        if not operation.has_pole:  # a factor of zero may yet remove ln 0
+            self._in_range(node, x)
+        return _NATIVE[op](x)
 
     def to_node(self, expr: Expr) -> Node:
         if expr in self.written:
@@ -127,35 +159,37 @@ class Bridge:
         if expr.is_Symbol:
             return name(expr.name)
         if expr.is_NumberSymbol:
-            return PI if expr is sympy.pi else Node("exp", (ONE,))
+            return PI if expr is sympy.pi else exponential(ONE)
         if expr.is_Add:
             return self._sum(expr)
         if expr.is_Mul or expr.is_Pow or expr.is_Rational:
             return self._product(expr)
         if isinstance(expr, Bracket | Argument):
             return self.to_node(expr.args[0])
-        op = "if" if isinstance(expr, Choice) else _NATIVE_NAMES.get(expr.func, expr.func.__name__)
-        if op != "if" and op not in FUNCTIONS and op not in STEPS:
+        if isinstance(expr, Choice):
+            test, then, otherwise = map(self.to_node, expr.args)
+            return conditional(test, then, otherwise)
+        if (op := _NATIVE_NAMES.get(expr.func, expr.func.__name__)) not in _FUNCTIONS:
             raise ExgenError(
                 f"the formula works out to {expr}", "Look for a division by 0 or a logarithm of 0."
             )
         return Node(op, tuple(map(self.to_node, expr.args)))
 
-    def _place(self, expr: Expr) -> list[int]:
+    def _first_uses(self, expr: Expr) -> list[int]:
         """Where the author first used an expression's names."""
         return [i for i, symbol in enumerate(self.symbols.values()) if expr.has(symbol)]
 
     def _sum(self, expr: Expr) -> Node:
         ordered = expr.as_ordered_terms()
         if not self.literal:
-            ordered.sort(key=lambda term: (term.is_number, self._place(term)[:1]))
+            ordered.sort(key=lambda term: (term.is_number, self._first_uses(term)[:1]))
         terms = [self.to_node(term) for term in ordered]
         # 1 − p rather than −p + 1, but a sum of fractions keeps the order of the terms it came from.
         if terms[0].op == "neg" and (
             self.literal or not all(term.as_numer_denom()[1].free_symbols for term in ordered)
         ):
             terms.sort(key=lambda term: term.op == "neg")
-        return Node("add", tuple(t for term in terms for t in (term.args if term.op == "add" else [term])))
+        return sum_of(*(t for term in terms for t in (term.args if term.is_sum else [term])))
 
     def _product(self, expr: Expr) -> Node:
         coefficient, rest = expr.as_coeff_Mul()
@@ -163,7 +197,9 @@ class Bridge:
             factor.args if factor.is_Pow else (factor, sympy.S.One) for factor in sympy.Mul.make_args(rest)
         ]
         coefficient, powers = self._oriented(coefficient, [power for power in powers if power[0] != 1])
-        powers.sort(key=lambda power: (_rank(power[0]), power[0] == self.variable, self._place(power[0])))
+        powers.sort(
+            key=lambda power: (_rank(power[0]), power[0] == self.variable, self._first_uses(power[0]))
+        )
         top = [self._power(base, exponent) for base, exponent in powers if not exponent.is_negative]
         bottom = [self._power(base, -exponent) for base, exponent in powers if exponent.is_negative]
         scale = abs(mpq(int(coefficient.p), int(coefficient.q)))
@@ -176,8 +212,8 @@ class Bridge:
             bottom.insert(0, number(scale.denominator))
         node = _multiplied(top)
         if _multiplied(bottom) != ONE:
-            node = Node("div", (node, _multiplied(bottom)), None if self.literal else DERIVED)
-        return Node("neg", (node,)) if coefficient < 0 else node
+            node = quotient(node, _multiplied(bottom), None if self.literal else DERIVED)
+        return negation(node) if coefficient < 0 else node
 
     def _oriented(self, coefficient: Expr, powers: list[Any]) -> tuple[Expr, list[Any]]:
         """Turn each difference the way it is usually written: the author's way, or 1 − p, or with no sign left."""
@@ -197,19 +233,19 @@ class Bridge:
 
     def _power(self, base: Expr, exponent: Expr) -> Node:
         if exponent == sympy.S.Half:
-            return Node("sqrt", (self.to_node(base),))
-        return (
-            self.to_node(base) if exponent == 1 else Node("pow", (self.to_node(base), self.to_node(exponent)))
-        )
+            return square_root(self.to_node(base))
+        return self.to_node(base) if exponent == 1 else tree.power(self.to_node(base), self.to_node(exponent))
 
 
 def _rank(base: Expr) -> int:
     """Names come first in a product, then brackets, then functions, and a logarithm last."""
     if base.is_Atom:
         return 0
-    return 1 if base.is_Add or isinstance(base, Bracket) else 3 if isinstance(base, sympy.log) else 2
+    if base.is_Add or isinstance(base, Bracket):
+        return 1
+    return 3 if isinstance(base, sympy.log) else 2
 
 
 def _multiplied(factors: list[Node]) -> Node:
     kept = [factor for factor in factors if factor != ONE]
-    return Node("mul", tuple(kept)) if len(kept) > 1 else kept[0] if kept else ONE
+    return product_of(*kept) if kept else ONE

@@ -8,11 +8,11 @@ from gmpy2 import mpq
 
 from exgen.errors import ExgenError
 from exgen.formula.evaluate import calculator
-from exgen.formula.functions import FUNCTIONS
 from exgen.formula.numbers import Number, Pole
+from exgen.formula.operations.registry import is_function, operation_of
 from exgen.formula.parse import instantiate
 from exgen.formula.shapes import minus, times, total
-from exgen.formula.tree import PI, Node, constant, nesting, number, rewrite, size, walk
+from exgen.formula.tree import PI, Node, constant, nesting, number, quotient, rewrite, size, walk
 from exgen.plan.work_limit import work_limit
 
 _MOST_NODES = 90
@@ -26,7 +26,7 @@ _TOO_LONG = (
 @lru_cache(maxsize=4096)
 def closed_form(formula: Node, fractions: bool) -> Node:
     """The shortest of a few equal forms of a formula in numbers alone, with 3/5 or else 0.6."""
-    small = size(formula) <= 4 * _MOST_NODES and nesting(formula, FUNCTIONS) <= _MOST_NESTING
+    small = size(formula) <= 4 * _MOST_NODES and nesting(formula, is_function) <= _MOST_NESTING
     if small and size(best := _shortest(rewrite(formula, _folded))) <= _MOST_NODES:
         return rewrite(best, _as_fraction) if fractions else best
     raise ExgenError(*_TOO_LONG)
@@ -35,11 +35,11 @@ def closed_form(formula: Node, fractions: bool) -> Node:
 def _shortest(formula: Node) -> Node:
     import sympy
 
-    from exgen.plan.sympy_convert import Bridge
+    from exgen.plan.sympy_convert import Converter
 
     with work_limit(*_TOO_LONG):
-        bridge = Bridge(literal=True)
-        expr = bridge.to_sympy(formula)
+        converter = Converter(literal=True)
+        expr = converter.to_sympy(formula)
         fraction = sympy.together(expr)
         forms = [expr, fraction, sympy.factor_terms(fraction)]
         if expr.has(sympy.log):
@@ -52,26 +52,28 @@ def _shortest(formula: Node) -> Node:
             top, bottom = sympy.fraction(fraction)
             forms.append(sympy.expand_mul(top) / bottom)
         # On a tie the formula stays as it is, rather than come back reordered.
-        return min([formula, *map(bridge.to_node, forms)], key=_length)
+        return min([formula, *map(converter.to_node, forms)], key=_length)
 
 
-def _length(form: Node) -> tuple[int, Number]:
+def _length(formula: Node) -> tuple[int, Number]:
     """√3/2 is preferred to sin(π/3), and 2π/3 to 4π/6."""
-    nodes = list(walk(form))
+    nodes = list(walk(formula))
     numbers = sum(node.value for node in nodes if node.op == "num") if PI in nodes else 0
-    return len(nodes) + 2 * sum(node.op in ("sin", "cos") for node in nodes), numbers
+    extra = sum(form.extra_length for node in nodes if (form := operation_of(node).sympy))
+    return len(nodes) + extra, numbers
 
 
 def _as_fraction(node: Node) -> Node:
     if node.op == "num" and node.value.denominator > 1:
-        return Node("div", tuple(map(number, node.value.as_integer_ratio())))
+        return quotient(number(node.value.numerator), number(node.value.denominator))
     return node
 
 
 def _folded(node: Node) -> Node:
     """Work out whatever is rational, and leave the rest in its order."""
-    if node.op in ("sigmoid", "softplus"):
-        return rewrite(instantiate(FUNCTIONS[node.op].spelt_out, x=node.args[0]), _folded)
+    operation = operation_of(node)
+    if operation.teaching.spelt_out and operation.sympy and not operation.sympy.name:
+        return rewrite(instantiate(operation.teaching.spelt_out, x=node.args[0]), _folded)
     rational = [value for arg in node.args if (value := constant(arg)) is not None]
     rest = [arg for arg in node.args if constant(arg) is None]
     if node.op == "mul":
@@ -79,14 +81,10 @@ def _folded(node: Node) -> Node:
     if node.op == "add":
         return total(node.args if len(rational) < 2 else [*rest, number(sum(rational))])
     if node.op == "neg":
-        inner = node.args[0]
-        if (
-            inner.op in ("ln", "log2")
-            and 0 < (ratio := constant(inner.args[0]) or 0) < 1
-            and ratio.denominator < 50
-        ):
-            return inner._replace(args=(number(1 / ratio),))  # ln(5/3) for −ln(3/5)
-        return minus(inner)
+        (inner,) = node.args
+        form = operation_of(inner).sympy
+        neater = form.negated(inner) if form and form.negated else None
+        return neater or minus(inner)
     if node.args and not rest:
         with suppress(Pole):  # the factor of zero beside it will remove it
             return number(value) if type(value := calculator(node)({})) is mpq else node

@@ -126,12 +126,16 @@ def test_a_failed_check_exits_1_with_a_command_that_shows_it(tmp_path):
     assert "f < 6 fails" in run(tmp_path, *shlex.split(fault["command"])[1:]).stderr
 
 
-BROKEN = "from exgen.formula.functions import FUNCTIONS as F\nF['{0}'] = F['{0}']._replace({1})"
+BROKEN = """
+from exgen.formula.operations.record import Slope
+from exgen.formula.operations.registry import REGISTRY
+REGISTRY['{0}'] = REGISTRY['{0}']._replace({1})
+"""
 
 
 def test_a_wrong_derivative_rule_is_caught(tmp_path):
     (tmp_path / "q.toml").write_text(LOGISTIC)
-    wrong = BROKEN.format("sigmoid", "slope='f*(1 + f)'")
+    wrong = BROKEN.format("sigmoid", "derivative=Slope('f*(1 + f)')")
     done = run(tmp_path, "check", "q.toml", "--workers", "1", "--count", "20", before=wrong)
     assert done.returncode == 1
     assert "grad(L, w) disagrees with a finite difference" in done.stdout
@@ -141,7 +145,9 @@ def test_a_wrong_derivative_rule_is_caught(tmp_path):
 
 def test_a_wrong_forward_rule_is_caught_by_numpy_and_in_the_lines(tmp_path):
     (tmp_path / "q.toml").write_text(question("x = {from=2, to=9}", "f = tanh(x/9)", "f"))
-    done = run(tmp_path, "check", "q.toml", before=BROKEN.format("tanh", "apply=F['sigmoid'].apply"))
+    done = run(
+        tmp_path, "check", "q.toml", before=BROKEN.format("tanh", "compute=REGISTRY['sigmoid'].compute")
+    )
     assert done.returncode == 1
     assert "by NumPy" in done.stdout
     assert "is false" in done.stdout

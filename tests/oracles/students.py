@@ -36,7 +36,7 @@ def work(lines, givens, figures=0, every_operation=False):
             case "if":
                 return value(args[1] if value(args[0]) else args[2])
             case "pick":
-                return value(args[1 + int(value(args[0])) - node.value])
+                return value(args[1 + int(value(args[0])) - node.options.first])
             case "mul":
                 return product(args)
         items = list(map(value, args))
@@ -50,7 +50,7 @@ def work(lines, givens, figures=0, every_operation=False):
             case "pow":
                 return step(power(*items))
             case "which":
-                return mp.mpf(node.value + [same(item, items[0]) for item in items[1:]].index(True))
+                return mp.mpf(node.options.first + [same(item, items[0]) for item in items[1:]].index(True))
             case "and" | "or" | "not":
                 return {"and": all(items), "or": any(items), "not": not items[0]}[node.op]
             case op if op in _ORDERS:

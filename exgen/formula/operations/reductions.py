@@ -1,0 +1,209 @@
+"""Operations that reduce a whole array, or one axis of it, to single numbers."""
+
+from collections.abc import Callable
+from functools import partial
+from math import prod
+from typing import Any
+
+from exgen.errors import ExgenError
+from exgen.formula import latex, plain
+from exgen.formula.dimensions import Index, Shape, describe, indices
+from exgen.formula.indexed import entrywise, is_one_column, own_letters
+from exgen.formula.latex import Printer, fence
+from exgen.formula.lower import entry, taking_in, truth
+from exgen.formula.operations.arrays import with_new_axis
+from exgen.formula.operations.constructors import COSTLY, array_function
+from exgen.formula.operations.contexts import Arguments, Differentiation, Namer
+from exgen.formula.operations.order import greater_of, lesser_of, tie_in_gradient
+from exgen.formula.operations.record import Fragment, Notation, Operation, Shares, Signature, always, flat
+from exgen.formula.operations.registry import build, is_test, operation_of
+from exgen.formula.options import WHOLE, Along, BigSign
+from exgen.formula.tree import ONE, Node, make, number, product_of, quotient, size, sum_of, times, walk
+
+_TERM_LETTERS, _LOSS_TERM_LETTERS = "quvs", "ℓquvs"
+_MOST_NODES_IN_A_SHORT_TERM = 6
+_LAST_AXIS = -1
+
+
+def summed(array: Node, along: Along = WHOLE) -> Node:
+    return build("sum", array, options=along)
+
+
+def largest(array: Node, along: Along = WHOLE) -> Node:
+    return build("largest", array, options=along)
+
+
+def everywhere(test: Node) -> Node:
+    """Whether a test holds for every entry."""
+    return build("all", test, options=WHOLE)
+
+
+def average_of(*items: Node) -> Node:
+    return quotient(sum_of(*items), number(len(items)))
+
+
+def _shape(node: Node) -> Shape:
+    shape, (axis, keep) = node.args[0].shape, node.options
+    if axis is None:
+        return ()
+    if not 0 <= axis < len(shape):
+        raise ExgenError(
+            f"{describe(shape)} has no axis {axis}", "axis=0 works down each column, axis=1 along each row."
+        )
+    kept = (1,) if keep else ()
+    return shape[:axis] + kept + shape[axis + 1 :]
+
+
+def _count(node: Node) -> int:
+    """How many entries go into each result."""
+    return prod(node.args[0].shape) // prod(node.shape)
+
+
+def _positions(node: Node, index: Index) -> list[Index]:
+    """Where the entries are that go into this one."""
+    shape, (axis, keep) = node.args[0].shape, node.options
+    if axis is None:
+        return indices(shape)
+    after = index[axis + 1 :] if keep else index[axis:]
+    return [(*index[:axis], k, *after) for k in range(shape[axis])]
+
+
+def _reduction(
+    op: str,
+    fold: Callable[..., Node],
+    notation: Notation,
+    function: str = "",
+    item: Callable[[Node, Index], Node] = entry,
+    **fields: Any,
+) -> Operation:
+    """`fold` joins two or more scalars, each of which `item` finds. `function` is as in `_extreme`."""
+
+    def read(call: Arguments) -> Node:
+        (array,), axis = call.operands, call.options["axis"]
+        along = Along(len(array.shape) - 1 if axis == _LAST_AXIS else axis, bool(call.options["keepdims"]))
+        return call.combine(op, [array], along) if array.shape else array
+
+    def lower(node: Node, index: Index) -> Node:
+        items = [item(node.args[0], position) for position in _positions(node, index)]
+        return fold(*items) if len(items) > 1 else items[0]
+
+    signature = Signature(1, {"axis": None, "keepdims": 0}, read, function, with_several=function)
+    usual = array_function(
+        op, _shape, lower, signature=signature, notation=notation, teaching=COSTLY, length=taking_in(_count)
+    )
+    return usual._replace(**fields)
+
+
+def _big_sign(sign: str, function: str = "", averages: bool = False) -> Notation:
+    """The notation of a reduction that prints as Σᵢ xᵢ does."""
+
+    def under_the_sign(node: Node, free: str) -> Node:
+        """`free` is the letter of the axis that is left, if one is."""
+        array, axis = node.args[0], node.options.axis
+        if free:
+            bound = "k" if "ij"[axis] == free else "ij"[axis]
+            letters, count = free + bound if axis else bound + free, array.shape[axis]
+        else:
+            letters, count = "ij"[: len(array.shape)], prod(array.shape)
+            bound = "i" if is_one_column(array.shape) else ",".join(letters)
+        return make("over", (entrywise(array, letters),), BigSign(sign, bound, count if averages else None))
+
+    def tex(node: Node, printer: Printer) -> Fragment:
+        if not node.args[0].shape:
+            return latex.by_name(node, printer)
+        if not node.shape:
+            return printer.piece(under_the_sign(node, ""))
+        free = "j" if node.options.axis == 0 else "i"
+        return f"{fence(printer(under_the_sign(node, free)), '[', ']')}_{{{free}}}", latex.ATOM
+
+    def general_entry(node: Node, letters: str, within: Shape) -> Node:
+        own = own_letters(node, letters)
+        return under_the_sign(node, own[-1] if node.options.axis == 0 else own[0])
+
+    return Notation(
+        tex, partial(_with_axis, function=function), general_entry, needs_letters=True, is_open_ended=always
+    )
+
+
+def _with_axis(node: Node, function: str) -> Fragment:
+    axis, keep = node.options
+    options = [] if axis is None else [f"axis={axis}"]
+    if options and keep:
+        options.append("keepdims=1")
+    return plain.as_call(node, *options, function=function)
+
+
+def _extreme(op: str, fold: Callable[..., Node], function: str) -> Operation:
+    """An author calls it by the name of the operation that compares several operands."""
+    teaching = COSTLY._replace(definition=tie_in_gradient)
+    return _reduction(op, fold, _big_sign(rf"\{function}", function), function, teaching=teaching)
+
+
+def _quantifier(op: str, connective: str, word: str) -> Operation:
+    def tex(node: Node, printer: Printer) -> Fragment:
+        test = node.args[0]
+        if node.shape or not is_test(test):
+            return latex.by_name(node, printer)
+        letters = "ij"[: len(test.shape)]
+        return rf"{printer(entrywise(test, letters))}\text{{ for {word} }}{','.join(letters)}", latex.LOGIC
+
+    return _reduction(
+        op,
+        lambda *tests: make(connective, tests),
+        Notation(tex, plain.as_call, is_open_ended=always),
+        item=truth,
+        derivative=flat,
+        gives_truth=True,
+    )
+
+
+def _sum_pullback(node: Node, gradient: Node, context: Differentiation) -> Shares:
+    """Every term has the gradient of its sum. An axis that was dropped is put back, unless broadcasting does so."""
+    axis, keep = node.options
+    if axis and not keep:
+        position = len(gradient.shape) - len(node.shape[axis:])
+        if position > 0:
+            gradient = with_new_axis(gradient, position)
+    return [(node.args[0], gradient)]
+
+
+def _mean_pullback(node: Node, gradient: Node, context: Differentiation) -> Shares:
+    ((array, share),) = _sum_pullback(node, gradient, context)
+    return [(array, context.tidy(times(share, quotient(ONE, number(_count(node))))))]
+
+
+def _long_terms_listed(node: Node, position: int, namer: Namer) -> Node | None:
+    """Terms that need a calculator are worth listing, unless a one-hot factor leaves only one of them."""
+    (terms,) = node.args
+    if terms.is_product and any(operation_of(f).marks_class or namer.is_one_hot(f) for f in terms.args):
+        return None
+    needs_calculator = any(operation_of(inner).teaching.needs_calculator for inner in walk(terms))
+    is_long = size(terms) > _MOST_NODES_IN_A_SHORT_TERM and not terms.is_product
+    return namer.terms(terms, _TERM_LETTERS) if needs_calculator or is_long else None
+
+
+def _terms_listed(node: Node, position: int, namer: Namer) -> Node:
+    return namer.terms(node.args[0], _LOSS_TERM_LETTERS if namer.is_in_a_loss() else _TERM_LETTERS)
+
+
+OPERATIONS = [
+    _reduction(
+        "sum",
+        sum_of,
+        _big_sign(r"\sum"),
+        teaching=COSTLY._replace(operand=_long_terms_listed),
+        derivative=_sum_pullback,
+    ),
+    _reduction(
+        "mean",
+        average_of,
+        _big_sign(r"\sum", averages=True),
+        teaching=COSTLY._replace(operand=_terms_listed),
+        derivative=_mean_pullback,
+    ),
+    _reduction("prod", product_of, _big_sign(r"\prod")),
+    _extreme("largest", greater_of, "max"),
+    _extreme("smallest", lesser_of, "min"),
+    _quantifier("all", "and", "every"),
+    _quantifier("any", "or", "some"),
+]
