@@ -1,9 +1,10 @@
-"""Putting one cell, in one setting, through its paces."""
+"""Checking one cell, in one setting."""
 
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from math import ceil
 
 from exgen.answers import make_plan
 from exgen.checker.guessable import judge
@@ -28,9 +29,11 @@ from exgen.variant.stream import SettingStream, Stream
 from exgen.variant.variant import Unmet, Variant
 from exgen.variant.visible_givens import has_fixed_numbers
 
-IN_FULL, EVERY = 50, 20  # the first variants get the slower checks, and then one in so many
-MOST_POSED = 1000
-_THIN = 0.01
+_ALL_EXAMINED = 50  # the first so many variants get the slower checks
+_THEN_EVERY = 20  # and after them, one in so many
+_MOST_POSED = 1000  # as single choice, at which luck is already well within the limit for guessing
+_FEW_ACCEPTED = 0.01  # of the draws, below which drawing takes longer than solving
+_SCORE_PLACES = 3
 
 
 @dataclass(frozen=True)
@@ -63,15 +66,15 @@ def check_cell(job: CellJob) -> CellReport:
             raise
         report.notes.append(f"a cell must be chosen, since without one {error.cause}")
         return report
-    _Trial(job, plan, report).run()
+    _CellCheck(job, plan, report).run()
     return report
 
 
-class _Trial:
+class _CellCheck:
     def __init__(self, job: CellJob, plan: Plan, report: CellReport) -> None:
         self.job, self.plan, self.report = job, plan, report
         self.settings = max(len(job.question.content.settings), 1)
-        self.count = -(-job.count // self.settings)
+        self.count = ceil(job.count / self.settings)
         self._kinds: set[str] = set()
 
     def run(self) -> None:
@@ -81,11 +84,11 @@ class _Trial:
             return
         self._describe(variants)
         for slot, variant in enumerate(variants):
-            if slot < IN_FULL or not slot % EVERY:
+            if slot < _ALL_EXAMINED or not slot % _THEN_EVERY:
                 self._examine(slot, variant)
-        self._guess(variants, stream)
+        self._try_guessing(variants, stream)
         if self.plan.content.example:
-            self._example()
+            self._try_example()
 
     def _fault(self, kind: str, says: str, arguments: list[str]) -> None:
         """The first of each kind is enough to mend it by."""
@@ -126,8 +129,10 @@ class _Trial:
         with self._guarded("draw", self._up_to(self.count)):
             while len(variants) < self.count and not report.exhausted:
                 variant = stream[len(variants)]
-                report.exhausted = bool(variants) and variant is variants[0]
-                variants += [] if report.exhausted else [variant]
+                if variants and variant is variants[0]:  # a stream that is used up starts again
+                    report.exhausted = True
+                else:
+                    variants.append(variant)
         report.exhausted |= has_fixed_numbers(self.plan)
         if rejections.failed_checks and not variants:  # they are why nothing was drawn
             report.faults.clear()
@@ -143,7 +148,7 @@ class _Trial:
         report.rejected = {
             _brief(cause, rejections): count for cause, count in rejections.counts.most_common()
         }
-        if variants and report.accepted < _THIN:
+        if variants and report.accepted < _FEW_ACCEPTED:
             report.notes.append("few draws are accepted, so narrower ranges would make it quicker")
         return variants
 
@@ -185,9 +190,9 @@ class _Trial:
             if not slot:
                 to_markdown(Page("", (Exercise(posed.problem, posed.solution),)), "md", "alt", None)
 
-    def _guess(self, variants: list[Variant], stream: Stream) -> None:
+    def _try_guessing(self, variants: list[Variant], stream: Stream) -> None:
         forms: list[FormName | None] = ["choice" if part.ask.find else None for part in self.plan.parts]
-        count = min(self.count, -(-MOST_POSED // self.settings))
+        count = min(self.count, ceil(_MOST_POSED / self.settings))
         arguments = ["--as", "choice", *self._up_to(count)]
         with self._guarded("choice", arguments):
             try:
@@ -209,12 +214,13 @@ class _Trial:
                     continue  # exempt, and its letters come from the same shuffle as any other's
                 scores, fault, notes = judge(part.ask.find, [paper[part.place] for paper in offered])
                 worst = self.report.guessing
-                worst |= {name: max(round(s, 3), worst.get(name, 0.0), key=abs) for name, s in scores.items()}
+                for strategy, score in scores.items():
+                    worst[strategy] = max(round(score, _SCORE_PLACES), worst.get(strategy, 0.0), key=abs)
                 self.report.notes += notes
                 if fault:
                     self._fault(f"choice {part.place}", fault, arguments)
 
-    def _example(self) -> None:
+    def _try_example(self) -> None:
         job = self.job
         try:
             plan = make_plan(Scenario(job.question, replace(job.options, example=True), job.setting))

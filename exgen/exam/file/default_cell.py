@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from math import ceil
 from statistics import fmean
 from typing import NamedTuple
 
@@ -74,7 +75,7 @@ def _sameness(case: _Case) -> _Sameness | None:
             make_plan(Scenario(case.question, options, setting)) for setting, options in case.options.items()
         ]
         streams = [SettingStream(plan, "default cell") for plan in plans]
-        variants = [stream[slot] for stream in streams for slot in range(-(-_SAMPLE // len(streams)))]
+        variants = [stream[slot] for stream in streams for slot in range(ceil(_SAMPLE / len(streams)))]
     except ExgenError:
         return None
     if not (parts := answers_by_part(variants).values()):

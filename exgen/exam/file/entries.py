@@ -23,7 +23,9 @@ from exgen.question.schema import Ask
 from exgen.scheme import FormName
 from exgen.words import Words
 
-MAX_SPACE = 200  # mm, which leaves a page room for the prompt
+MAX_SPACE = 200  # mm, which leaves a page space for the prompt
+_MOST_POINTS = 1000
+_POINT_UNITS = [Decimal(unit) for unit in ("0.5", "0.25", "0.1", "0.01")]  # the roundest first
 _MM = {"mm": 1, "cm": 10, "in": 25.4, "": 10}
 _MARKING_KEYS = {"ask", "mistakes", "points", "key", "holds", "why", "why_not", "check", "remark", "forecast"}
 
@@ -241,9 +243,11 @@ def _asks(entry: QuestionEntry, own: tuple[Ask, ...]) -> tuple[Ask, ...]:
     if entry.points is None:
         return tuple(asks)
     given = entry.points if isinstance(entry.points, tuple) else (entry.points,)
-    if not all(points.is_finite() and 0 <= points <= 1000 and not points * 100 % 1 for points in given):
+    if not all(
+        points.is_finite() and 0 <= points <= _MOST_POINTS and not points * 100 % 1 for points in given
+    ):
         raise ExgenError(
-            "points lie between 0 and 1000, to 2 decimal places", "Correct them.", field="points"
+            f"points lie between 0 and {_MOST_POINTS}, to 2 decimal places", "Correct them.", field="points"
         )
     if isinstance(entry.points, tuple):
         points = _each(entry.points, len(asks), "points")
@@ -270,7 +274,7 @@ def shares(total: Decimal, weights: list[Decimal]) -> list[Decimal]:
     """Share points in proportion, in the roundest unit that leaves nobody out, so that they add up exactly."""
     weights = weights if any(weights) else [Decimal(1)] * len(weights)
     exact = [total * weight / sum(weights) for weight in weights]
-    for unit in map(Decimal, ("0.5", "0.25", "0.1", "0.01")):
+    for unit in _POINT_UNITS:
         if not total % unit and all(share >= unit for share in exact if share):
             break
     points = [share // unit * unit for share in exact]

@@ -16,7 +16,7 @@ from exgen.exam.roster.names import ABSENT, first_and_last
 from exgen.exam.roster.table import SAVE_AGAIN, RosterRow, read_tables, tidy
 
 MAX_STUDENTS = 10_000
-MAX_ROWS = MAX_STUDENTS + MAX_TITLE_ROWS + 1_000  # room for staff and other skipped rows
+MAX_ROWS = MAX_STUDENTS + MAX_TITLE_ROWS + 1_000  # with space for staff and other skipped rows
 MAX_CELL = 200
 
 STUDENT_ROLE = re.compile(r"student|learner|teilnehmer|etudiant|estudiante|alumno|aluno")

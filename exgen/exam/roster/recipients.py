@@ -10,6 +10,8 @@ from exgen.errors import ExgenError, suggest
 from exgen.exam.roster import Student
 
 MERGED = "all-papers"
+_MOST_BYTES = 60  # of an ID or a name in a file's name, so that its whole path stays short enough for Windows
+# Names that Windows refuses, or that a build uses for other files.
 _RESERVED = re.compile(
     rf"(con|prn|aux|nul|com\d|lpt\d|logo|{MERGED}(-\d+)?|version-\d+|.*-figure-\d+)$", re.I
 )
@@ -99,7 +101,7 @@ def _slug(text: str) -> str:
     kept = (
         char if unicodedata.category(char)[0] in "LMN" else " " for char in unicodedata.normalize("NFC", text)
     )
-    return "-".join("".join(kept).split()).encode()[:60].decode(errors="ignore").rstrip("-")
+    return "-".join("".join(kept).split()).encode()[:_MOST_BYTES].decode(errors="ignore").rstrip("-")
 
 
 def _folded(stem: str) -> str:
