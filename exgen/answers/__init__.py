@@ -7,6 +7,7 @@ from exgen.answers.exact import ExactPart
 from exgen.answers.formula import FormulaPart
 from exgen.answers.limit import LimitPart
 from exgen.inputs import Input
+from exgen.plan.build import build_plan
 from exgen.plan.part_reader import Kinds
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
@@ -33,7 +34,7 @@ _BY_NAME = {kind.name: kind for kind in KINDS}
 
 
 def make_plan(scenario: Scenario) -> Plan:
-    return Plan(scenario, KINDS)
+    return build_plan(scenario, KINDS)
 
 
 def make_plans(question: Question, options: Options) -> list[Plan]:

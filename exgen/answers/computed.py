@@ -10,6 +10,7 @@ from exgen.narrate.definitions import called, continued, given_values
 from exgen.narrate.numbers import asked_symbol, part_unit, quantity_symbol, with_unit
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
+from exgen.question.prose import read_prose
 from exgen.scheme import FormName
 from exgen.traps.forms import FORMS
 from exgen.traps.forms.form import Form
@@ -37,7 +38,7 @@ class ComputedPart(Part):
     def asked(self, variant: Variant, precision: Sentence | None, words: Words) -> document.Part:
         plan, ask = variant.plan, self.ask
         symbol, manner = asked_symbol(plan, self, variant), self.manner(plan, precision)
-        prompt: list[Block] = list(placeholders.blocks(variant, plan.prose(ask.text), words))
+        prompt: list[Block] = list(placeholders.blocks(variant, read_prose(ask.text), words))
         if not prompt:
             details = {"name": self.called(plan), "unit": self.unit(plan), "manner": manner}
             said = {detail: value for detail, value in details.items() if value}

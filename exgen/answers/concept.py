@@ -11,6 +11,7 @@ from exgen.narrate import placeholders
 from exgen.narrate.data import Data
 from exgen.plan.part_reader import PartReader
 from exgen.plan.parts import Part
+from exgen.question.prose import read_prose
 from exgen.scheme import Expected, FormName
 from exgen.traps.forms import FORMS
 from exgen.traps.forms.form import Form
@@ -28,7 +29,7 @@ class ConceptPart(Part):
     ] = ()  # which put what the author wrote, in place of the usual forms
 
     def asked(self, variant: Variant, precision: Sentence | None, words: Words) -> document.Part:
-        prompt = placeholders.blocks(variant, variant.plan.prose(self.ask.text), words)
+        prompt = placeholders.blocks(variant, read_prose(self.ask.text), words)
         return document.Part(self.label, tuple(prompt), float(self.ask.points), "words")
 
     def symbol(self, variant: Variant) -> str:
@@ -94,4 +95,4 @@ class WrittenAnswerPart(ConceptPart):
         return cls(*reader.about(ZERO)) if isinstance(reader.ask.key, str) else None
 
     def answer_text(self, variant: Variant, answer: Answer, words: Words) -> Text:
-        return placeholders.sentence(variant, variant.plan.prose(str(self.ask.key)), words)
+        return placeholders.sentence(variant, read_prose(str(self.ask.key)), words)

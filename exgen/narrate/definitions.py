@@ -105,7 +105,7 @@ def defined(plan: Plan) -> list[str]:
     by_stem = {
         plan.scenario.stem(key): key
         for key in plan.model
-        if key in plan.turns_on and key in plan.scenario.formulas
+        if key in plan.statement.formulas and key in plan.scenario.formulas
     }
     return list(by_stem.values())
 
@@ -114,7 +114,7 @@ def defined(plan: Plan) -> list[str]:
 def model_blocks(plan: Plan, words: Words) -> tuple[Block, ...]:
     """The formulas before a repeat, then those that are repeated, then those after it."""
     times = plan.content.repeat.times if plan.content.repeat else 1
-    shown = [key for key in defined(plan) if plan.scenario.stem(key) not in plan.withheld]
+    shown = [key for key in defined(plan) if plan.scenario.stem(key) not in plan.statement.withheld]
     shown.sort(key=lambda key: _position(plan, key))
     blocks: list[Block] = []
     for is_repeated, keys in groupby(shown, lambda key: times > 1 and key in plan.scenario.steps):

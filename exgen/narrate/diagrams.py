@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from exgen.document import Figure
 from exgen.errors import ExgenError
+from exgen.formula.naming import gradient_name
 from exgen.formula.numbers import DomainError
 from exgen.formula.tree import Node, entry_key, names, owner, walk
 from exgen.memo import memoised
@@ -37,6 +38,14 @@ def _graph(plan: Plan) -> tuple[str | None, dict[str, list[str]]]:
     return losses[-1] if losses else None, {key: uses(model[key]) for key in model.ancestors(ends, uses)}
 
 
+@memoised
+def _with_gradients(plan: Plan) -> Plan:
+    """A plan that can compute every number on the graph. An array shows only its shape."""
+    loss, uses = _graph(plan)
+    scalars = [name for name in uses if name in plan.scenario.names and not plan.model[name].shape]
+    return plan.extended(*scalars, *(gradient_name(loss, name) for name in scalars if loss))
+
+
 def computation_graph(variant: Variant, words: Words, blank: bool) -> Figure:
     from exgen.figures.graph import Vertex, graph
 
@@ -47,7 +56,7 @@ def computation_graph(variant: Variant, words: Words, blank: bool) -> Figure:
         if shape := plan.model[key].shape:
             return r" \times ".join(map(str, shape if len(shape) == 2 else (*shape, 1)))
         try:
-            extra = plan.extra_value(formula)
+            extra = _with_gradients(plan).extra_value(formula)
             result = extra.computation.keys[0]
             if result in variant.working.results:
                 return worked_tex(variant, result)
@@ -62,7 +71,7 @@ def computation_graph(variant: Variant, words: Words, blank: bool) -> Figure:
         )
         known = not blank and key in plan.scenario.names
         value = number(key, key) if known else ""
-        gradient = number(f"grad({loss}, {key})", key) if known and loss else ""
+        gradient = number(gradient_name(loss, key), key) if known and loss else ""
         vertices.append(Vertex(key, label, tuple(inputs), formula, value, gradient))
     edges = [
         Sentence("figures.edge", name=key, inputs=listed(inputs, "list.comma"))
@@ -124,7 +133,7 @@ def layered_network(variant: Variant, words: Words) -> Figure:
         return tuple(map(plan.printer.key, plan.model[node.value].keys))
 
     def entry(node: Node, *index: int) -> str:
-        shown = node.value in plan.stated  # a question that wants a formula gives no numbers
+        shown = node.value in plan.statement.givens  # a question that wants a formula gives no numbers
         key = entry_key(
             node.value, index[len(index) - len(node.shape) :] if len(index) > len(node.shape) else index
         )

@@ -11,6 +11,7 @@ from exgen.narrate.definitions import called, given_values
 from exgen.plan.introduced import introduced
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Quantity
+from exgen.question.prose import read_prose
 from exgen.variant.variant import Variant
 from exgen.words import Words, listed
 
@@ -66,11 +67,11 @@ class Vocabulary:
 def _stated_by_name(plan: Plan) -> set[str]:
     """The givens that the statement prints as w = 1.5, where the author's text has not just quoted the number."""
     texts = (plan.content.text, *(ask.text for ask in plan.scenario.asks))
-    placeholders = [p for text in texts for p in plan.prose(text).placeholders]
+    placeholders = [p for text in texts for p in read_prose(text).placeholders]
     if any(placeholder.kind == "givens" for placeholder in placeholders):
-        return {plan.model[key].origin.name for key in plan.stated}
+        return {plan.model[key].origin.name for key in plan.statement.givens}
     quoted = {p.formula for p in placeholders if p.kind == "value" and p.places is None}
-    return {plan.model[key].origin.name for key in plan.stated if key not in quoted}
+    return {plan.model[key].origin.name for key in plan.statement.givens if key not in quoted}
 
 
 def _can_define(plan: Plan, quantity: Quantity) -> bool:
@@ -79,7 +80,7 @@ def _can_define(plan: Plan, quantity: Quantity) -> bool:
 
 
 def _has_a_value(plan: Plan, key: str) -> bool:
-    return set(plan.model[key].keys) <= set(plan.numbers_on_the_paper)
+    return set(plan.model[key].keys) <= set(plan.statement.entries)
 
 
 def sentence(variant: Variant, introduction: Introduction, words: Words) -> Text:

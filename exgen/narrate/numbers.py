@@ -65,6 +65,12 @@ def written_symbol(plan: Plan, node: Node) -> str:
     return plan.printer(plan.as_written(node))
 
 
+def formula_tex(plan: Plan, formula: str) -> str:
+    """A formula's text, as LaTeX."""
+    plan = plan.extended(formula)
+    return written_symbol(plan, plan.extra_value(formula).node)
+
+
 def quantity_symbol(plan: Plan, node: Node) -> str:
     is_under_at = node.op == "name" and plan.model[owner(node.value)].at_scope
     return plan.printer(plan.as_written(node) if is_under_at else node)

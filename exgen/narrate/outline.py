@@ -141,7 +141,7 @@ class _Outliner:
         if origin in self.explained:
             return ""
         self.explained.add(origin)
-        return self.plan.why.get(origin) or self.plan.why.get(quantity.origin.text, "")
+        return self.plan.commentary.why.get(origin) or self.plan.commentary.why.get(quantity.origin.text, "")
 
     def _stem(self, quantity: Quantity) -> str:
         if gradient := self.plan.gradients.get(quantity.name):

@@ -113,7 +113,7 @@ class _Filler:
         if placeholder.kind in ("givens", "model"):
             return given_values(
                 self.variant,
-                [key for key in self.plan.stated if not self.plan.model[key].assumed_scope],
+                [key for key in self.plan.statement.givens if not self.plan.model[key].assumed_scope],
                 self.words,
             )
         if placeholder.kind == "words":

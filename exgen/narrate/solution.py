@@ -18,6 +18,7 @@ from exgen.narrate.outline import outline
 from exgen.narrate.statement import problem
 from exgen.narrate.steps import StepWriter
 from exgen.narrate.verify import verifications
+from exgen.question.prose import read_prose
 from exgen.scheme import PartScheme
 from exgen.variant.variant import Variant
 from exgen.words import BUILT_IN_WORDS, Words
@@ -47,7 +48,7 @@ def narrate(variant: Variant, words: Words = BUILT_IN_WORDS) -> Posed:
                 answer.part.mistake_notes(variant, answer, words),
             )
         )
-    remark = placeholders.sentence(variant, plan.prose(plan.content.remark), words)
+    remark = placeholders.sentence(variant, read_prose(plan.content.remark), words)
     closing: list[Block] = [*solution_figures(variant, words), *([Paragraph(remark)] if remark else [])]
     solution = Solution(tuple(parts), verifications(variant, words), tuple(closing))
     return Posed(problem(variant, words), solution, variant_data(variant, writer))

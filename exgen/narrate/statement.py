@@ -8,6 +8,7 @@ from exgen.narrate.figures import statement_figures
 from exgen.narrate.introductions import terms_in_force
 from exgen.narrate.rules import rules_in_force
 from exgen.plan.plan import Plan
+from exgen.question.prose import read_prose
 from exgen.variant.variant import Variant
 from exgen.words import BUILT_IN_WORDS, Sentence, Words
 
@@ -56,7 +57,7 @@ def _setting(variant: Variant, words: Words) -> list[Block]:
     plan = variant.plan
     values = given_values(variant, _unmentioned(plan), words)
     if plan.content.text:
-        blocks = list(placeholders.blocks(variant, plan.prose(plan.content.text), words))
+        blocks = list(placeholders.blocks(variant, read_prose(plan.content.text), words))
         return [*blocks, Paragraph(words.text("statement.take", values=values))] if values else blocks
     if not (formulas := model_blocks(plan, words)):
         return [Paragraph(words.text("statement.let", values=values))] if values else []
@@ -71,7 +72,7 @@ def _unmentioned(plan: Plan) -> list[str]:
     placeholders = [
         p
         for text in (plan.content.text, *(a.text for a in plan.scenario.asks))
-        for p in plan.prose(text).placeholders
+        for p in read_prose(text).placeholders
     ]
     if any(placeholder.kind == "givens" for placeholder in placeholders):
         return []
@@ -84,6 +85,6 @@ def _unmentioned(plan: Plan) -> list[str]:
     }
     return [
         given
-        for given in plan.stated
+        for given in plan.statement.givens
         if not plan.model[given].assumed_scope and not keys.issuperset(plan.model[given].keys)
     ]

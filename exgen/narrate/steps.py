@@ -17,6 +17,7 @@ from exgen.narrate.numbers import ABOUT, EQUAL, quoted, unit_of, worked_tex
 from exgen.narrate.outline import works
 from exgen.narrate.sections import Item, Section, Work
 from exgen.plan.quantity import Quantity
+from exgen.question.prose import read_prose
 from exgen.variant.variant import Variant
 from exgen.words import Words
 
@@ -62,11 +63,7 @@ class StepWriter:
                     blocks[-1] = joined
                 else:
                     blocks.append(block)
-        why = (
-            placeholders.sentence(self.variant, self.plan.prose(section.why), self.words)
-            if section.why
-            else ()
-        )
+        why = placeholders.sentence(self.variant, read_prose(section.why), self.words) if section.why else ()
         return Step(section.title, tuple(blocks), why or section.reason or self._remark)
 
     def _written(self, item: Item) -> Iterable[Block]:

@@ -6,9 +6,10 @@ from exgen.formula.printed import literal
 from exgen.formula.tree import owner
 from exgen.memo import memoised
 from exgen.narrate import placeholders
-from exgen.narrate.numbers import quoted
+from exgen.narrate.numbers import formula_tex, quoted
 from exgen.plan.crosscheck import GradientCheck
 from exgen.plan.plan import Plan
+from exgen.question.prose import read_prose
 from exgen.variant.variant import Variant
 from exgen.words import Words
 
@@ -22,11 +23,11 @@ _PLACES = 4  # of a rate that no part asks for
 def verifications(variant: Variant, words: Words) -> tuple[Text, ...]:
     plan = variant.plan
     lines = [
-        placeholders.sentence(variant, plan.prose(check.says), words)
+        placeholders.sentence(variant, read_prose(check.says), words)
         if check.says
         else words.text(
             "verification.holds",
-            condition=Math(plan.printer(plan.as_written(plan.extra_value(check.holds).node))),
+            condition=Math(formula_tex(plan, check.holds)),
         )
         for check, held in variant.checks
         if held

@@ -1,63 +1,22 @@
-"""Other routes to the answers: with a mistake, or without cancelling. Each is the model built again, patched."""
+"""The mistakes that a plan knows of, the author's and the common ones. Each is a patched model."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 from exgen.errors import ExgenError, located, suggest
-from exgen.formula.evaluate import Line, Values, run
+from exgen.formula.evaluate import Line
 from exgen.formula.naming import gradient_name
-from exgen.formula.numbers import at_most_precision, precisely
-from exgen.formula.tree import Node
 from exgen.plan.common_mistakes import CommonMistake, find_common_mistakes
 from exgen.plan.model import Model
-from exgen.plan.part_reader import Kinds, read_parts
+from exgen.plan.part_reader import Kinds
 from exgen.plan.parts import Part
-from exgen.plan.resolve import Patch, Resolver
+from exgen.plan.patched_model import PatchedModel
+from exgen.plan.resolve import Resolver
 from exgen.question.prose import Prose, read_prose
-from exgen.question.scenario import Scenario
 from exgen.words import Sentence
 
 COMMON_MISTAKE_CREDIT = 0.5
-
-
-class PatchedModel:
-    """`changes` are formulas as an author writes them; `edits` work on the model's own."""
-
-    def __init__(
-        self,
-        scenario: Scenario,
-        kinds: Kinds,
-        right: Mapping[str, Line],
-        changes: Mapping[str, str] | None = None,
-        edits: Mapping[str, Callable[[Node], Node]] | None = None,
-        cancels: bool = True,
-    ) -> None:
-        self.changes, self.edits = dict(changes or {}), dict(edits or {})
-        ids = {ask.id for ask in scenario.asks} - {*scenario.written, *scenario.formulas}
-        formulas = {key: text for key, text in self.changes.items() if key not in ids}
-        self.resolver = Resolver(scenario, Patch(formulas, self.edits, cancels))
-        self.resolver.define_all()
-        self.parts = read_parts(
-            self.resolver, kinds, {key: text for key, text in self.changes.items() if key in ids}
-        )
-        model = self.resolver.model
-        self.lines = model.lines((key for part in self.parts for key in part.keys), model.worked)
-        self.changed: dict[str, Line] = {}
-        for line in self.lines:
-            same = line.key in right and right[line.key].formula == line.formula
-            if not same or not self.changed.keys().isdisjoint(line.inputs):
-                self.changed[line.key] = line
-
-    def __call__(self, right: Values) -> Values:
-        return precisely(lambda: run(self.lines if at_most_precision() else self.changed.values(), right))
-
-    def reaches(self, part: Part) -> bool:
-        """Whether this part's answer can differ from the right one."""
-        mine = self.parts[part.place]
-        return mine.shape == part.shape and (
-            mine.keys != part.keys or not self.changed.keys().isdisjoint(mine.keys)
-        )
 
 
 @dataclass(frozen=True, eq=False)

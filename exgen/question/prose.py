@@ -20,6 +20,10 @@ class Placeholder(NamedTuple):
     places: int | None = None
     words: tuple[str, ...] = ()  # for when the formula holds, and for when it does not
 
+    @property
+    def prints_value(self) -> bool:
+        return self.kind in ("value", "equation")
+
 
 class Prose(NamedTuple):
     """In `blocks`, the k-th placeholder stands as the k-th private-use character."""

@@ -10,6 +10,7 @@ from exgen.figures.plot import Curve, Mark, Panel, plot
 from exgen.formula.numbers import DomainError
 from exgen.markup.prose import parse_text
 from exgen.narrate import figures
+from exgen.narrate.numbers import formula_tex
 from exgen.topic import schema
 from exgen.topic.cases import Case
 from exgen.words import Sentence, Words, listed
@@ -26,17 +27,17 @@ def topic_figure(figure: schema.TopicFigure, cases: list[Case], words: Words) ->
             raise ExgenError(
                 f"no example uses '{spec.use}'", suggest(spec.use, {case.use: 0 for case in cases})
             )
-        variant, plan = examples[0].variant, examples[0].variant.plan
+        plan, values = examples[0].variant.plan.extended(spec.x, spec.y), examples[0].variant.values
         settings = [figures.fixed_values(plan, fixed) for fixed in spec.curves or [{}]]
-        traces = [figures.trace(variant, spec.x, spec.y, spec.start, spec.end, fixed) for fixed in settings]
+        traces = [
+            figures.trace(plan, values, spec.x, spec.y, spec.start, spec.end, fixed) for fixed in settings
+        ]
         curves = [
             Curve(figures.describe_fixed(plan, fixed), points)
             for fixed, points in zip(settings, traces, strict=True)
         ]
         marks = [mark for case in examples for mark in _mark(case, spec, traces)]
-        panels.append(
-            Panel(figures.axis_label(plan, spec.x), figures.axis_label(plan, spec.y), curves, marks)
-        )
+        panels.append(Panel(formula_tex(plan, spec.x), formula_tex(plan, spec.y), curves, marks))
         x, y = (figures.in_words(plan, formula) for formula in (spec.x, spec.y))
         described.append(Sentence("topic.panel", x=x, y=y))
     alt = words.plain("topic.figure_alt", panels=listed(described, "topic.next_panel", "topic.next_panel"))
@@ -45,11 +46,11 @@ def topic_figure(figure: schema.TopicFigure, cases: list[Case], words: Words) ->
 
 def _mark(case: Case, spec: schema.TopicPanel, traces: list[list[tuple[float, float]]]) -> Iterator[Mark]:
     """An example's dot, if it has one number for each axis and lies on a curve."""
-    plan = case.variant.plan
+    plan = case.variant.plan.extended(spec.x, spec.y)
     if any(plan.extra_value(formula).node.shape for formula in (spec.x, spec.y)):
         return
     try:
-        x, y = (figures.value_at(case.variant, formula) for formula in (spec.x, spec.y))
+        x, y = (figures.value_at(plan, case.variant.values, formula) for formula in (spec.x, spec.y))
     except DomainError:
         return
     if any(_lies_on(points, x, y) for points in traces):

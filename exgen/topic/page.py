@@ -12,6 +12,7 @@ from exgen.narrate.rules import conventions_in_force, definitions_in_force
 from exgen.narrate.solution import Posed
 from exgen.narrate.statement import shared_precision
 from exgen.question import conventions
+from exgen.question.prose import read_prose
 from exgen.topic import schema
 from exgen.topic.cases import Case
 from exgen.topic.figure import topic_figure
@@ -77,7 +78,7 @@ def _conventions(rules: tuple[Text, ...], blocks: tuple[Block, ...]) -> tuple[Bl
 
 def _example(case: Case, posed: Posed, rules: tuple[Sentence, ...], words: Words) -> Exercise:
     plan = case.variant.plan
-    forecast = placeholders.sentence(case.variant, plan.prose(plan.content.forecast), words)
+    forecast = placeholders.sentence(case.variant, read_prose(plan.content.forecast), words)
     if not forecast and plan.parts[-1].is_computed:
         symbol = Math(plan.parts[-1].symbol(case.variant))
         forecast = words.text("topic.guess", symbol=symbol)

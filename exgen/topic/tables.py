@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from exgen.document import Block, Math, Paragraph, Table, Text, fused, joined
 from exgen.narrate.definitions import given_values
+from exgen.narrate.numbers import formula_tex
 from exgen.narrate.solution import Posed
 from exgen.topic.cases import Case
 from exgen.variant.variant import Variant
@@ -19,7 +20,7 @@ def scenario_matrix(cases: list[Case], words: Words) -> Table:
         plan, scenario = case.variant.plan, case.variant.plan.scenario
         cell = scenario.question.content.cells.get(scenario.options.cell or "")
         where = () if not cell else (cell.where,) if isinstance(cell.where, str) else cell.where[:1]
-        marked = tuple(Math(plan.printer(plan.as_written(plan.extra_value(text).node))) for text in where)
+        marked = tuple(Math(formula_tex(plan, text)) for text in where)
         title = () if before and before.use == case.use else (scenario.question.title,)
         rows.append(((case.label,), title, (scenario.title,) if cell else (), marked))
     columns = map(words.text, ("topic.question_column", "topic.case_column", "topic.condition_column"))
@@ -51,9 +52,9 @@ def coverage(cases: list[Case], posed: list[Posed], words: Words) -> Iterator[Bl
 def _given(variant: Variant, words: Words) -> Text:
     """Matrices are only named with their shapes, but for a small one where there is nothing else."""
     plan, model = variant.plan, variant.plan.model
-    full = [key for key in plan.stated if len(model[key].shape) < 2]
-    full = full or [key for key in plan.stated if len(model[key].keys) <= _SMALL_MATRIX][:1]
+    full = [key for key in plan.statement.givens if len(model[key].shape) < 2]
+    full = full or [key for key in plan.statement.givens if len(model[key].keys) <= _SMALL_MATRIX][:1]
     items = [given_values(variant, [key], words, with_names=False) for key in full]
-    for matrix in (model[key] for key in plan.stated if key not in full):
+    for matrix in (model[key] for key in plan.statement.givens if key not in full):
         items.append((Math(rf"{plan.printer(matrix.node)}\ ({matrix.shape[0]} \times {matrix.shape[1]})"),))
     return joined(items, ", ")

@@ -8,6 +8,8 @@ from exgen.errors import ExgenError
 from exgen.formula.tree import owner
 from exgen.narrate import placeholders
 from exgen.narrate.definitions import defined, definition, given_values
+from exgen.plan.statement import needed_for
+from exgen.question.prose import read_prose
 from exgen.question.schema import Claim
 from exgen.scheme import Written
 from exgen.traps.generic_claims import Fact, Maker, automatic
@@ -51,7 +53,7 @@ class Claims:
 
     def _worded(self, claim: Claim, held: bool, about: tuple[str, ...], truth: bool) -> Fact | None:
         says = claim.says if held == truth else claim.opposite
-        if not (text := placeholders.sentence(self.variant, self.plan.prose(says), self.words)):
+        if not (text := placeholders.sentence(self.variant, read_prose(says), self.words)):
             return None
         self._used.append(claim)
         return Fact(text, claim_reason(self.variant, claim, held, self.words), Written(says), about)
@@ -70,15 +72,13 @@ class Claims:
             blocks = (Paragraph(words.text("statement.take_for_part", values=values)),)
         if missing := self._missing([name for fact in facts for name in fact.about]):
             blocks = run_on(blocks, words.text("statement.take", values=missing))
-        blocks += placeholders.blocks(variant, self.plan.prose(part.ask.text), words)
+        blocks += placeholders.blocks(variant, read_prose(part.ask.text), words)
         return run_on(blocks, words.text(question))
 
     def _missing(self, about: list[str]) -> Text:
         """The formulas and numbers that these claims need, and the statement does not."""
-        plan, requests = self.plan, self.plan.requested_gradients
-        needed = plan.model.ancestors(
-            about, lambda q: [*q.value_inputs, *([requests[q.name].of] if q.name in requests else [])]
-        )
+        plan = self.plan
+        needed = needed_for(plan.model, about)
         known = {plan.scenario.stem(key) for key in defined(plan)}
         formulas = {
             plan.scenario.stem(key): key
@@ -86,7 +86,7 @@ class Claims:
             if key in plan.scenario.formulas and key in plan.model and plan.scenario.stem(key) not in known
         }
         items: list[Text] = [(Math(" = ".join(definition(plan, key))),) for key in formulas.values()]
-        givens = [key for key in plan.scenario.order if key in needed and key not in plan.stated]
+        givens = [key for key in plan.scenario.order if key in needed and key not in plan.statement.givens]
         items += [
             given_values(self.variant, [key], self.words)
             for key in givens
@@ -102,8 +102,9 @@ def asks_for_more(answer: Answer) -> bool:
 
 def decided_claims(variant: Variant) -> Iterator[tuple[Claim, bool, tuple[str, ...]]]:
     """The author's claims that apply to these numbers, each with whether it holds and what it is about."""
-    for claim, when, test in variant.plan.claims:
-        if when and not holds(when, variant.values):
+    for planned in variant.plan.commentary.claims:
+        claim, test = planned.claim, planned.holds
+        if planned.when and not holds(planned.when, variant.values):
             continue
         try:
             held = bool(test(variant.values)[test.keys[0]] if test else claim.holds)
@@ -113,9 +114,7 @@ def decided_claims(variant: Variant) -> Iterator[tuple[Claim, bool, tuple[str, .
 
 
 def claim_reason(variant: Variant, claim: Claim, held: bool, words: Words) -> Text:
-    return placeholders.sentence(
-        variant, variant.plan.prose((not held and claim.why_not) or claim.why), words
-    )
+    return placeholders.sentence(variant, read_prose((not held and claim.why_not) or claim.why), words)
 
 
 def in_words(text: Text) -> str:

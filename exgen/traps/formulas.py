@@ -18,7 +18,6 @@ from exgen.plan import calculus
 from exgen.plan.mistakes import Mistake
 from exgen.plan.model import widened
 from exgen.plan.plan import Plan
-from exgen.plan.symbolic import symbolic_answer
 from exgen.traps.distractors.nearby_forms import names_its_mistake
 from exgen.traps.posed_part import OPTIONS, SeededRandom
 from exgen.traps.variations import rescalings, variations
@@ -79,12 +78,7 @@ def candidates(plan: Plan, place: int, right: Node) -> list[Formula]:
     add(right)
     for mistake in plan.mistakes:
         with suppress(ExgenError):
-            patched = mistake.patched
-            node = (
-                symbolic_answer(patched.resolver, patched.parts[place]).formula
-                if place in mistake.places
-                else right
-            )
+            node = mistake.patched.formula_for(place) if place in mistake.places else right
             if all(
                 owner(key) in plan.model and not plan.model.mentions_made_up(owner(key))
                 for key in names(node)

@@ -16,6 +16,7 @@ from exgen.narrate.definitions import called, defined, named
 from exgen.narrate.numbers import ABOUT, EQUAL, asked_entry, asked_symbol, quoted
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Gradient
+from exgen.question.prose import read_prose
 from exgen.scheme import Assertion, Compares, Descends, Responds, Subject
 from exgen.traps.posed_part import SeededRandom
 from exgen.variant.answer import Answer
@@ -71,7 +72,7 @@ def _on_the_way(plan: Plan, place: int) -> list[str]:
 @memoised
 def introduced(plan: Plan) -> list[str]:
     """The formulas whose symbols the statement is sure to show."""
-    placeholders = plan.prose(plan.content.text).placeholders
+    placeholders = read_prose(plan.content.text).placeholders
     if not plan.content.text or any(placeholder.kind == "model" for placeholder in placeholders):
         return defined(plan)
     return [p.formula for p in placeholders if p.kind in ("def", "symbol")]
@@ -80,7 +81,7 @@ def introduced(plan: Plan) -> list[str]:
 @memoised
 def _recognisable(plan: Plan) -> set[str]:
     """The drawn givens that a student could identify: not those that the prose gives as a bare number."""
-    bare = {p.formula for p in plan.prose(plan.content.text).placeholders if p.kind == "value"}
+    bare = {p.formula for p in read_prose(plan.content.text).placeholders if p.kind == "value"}
     return {key for key in plan.scenario.givens if key not in bare or called(plan, key)}
 
 

@@ -7,6 +7,7 @@ from gmpy2 import mpq
 from exgen.document import Text
 from exgen.formula.numbers import difference
 from exgen.narrate import placeholders
+from exgen.question.prose import read_prose
 from exgen.scheme import Compares, Descends, IsAnswer, OptionScheme, Responds, Subject, Written
 from exgen.traps.claims import claim_reason, decided_claims
 from exgen.traps.generic_claims import Facts
@@ -76,7 +77,7 @@ class Judge:
         variant, ask = self.variant, self.answer.part.ask
 
         def said(text: str) -> Text:
-            return placeholders.sentence(variant, variant.plan.prose(text), self.words)
+            return placeholders.sentence(variant, read_prose(text), self.words)
 
         if isinstance(ask.key, bool):
             return Judgement(ask.key, said(ask.why)) if ask.text == says else None

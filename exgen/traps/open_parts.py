@@ -7,6 +7,7 @@ from msgspec import structs
 from exgen.document import Paragraph
 from exgen.narrate import placeholders
 from exgen.narrate.solution import Posed
+from exgen.question.prose import read_prose
 from exgen.scheme import FormName, PartScheme
 from exgen.traps.posed_part import PosedPart
 from exgen.variant.variant import Variant
@@ -30,6 +31,6 @@ def with_reason(variant: Variant, posed_part: PosedPart, words: Words) -> PosedP
     ask = variant.plan.parts[posed_part.place].ask
     if not ask.why or isinstance(ask.key, bool):
         return posed_part
-    why = placeholders.sentence(variant, variant.plan.prose(ask.why), words)
+    why = placeholders.sentence(variant, read_prose(ask.why), words)
     blocks = (Paragraph(why),) if why else ()
     return posed_part._replace(solution=structs.replace(posed_part.solution, blocks=blocks))

@@ -18,8 +18,8 @@ from exgen.memo import memoised
 from exgen.narrate import placeholders
 from exgen.narrate.outline import outline
 from exgen.narrate.sections import Section, Work
-from exgen.plan.mistakes import PatchedModel
 from exgen.plan.parts import Part
+from exgen.plan.patched_model import PatchedModel
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Quantity
 from exgen.traps.posed_part import SeededRandom
@@ -172,7 +172,7 @@ def _rerouted(plan: Plan, patched: PatchedModel) -> tuple[Plan, tuple[int, int]]
     if more or elsewhere or [part.shape for part in patched.parts] != [part.shape for part in plan.parts]:
         return None
     try:
-        wrong = plan.following(patched)
+        wrong = plan.with_mistake(patched)
     except ExgenError:
         return None
     for place, (mine, right) in enumerate(zip(outline(wrong), outline(plan), strict=True)):

@@ -35,20 +35,15 @@ def exact_working(plan: Plan, lines: Iterable[Line], truth: Values) -> WorkedVal
 
 def irrational_givens(plan: Plan, values: Values) -> list[Line]:
     """Such as a logit of ln 3, which is printed in that form."""
-    lines = (line for line in plan.conditions.computation.lines if type(values[line.key]) is not mpq)
-    return [line for line in lines if _is_given(plan, line.key)]
+    return [line for line in plan.conditions.given_lines if type(values[line.key]) is not mpq]
 
 
 def _givens_beside_fractions(plan: Plan, values: Values) -> set[str]:
     """The entries of a computed given that print as fractions because another must: (1/12, 1/4), not 0.25."""
-    lines = plan.conditions.computation.lines
+    lines = plan.conditions.given_lines
     entries = [line.key for line in lines if position(line.key) and type(values[line.key]) is mpq]
     with_fractions = {owner(entry) for entry in entries if exact_places(values[entry]) is None}
-    return {entry for entry in entries if owner(entry) in with_fractions and _is_given(plan, entry)}
-
-
-def _is_given(plan: Plan, entry: str) -> bool:
-    return plan.model[owner(entry)].role == "given"
+    return {entry for entry in entries if owner(entry) in with_fractions}
 
 
 def _start_from_whole_numbers(lines: list[Line], truth: Values) -> bool:

@@ -48,7 +48,10 @@ class Variant:
         values = self.values | {
             line.key: rounded(self.values[line.key], 20) for line in irrational_givens(self.plan, self.values)
         }
-        return {key: [values[k] for k in self.plan.model[key].keys] for key in self.plan.meaningful}
+        return {
+            key: [values[k] for k in self.plan.model[key].keys]
+            for key in self.plan.statement.consistent_givens
+        }
 
 
 def admit(plan: Plan, drawn: Values) -> Values:
@@ -68,7 +71,7 @@ def admit(plan: Plan, drawn: Values) -> Values:
                     plan.file,
                     plan.scenario.fields[given],
                 )
-    plan.pins.check(values)
+    plan.conditions.pins.check(values)
     return values
 
 
@@ -107,7 +110,9 @@ def _variant(plan: Plan, values: Values, stated: Precision | None) -> Variant:
                 answer.mistakes[mistake.name] = result
     working = rounded_working(exact_working(plan, plan.exact_lines, values), plan.working, answers)
     checks = [
-        (check, holds(test, values)) for check, when, test in plan.checks if not when or holds(when, values)
+        (planned.check, holds(planned.holds, values))
+        for planned in plan.commentary.checks
+        if not planned.when or holds(planned.when, values)
     ]
     return Variant(plan, values, answers, working, figures.to_keep, hidden, checks, figures.beyond_calculator)
 

@@ -3,6 +3,7 @@
 from exgen.formula.tree import owner
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
+from exgen.question.prose import read_prose
 
 
 @memoised
@@ -12,13 +13,13 @@ def shown_givens(plan: Plan) -> list[str]:
     extras = [
         plan.extra_value(p.formula)
         for text in texts
-        for p in plan.prose(text).placeholders
+        for p in read_prose(text).placeholders
         if p.kind == "value" or p.kind == "equation"
     ]
     quoted = plan.model.ancestors(
         (owner(key) for extra in extras for key in extra.computation.keys), lambda q: q.value_inputs
     )
-    return [given for given in plan.scenario.order if given in plan.stated or given in quoted]
+    return [given for given in plan.scenario.order if given in plan.statement.givens or given in quoted]
 
 
 @memoised

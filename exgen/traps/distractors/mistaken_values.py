@@ -7,7 +7,8 @@ from itertools import combinations, islice
 from exgen.errors import ExgenError
 from exgen.formula.tree import number
 from exgen.memo import memoised
-from exgen.plan.mistakes import Mistake, PatchedModel
+from exgen.plan.mistakes import Mistake
+from exgen.plan.patched_model import PatchedModel
 from exgen.plan.plan import Plan
 from exgen.traps.distractors.nearby_forms import names_its_mistake
 from exgen.traps.distractors.option_value import OptionValue
@@ -58,7 +59,7 @@ class MistakenValues:
         values = patched(self._variant.values)
         if self._answer.part.is_rounded:
             return OptionValue(self._answer.round([values[name] for name in names]), mistakes)
-        model = patched.resolver.model
+        model = patched.model
         working = exact_working(self._variant.plan, model.lines(names, model.worked), values)
         entries = [working.values[name] for name in names]
         if not self._right.forms:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from exgen.document import Text
 from exgen.narrate import placeholders
+from exgen.question.prose import read_prose
 from exgen.scheme import Written
 from exgen.traps.claims import in_words
 from exgen.traps.forms.choice import Choice, with_new_prompt
@@ -56,7 +57,7 @@ class WrittenSelectAll(SelectAll):
 
 
 def _said(posing: Posing, text: str) -> Text:
-    return placeholders.sentence(posing.variant, posing.variant.plan.prose(text), posing.words)
+    return placeholders.sentence(posing.variant, read_prose(text), posing.words)
 
 
 def _with_written_options(

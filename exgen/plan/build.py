@@ -1,0 +1,172 @@
+"""Building a plan.
+
+Reading a formula may add quantities to the model, and each takes the next made-up name and the first free letter.
+Records hold those names and papers print the letters, so the stages of `_PlanBuilder.build` must keep their order.
+"""
+
+from collections.abc import Collection, Sequence
+
+from exgen.errors import ExgenError, located
+from exgen.formula.shapes import build
+from exgen.formula.tree import owner
+from exgen.markup.maths import check_maths
+from exgen.plan import powers
+from exgen.plan.classes import check_set_classes
+from exgen.plan.commentary import Commentary, ExtraValue, PlannedCheck, PlannedClaim, read_extra_value
+from exgen.plan.computation import Computation
+from exgen.plan.derivation import Deriver
+from exgen.plan.leaks import holds_an_answer
+from exgen.plan.mistakes import authored_mistakes, common_mistakes
+from exgen.plan.part_reader import Kinds, read_parts
+from exgen.plan.parts import Part
+from exgen.plan.pins import Pins
+from exgen.plan.plan import Conditions, Plan
+from exgen.plan.quantity import Origin
+from exgen.plan.resolve import Resolver
+from exgen.plan.statement import statement_contents
+from exgen.question.prose import Placeholder, read_prose
+from exgen.question.prose_fields import annotated, other_prose, prose_on_the_paper
+from exgen.question.scenario import Scenario
+
+
+def build_plan(scenario: Scenario, kinds: Kinds) -> Plan:
+    file = scenario.question.file
+    try:
+        with located(file):
+            if not scenario.asks:
+                raise ExgenError(
+                    "the question asks nothing", 'Add [[ask]] with, say, find = "L".', field="ask"
+                )
+            for name, tex in scenario.content.notation.items():
+                with located(file, f"notation.{name}"):
+                    check_maths(tex)
+            return _PlanBuilder(scenario, kinds).build()
+    except RecursionError:
+        raise ExgenError("the formulas are nested too deeply", "Split the question.", file) from None
+
+
+class _PlanBuilder:
+    def __init__(self, scenario: Scenario, kinds: Kinds) -> None:
+        self.kinds = kinds
+        self.scenario, self.content, self.file = scenario, scenario.content, scenario.question.file
+        self.resolver = Resolver(scenario)
+        self.model = self.resolver.model
+
+    def build(self) -> Plan:
+        scenario = self.scenario
+        self.resolver.define_all()
+        powers.check_model(self.resolver)
+        parts = self._parts()
+
+        where = {self._condition(text, "where"): text for text in self.content.where}
+        first = Computation(scenario, self.model, [*self._computed_givens(), *where])
+        after_first = {line.key for line in first.lines}
+        answers = [entry for part in parts for entry in part.computed_entries]
+        computation = Computation(scenario, self.model, answers, after_first)
+        lines = {line.key: line for line in (*first.lines, *computation.lines)}
+
+        checks, claims = self._checks(lines), self._claims(parts, lines)
+        worked = {owner(line.key) for line in computation.lines}
+        mistakes = authored_mistakes(self.resolver, self.kinds, parts, lines)
+        mistakes += common_mistakes(self.resolver, self.kinds, parts, lines, worked, self.content.mistakes)
+        commentary = Commentary(checks, claims, self._annotations(), self._quoted_values(parts, lines))
+
+        model = self.model.frozen()
+        statement = statement_contents(scenario, model, parts, commentary)
+        given_lines = [line for line in first.lines if model[owner(line.key)].role == "given"]
+        described = {
+            name for name, q in model.items() if self.content.text or q.origin.name in statement.formulas
+        }
+        conditions = Conditions(
+            first, where, given_lines, Pins(scenario, model, statement.entries, described, after_first)
+        )
+        return Plan(
+            scenario,
+            self.kinds,
+            model,
+            parts,
+            conditions,
+            computation,
+            lines,
+            mistakes,
+            statement,
+            commentary,
+        )
+
+    def _parts(self) -> list[Part]:
+        parts = read_parts(self.resolver, self.kinds)
+        for part in parts:
+            with located(self.file, f"ask[{part.place + 1}].find"):
+                powers.check_answer(self.resolver, part.node)
+        check_set_classes(self.resolver)
+        return [part.settled(Deriver(self.resolver)) for part in parts]
+
+    def _computed_givens(self) -> list[str]:
+        givens = (self.model[given] for given in self.scenario.computed if given in self.model)
+        return [entry for given in givens for entry in given.keys]
+
+    def _condition(self, text: str, field: str) -> str:
+        """The entry that is 1 where a condition holds. One about arrays must hold for all of their entries."""
+        with located(self.file, field), self.model.reading(Origin("field", field)):
+            node = self.resolver.read(text)
+            powers.check_formula(self.resolver, node)
+            if node.op not in {"lt", "le", "gt", "ge", "eq", "ne", "and", "or", "not", "all", "any"}:
+                raise ExgenError(f"'{text}' is not a condition", "Compare two values, as in z > 0.")
+            return self.resolver.entries(build("all", node, value=(None, False)) if node.shape else node)[0]
+
+    def _test(self, text: str, field: str, known: Collection[str]) -> Computation:
+        return Computation(self.scenario, self.model, [self._condition(text, field)], known)
+
+    def _checks(self, known: Collection[str]) -> list[PlannedCheck]:
+        checks = []
+        for number, check in enumerate(self.content.check, 1):
+            when = self._test(check.when, f"check[{number}].when", known) if check.when else None
+            checks.append(PlannedCheck(check, when, self._test(check.holds, f"check[{number}].holds", known)))
+        return checks
+
+    def _claims(self, parts: Sequence[Part], known: Collection[str]) -> list[PlannedClaim]:
+        if not self.content.claim and any(part.ask.puts_claims for part in parts):
+            raise ExgenError("this part has no find and there are no claims", "Add [[claim]].", field="ask")
+        claims = []
+        for number, claim in enumerate(self.content.claim, 1):
+            field = f"claim[{number}]"
+            when = self._test(claim.when, f"{field}.when", known) if claim.when else None
+            holds = self._test(claim.holds, f"{field}.holds", known) if isinstance(claim.holds, str) else None
+            claims.append(PlannedClaim(claim, when, holds))
+        return claims
+
+    def _annotations(self) -> dict[str, str]:
+        """The table [why], by what each reason is about. The other tables of names are only checked."""
+        why = {annotated(self.scenario, key, "why"): text for key, text in self.content.why.items()}
+        for table in ("names", "units", "notation"):
+            for key in getattr(self.content, table):
+                annotated(self.scenario, key, table)
+        return why
+
+    def _quoted_values(self, parts: Sequence[Part], known: Collection[str]) -> dict[str, ExtraValue]:
+        """The formula of every placeholder in the question's prose."""
+        values: dict[str, ExtraValue] = {}
+
+        def read(text: str) -> Sequence[Placeholder]:
+            placeholders = read_prose(text).placeholders
+            for placeholder in placeholders:
+                if placeholder.formula and placeholder.formula not in values:
+                    values[placeholder.formula] = read_extra_value(self.resolver, placeholder.formula, known)
+            return placeholders
+
+        for field, text in prose_on_the_paper(self.scenario):
+            with located(self.file, field):
+                for placeholder in read(text):
+                    if placeholder.prints_value:
+                        self._refuse_leak(placeholder.formula, values[placeholder.formula], parts)
+        for field, text in other_prose(self.scenario):
+            with located(self.file, field):
+                read(text)
+        return values
+
+    def _refuse_leak(self, formula: str, value: ExtraValue, parts: Sequence[Part]) -> None:
+        if holds_an_answer(self.model, parts, value.computation.keys):
+            raise ExgenError(
+                f"<<{formula}>> would print an answer on the student's paper",
+                f"Write <<symbol {formula}>> for its name, or let a later part assume another value.",
+            )
