@@ -17,11 +17,11 @@ from exgen.formula.numbers import (
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer, make_answer
+from exgen.variant.kept_figures import CALCULATOR_FIGURES, enough_figures
 from exgen.variant.rounding_error import Errors
-from exgen.variant.tolerance import CALCULATOR_FIGURES, enough_figures
 
 _CLOSE = mpq(1, 100)  # of the answer. A given that is further off is accepted only by coarse rounding
-_NUDGE = ten(-9)
+_NUDGE = ten(-9)  # small enough that the answer moves in proportion to it
 
 
 def places_against_copying(plan: Plan, values: Values, answer: Answer, errors: Errors) -> int | None:
@@ -53,17 +53,17 @@ def _change(plan: Plan, values: Values, answer: Answer) -> Number:
 
 def _gaps_to_copies(plan: Plan, values: Values, answer: Answer, entry: int) -> list[Number]:
     """How far one entry of the answer is from each given that would pass for it."""
-    exact, key, room, places = (
+    exact, key, tolerance, places = (
         each[entry] for each in (answer.exact, answer.key, answer.tolerance, answer.places)
     )
     unit = ten(-places)
-    low, high = key - room - 2 * unit, key + room + 2 * unit
+    low, high = key - tolerance - 2 * unit, key + tolerance + 2 * unit
     gaps = []
     for given in (given for given in _stated_entries(plan) if low < values[given] < high):
         value = values[given]
         gap = abs(difference(exact, value))
         # Under a unit, a mistake such as half the step rounds to the given, and the copy would get its credit.
-        passes = gap < unit or abs(value - key) <= room or abs(rounded(value, places) - key) <= room
+        passes = gap < unit or abs(value - key) <= tolerance or abs(rounded(value, places) - key) <= tolerance
         if passes and (gap <= _CLOSE * abs(exact) or _follows(plan, values, answer.part.keys[entry], given)):
             gaps.append(gap)
     return gaps

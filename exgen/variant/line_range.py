@@ -4,8 +4,8 @@ from gmpy2 import mpq
 
 from exgen.formula.numbers import Number, exact_places, places_for, ten, usual_precision
 from exgen.formula.printed import Printed, in_places, literal
+from exgen.variant.kept_figures import FEWEST_FIGURES
 from exgen.variant.rounding_error import in_figures, line_errors
-from exgen.variant.tolerance import FEWEST_FIGURES
 from exgen.variant.variant import Variant
 
 

@@ -7,8 +7,8 @@ from exgen.formula.numbers import DomainError, Number
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer, make_answer
 from exgen.variant.copying import places_against_copying
+from exgen.variant.kept_figures import KeptFigures, set_tolerances
 from exgen.variant.rounding_error import Errors, rounding_errors
-from exgen.variant.tolerance import Figures, set_tolerances
 
 
 class Precision(NamedTuple):
@@ -21,7 +21,7 @@ class Precision(NamedTuple):
 class Ranged(NamedTuple):
     answers: list[Answer]
     wrong: list[dict[str, list[Number]]]  # for each part, what each mistake gives, rounded as the key is
-    figures: Figures
+    figures: KeptFigures
 
 
 def with_ranges(plan: Plan, values: Values, stated: Precision | None) -> Ranged:
@@ -40,12 +40,12 @@ def with_ranges(plan: Plan, values: Values, stated: Precision | None) -> Ranged:
 
 def _ranged(plan: Plan, values: Values, errors: Errors, precision: Precision) -> Ranged:
     answers = [
-        make_answer(part, [values[key] for key in part.keys], mine)
-        for part, mine in zip(plan.parts, precision.places, strict=True)
+        make_answer(part, [values[key] for key in part.keys], places)
+        for part, places in zip(plan.parts, precision.places, strict=True)
     ]
     wrong = _wrong_answers(plan, values, answers)
     steering = {mistake.name for mistake in plan.mistakes if mistake.steers}
-    kept_out = [[result for name, result in mine.items() if name in steering] for mine in wrong]
+    kept_out = [[result for name, result in results.items() if name in steering] for results in wrong]
     return Ranged(answers, wrong, set_tolerances(answers, errors, kept_out, precision.figures))
 
 

@@ -7,7 +7,7 @@ from exgen.formula.evaluate import Values
 from exgen.formula.naming import assumed_name
 from exgen.formula.numbers import DomainError
 from exgen.plan.plan import Plan
-from exgen.variant.tolerance import CALCULATOR_FIGURES
+from exgen.variant.kept_figures import CALCULATOR_FIGURES
 from exgen.variant.variant import Unmet, Variant, solve
 from exgen.variant.visible_givens import has_fixed_numbers
 

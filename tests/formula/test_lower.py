@@ -143,8 +143,10 @@ def test_an_operation_agrees_with_numpy(formula):
         assert_same(worked(formula, givens), eval(IN_NUMPY[formula], globals(), givens))
 
 
-@pytest.mark.parametrize("formula", ["inv(S)", "inv(T)", *(f"matpow(T, {k})" for k in (-2, 0, 3))])
-def test_a_matrix_function_is_right_where_it_is_one_formula_and_not_steps(formula):
+@pytest.mark.parametrize(
+    "formula", ["softmax(T)", "inv(S)", "inv(T)", *(f"matpow(T, {k})" for k in (-2, 0, 3))]
+)
+def test_a_function_is_right_where_it_is_one_formula_and_not_steps(formula):
     givens = draw(0)
     given = ";".join(f"{name} = {givens[name].tolist()}" for name in "ST")
     (value,) = answers(

@@ -40,3 +40,9 @@ def test_a_student_may_go_on_from_a_printed_line():
 def test_a_line_that_is_an_answer_accepts_all_that_the_answer_does():
     # The second entry is 10.333 ± 0.033 as a line, and 10.3 ± 0.1 as an answer.
     assert ends("f[2]", "x = [2, 31]", "f = x/3", ask(decimals=1)) == ("10.2", "10.4")
+
+
+def test_beyond_a_calculator_a_line_has_the_figures_that_the_working_needs():
+    # Those are 16. a prints as 33333333.3333333, which is 3.3 units off in the sixteenth figure.
+    found = ends("a", "x = 100000000", "a = x/3; f = 1000*(a - 33333333)", "f")
+    assert found == ("33333333.33333330", "33333333.33333337")

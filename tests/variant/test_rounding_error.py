@@ -10,26 +10,25 @@ from math import log
 import pytest
 from pytest import approx
 
-from exgen.answers import make_plans
-from exgen.question.load import parse_question
-from exgen.question.scenario import Options
 from exgen.variant.rounding_error import rounding_errors
-from exgen.variant.stream import Stream
-from tests.support import question
+from tests.variant.samples import variant_of
 
 # Each is rounded once, so its error is its size. x and y are exact.
 a, b, c = 2 / 3, -10 / 7, 20 / 9
 GIVEN, ROUNDED = "x = 2; y = -10; k = 2", "a = x/3; b = y/7; c = 10*x/9"
 
 
-def errors(formula, find="f"):
-    source = question(GIVEN, f"{ROUNDED}; f = {formula}", find)
-    variant = Stream(make_plans(parse_question(source), Options()), 0)[0]
+def errors_in(*question):
+    variant = variant_of(*question)
     return rounding_errors(variant.plan, variant.values)
 
 
-def bound(formula, find="f"):
-    ((only,),) = errors(formula, find).bounds
+def errors(formula):
+    return errors_in(GIVEN, f"{ROUNDED}; f = {formula}", "f")
+
+
+def bound(formula):
+    ((only,),) = errors(formula).bounds
     return float(only)
 
 
@@ -147,11 +146,14 @@ def test_a_bound_by_hand(formula, expected):
     assert bound(formula) == approx(expected)
 
 
+def test_an_irrational_given_is_rounded_too():
+    ((found,),) = errors_in('k = 2; z = "ln(k)"', "f = z + 1", "f").bounds
+    assert float(found) == approx(worst_error(lambda r: r(r(log(2)) + 1)), rel=1e-5)
+
+
 def test_a_student_who_does_not_cancel_is_allowed_for():
     # The slope is 1 − σ, or (1/σ)·σ(1 − σ) by the chain rule.
-    source = question("z = 2", "p = sigmoid(z); L = ln(p)", "grad(L, z)", "1 - p")
-    variant = Stream(make_plans(parse_question(source), Options()), 0)[0]
-    (slope,), (cancelled,) = rounding_errors(variant.plan, variant.values).bounds
+    (slope,), (cancelled,) = errors_in("z = 2", "p = sigmoid(z); L = ln(p)", "grad(L, z)", "1 - p").bounds
     p = sigmoid(2)
     assert float(cancelled) == approx(3 * p + (1 - p))
     assert slope > cancelled

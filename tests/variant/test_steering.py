@@ -17,12 +17,12 @@ RELEASED_KINDS = (
 TRIPLE = question("x = {from=1, to=9}", "f = 3*x", "f")
 
 
-def with_a_new_slip(monkeypatch, **keywords):
+def with_a_new_mistake(monkeypatch, **keywords):
     """It multiplies by x once more, so x = 1 hides it."""
-    slip = CommonMistake(
+    mistake = CommonMistake(
         "extra-x", ("One x too many.",), "f", lambda right: times(right, name("x")), **keywords
     )
-    monkeypatch.setattr(mistakes, "find_common_mistakes", lambda *_: [slip])
+    monkeypatch.setattr(mistakes, "find_common_mistakes", lambda *_: [mistake])
 
 
 def order(source):
@@ -32,15 +32,23 @@ def order(source):
 def test_a_new_built_in_mistake_is_marked_but_moves_no_draw(monkeypatch):
     before = order(TRIPLE)
     assert before[-1] != "1"
-    with_a_new_slip(monkeypatch)
+    with_a_new_mistake(monkeypatch)
     assert order(TRIPLE) == before
     assert solved(TRIPLE, values={"x": 2}).variants[0]["answers"][0]["mistakes"] == {"extra-x": "12.0000"}
 
 
 def test_a_mistake_that_steers_puts_off_the_draw_that_hides_it(monkeypatch):
     assert order(TRIPLE + '\n[mistakes.mine]\nsays = "No."\nchange = {f = "3*x*x"}')[-1] == "1"
-    with_a_new_slip(monkeypatch, steers=True)
+    with_a_new_mistake(monkeypatch, steers=True)
     assert order(TRIPLE)[-1] == "1"
+
+
+def test_only_a_mistake_that_steers_adds_a_figure_to_keep_it_out(monkeypatch):
+    # With 7 figures, 266.6669 ± 0.0002 holds the mistake's 266.6671.
+    source = question("x = 1.0000008", "f = 800*x/3", "f")
+    for steers, figures in [(False, 7), (True, 8)]:
+        with_a_new_mistake(monkeypatch, steers=steers)
+        assert solved(source).variants[0]["keep_figures"] == figures
 
 
 def test_only_the_released_kinds_of_built_in_mistake_steer():

@@ -76,10 +76,11 @@ def test_a_figure_is_added_to_keep_a_mistake_out():
     assert mistakes(variant) == {"wrong": "266.6669"}
 
 
-def test_as_many_figures_are_added_as_it_takes():
-    # 0.33334966… is 0.0033 units from rounding up. 5 figures are off by 0.17 units, 6 by 0.017, 7 by 0.0017.
-    variant = third(1.000049, mistake("x/3 + 0.0001"))
-    assert marking(variant)[:2] == (7, "0.3333") and mistakes(variant) == {"wrong": "0.3334"}
+@pytest.mark.parametrize(("x", "figures"), [(1.00049, 6), (1.000499999, 10)])
+def test_as_many_figures_are_added_as_it_takes(x, figures):
+    # 0.3334966… is 0.0033 units from rounding up. 4 figures are off by 0.17 units, 5 by 0.017, 6 by 0.0017.
+    variant = third(x, mistake("x/3 + 0.001"), decimals=3)
+    assert marking(variant)[:2] == (figures, "0.333") and mistakes(variant) == {"wrong": "0.334"}
 
 
 def test_entries_keep_their_own_tolerances_when_a_mistake_is_close():
@@ -108,6 +109,10 @@ def test_the_range_widens_to_what_a_calculator_gives():
     assert marking(third(10_000_001)) == (10, "3333333.6667", "3333333.6649", "3333333.6685")
 
 
+def test_only_the_entries_that_need_it_widen_for_a_calculator():
+    assert marking(third([10_000_001, 0.75]))[2] == ["3333333.6649", "0.2500"]
+
+
 def test_an_exact_form_needs_no_calculator_so_its_range_stays_narrow():
     assert marking(third(10_000_001, answer="exact"))[2:] == ("3333333.6666", "3333333.6668")
 
@@ -122,6 +127,12 @@ def test_an_exact_form_needs_no_calculator_so_its_range_stays_narrow():
 def test_no_figures_are_named_where_a_calculator_misses_by_over_a_hundredth(model, expected):
     variant = variant_of("x = 100000000", model, ask(decimals=4))
     assert (marking(variant)[0], variant.beyond_calculator) == expected
+
+
+def test_no_figures_are_named_where_a_calculator_cannot_keep_zero_out():
+    # 0.0000833 is 0.17 units from its key. Ten figures add 0.5, and eleven 0.05.
+    variant = variant_of("x = 300001", "f = x/3 - 100000.33325", ask(decimals=4))
+    assert (marking(variant)[0], variant.beyond_calculator) == (None, 11)
 
 
 def test_no_figures_are_named_where_a_calculator_may_take_the_wrong_branch():
@@ -157,6 +168,12 @@ def test_a_stated_paper_gives_up_the_forgiven_unit_to_keep_a_mistake_out():
 )
 def test_a_key_that_is_zero_at_the_stated_places_accepts_what_students_get(x, expected):
     assert marking(third(x, stated=(5, 4)))[1:] == expected
+
+
+def test_a_key_that_is_zero_at_the_stated_places_allows_for_errors_on_either_side():
+    # 0.000013 ± 0.000167 rounds to as little as −0.0002, which is 0.000213 from the key.
+    variant = variant_of("x = 1", "f = x/3 - 0.33332", "f", stated=(4, 4))
+    assert marking(variant)[1:] == ("0.000013", "-0.000200", "0.000226")
 
 
 # Each model again, for `decimal`, which rounds after every operation.

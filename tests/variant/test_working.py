@@ -122,6 +122,10 @@ def test_a_small_fraction_stays_a_fraction(given, last, expected):
     assert printed("a", given, f"a = x/y; f = {last}", decimals=4) == expected
 
 
+def test_a_fraction_of_a_rounded_number_does_not_pass_for_exact():
+    assert printed("b", "x = 0.693", "a = exp(x); b = a/3; f = b + 5", decimals=2) == "0.67"  # a is 2.00
+
+
 def test_an_answer_that_nothing_uses_is_a_decimal_to_its_own_places():
     worked = working("x = 3", "a = x/7; f = x/11", ask("a", decimals=1), decimals=4)
     assert (worked.printed("a").text, worked.printed("f").text) == ("0.4", "0.2727")
@@ -132,7 +136,8 @@ def test_an_answer_that_is_used_again_keeps_the_places_that_the_next_needs():
 
 
 def test_an_answer_that_is_used_again_has_at_least_its_own_places():
-    assert printed("a", "x = -8", "a = exp(x); f = a + 5", ask("a", figures=4), decimals=2) == "0.0003355"
+    worked = working("x = -8", "a = exp(x); f = a + 5", ask("a", figures=4), decimals=2)
+    assert (worked.guard, worked.printed("a").text) == (0, "0.0003355")
 
 
 def test_a_line_that_two_parts_ask_for_gets_the_more_places():
@@ -145,8 +150,13 @@ def test_the_entries_of_an_answer_get_the_same_places():
 
 
 def test_another_name_for_a_value_prints_as_it_does():
-    worked = working("x = 0.0005", "a = exp(x); b = a; f = b + 5", decimals=2)
-    assert worked.printed("b").text == "1.00050" and worked.results["b"].equal
+    worked = working("x = 0.26", "a = exp(x); b = a; f = b + 5", decimals=2)
+    assert worked.printed("b").text == "1.30" and worked.results["b"].equal
+
+
+@pytest.mark.parametrize(("scale", "expected"), [(10**6, "20.33333333"), (10**7, "61/3")])
+def test_up_to_six_guard_digits_come_before_fractions(scale, expected):
+    assert printed("a", "x = 61", f"a = x/3; f = {scale}*a", decimals=2) == expected
 
 
 def test_a_tie_that_no_digits_reach_is_worked_in_fractions():
