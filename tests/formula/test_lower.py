@@ -7,7 +7,12 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 from exgen import ExgenError
-from tests.support import answers, question
+from exgen.formula.evaluate import calculator
+from exgen.formula.lower import lower
+from exgen.formula.shapes import build
+from exgen.formula.tree import name
+from tests.support import answers, question, solved
+from tests.variant.samples import ask, variant_of
 
 # No two sides of a matrix are equal unless they must be, so that a swapped axis cannot pass.
 SHAPES = {"A": (2, 3), "B": (2, 3), "C": (3, 4), "S": (3, 3), "T": (2, 2), "X": (4, 5), "K": (2, 3)}
@@ -108,12 +113,15 @@ REDUCTIONS = {
     for option in ("", ", axis=0", ", axis=1", ", axis=-1", ", axis=0, keepdims=1", ", axis=1, keepdims=1")
 } | {
     "sum(u)": "u.sum()",
+    # A gradient spreads a reduction's result back over the axis.
+    "grad(sum(A, axis=0) @ u, A)": "[u, u]",
+    "grad(sum(A, axis=1) @ w, A)": "np.transpose([w, w, w])",
     "mean(row, axis=0)": "row[0]",
     "sum(A > 0)": "(A > 0).sum()",
     "A - mean(A, axis=1, keepdims=1)": "A - A.mean(axis=1, keepdims=True)",
 }
 CLASS_OPERATIONS = {
-    **{f"softmax({z})": f"softmax({z})" for z in "uA"},
+    **{f"softmax({z})": f"softmax({z})" for z in "uAT"},
     **{f"{name}({z})": f"{z}.{name}(axis=-1) + 1" for name in ("argmax", "argmin") for z in "uA"},
     "onehot(c, 4)": "[0, 1, 0, 0]",
     "onehot(3, 3)": "[0, 0, 1]",
@@ -149,12 +157,10 @@ def test_an_operation_agrees_with_numpy(formula):
 def test_a_function_is_right_where_it_is_one_formula_and_not_steps(formula):
     givens = draw(0)
     given = ";".join(f"{name} = {givens[name].tolist()}" for name in "ST")
-    (value,) = answers(
-        question(
-            given, "", f'find = "{formula}"\ntext = "Derive it."\nanswer = "formula"\ndecimals = {PLACES}'
-        )
-    )
-    assert_same(np.array(value, dtype=float), eval(IN_NUMPY[formula], globals(), givens))
+    variant = variant_of(given, "", ask(formula, text="Derive it.", answer="formula"))
+    whole = variant.plan.symbolic[0].formula
+    found = [float(calculator(lower(whole, index))(variant.values)) for index in np.ndindex(whole.shape)]
+    assert_same(np.reshape(found, whole.shape), eval(IN_NUMPY[formula], globals(), givens))
 
 
 @pytest.mark.parametrize(
@@ -173,6 +179,19 @@ def test_a_tie_goes_to_the_first_entry():
 def test_a_drawn_entry_that_does_not_exist_is_refused():
     with pytest.raises(ExgenError, match="no entry 4"):
         worked("z[c]", {"z": [5, 9, 7], "c": 4})
+
+
+def test_a_product_and_a_sum_print_as_one_sum():
+    source = question("W = [[2, 3]]; x = [5, 7]; b = [4]", "f = W @ x + b", "f")
+    assert [line["calc"] for line in solved(source).variants[0]["lines"]] == ["2*5 + 3*7 + 4"]
+
+
+def test_a_formula_that_is_too_long_when_written_out_is_refused():
+    matrix = name("M", (20, 20))
+    for _ in range(4):  # each entry then has 20⁴ terms
+        matrix = build("matmul", matrix, matrix)
+    with pytest.raises(ExgenError, match="too long"):
+        lower(matrix, (0, 0))
 
 
 def random_formula(random, givens, depth):

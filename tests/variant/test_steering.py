@@ -7,6 +7,7 @@ from exgen.plan import mistakes
 from exgen.plan.common_mistakes import CommonMistake
 from exgen.question.load import load_question, shipped
 from exgen.question.scenario import Options
+from exgen.words import Sentence
 from tests.support import question, solved
 
 RELEASED_KINDS = (
@@ -20,7 +21,7 @@ TRIPLE = question("x = {from=1, to=9}", "f = 3*x", "f")
 def with_a_new_mistake(monkeypatch, **keywords):
     """It multiplies by x once more, so x = 1 hides it."""
     mistake = CommonMistake(
-        "extra-x", ("One x too many.",), "f", lambda right: times(right, name("x")), **keywords
+        "extra-x", Sentence("mistakes.stepped_uphill"), "f", lambda right: times(right, name("x")), **keywords
     )
     monkeypatch.setattr(mistakes, "find_common_mistakes", lambda *_: [mistake])
 
