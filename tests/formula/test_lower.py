@@ -158,7 +158,7 @@ def test_a_function_is_right_where_it_is_one_formula_and_not_steps(formula):
     givens = draw(0)
     given = ";".join(f"{name} = {givens[name].tolist()}" for name in "ST")
     variant = variant_of(given, "", ask(formula, text="Derive it.", answer="formula"))
-    whole = variant.plan.symbolic[0].formula
+    whole = variant.answers[0].part.symbolic.formula
     found = [float(calculator(lower(whole, index))(variant.values)) for index in np.ndindex(whole.shape)]
     assert_same(np.reshape(found, whole.shape), eval(IN_NUMPY[formula], globals(), givens))
 

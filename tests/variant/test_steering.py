@@ -46,7 +46,7 @@ def test_a_mistake_that_steers_puts_off_the_draw_that_hides_it(monkeypatch):
 
 def test_only_a_mistake_that_steers_adds_a_figure_to_keep_it_out(monkeypatch):
     # With 7 figures, 266.6669 ± 0.0002 holds the mistake's 266.6671.
-    source = question("x = 1.0000008", "f = 800*x/3", "f")
+    source = question("x = 1.0000008", "f = x/0.00375", "f")
     for steers, figures in [(False, 7), (True, 8)]:
         with_a_new_mistake(monkeypatch, steers=steers)
         assert solved(source).variants[0]["keep_figures"] == figures
