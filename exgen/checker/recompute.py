@@ -12,27 +12,19 @@ import gmpy2
 import numpy as np
 from gmpy2 import mpfr, mpq
 
-from exgen.checker.numpy_evaluator import NumpyEvaluator, Unsupported, as_array, noise
+from exgen.checker.evaluators import EVALUATORS, noise
+from exgen.checker.numpy_evaluator import NumpyEvaluator, Unsupported, as_array
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
 # A disagreement counts only if it survives the second precision: 1 − σ(300) is lost at the first.
 _PRECISIONS = (320, 8192)
-_CALCULATOR: dict[object, Callable[..., Any]] = {
+_OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
-    **{name: getattr(gmpy2, name) for name in ("log2", "exp", "sqrt", "tanh", "sin", "cos")},
-    "ln": gmpy2.log,
-    "abs": abs,
-    "sigmoid": lambda x: 1 / (1 + gmpy2.exp(-x)),
-    "relu": lambda x: max(x, mpfr(0)),
-    "max": max,
-    "min": min,
-    "floor": lambda x: gmpy2.rint_floor(x + noise()),
-    "ceil": lambda x: gmpy2.rint_ceil(x - noise()),
 }
 
 
@@ -65,11 +57,11 @@ def _second_answers(variant: Variant) -> Iterator[tuple[Answer, list[Any]]]:
         if key in givens and any(type(variant.values[entry]) is not mpq for entry in plan.model[key].keys):
             with suppress(Unsupported):
                 givens[key] = 0 * givens[key] + NumpyEvaluator(plan.scenario, givens)(formula)
-    world = NumpyEvaluator(plan.scenario, givens)
+    evaluator = NumpyEvaluator(plan.scenario, givens)
     for answer in variant.answers:
         with suppress(Unsupported):
             entries = (
-                [entry.real for entry in np.ravel(world.answer(answer.part.place))] if answer.key else []
+                [entry.real for entry in np.ravel(evaluator.answer(answer.part.place))] if answer.key else []
             )
             if entries and all(map(gmpy2.is_finite, entries)):  # a cancelled 0/0 has no value here
                 yield answer, entries
@@ -119,12 +111,12 @@ def _calculate(node: ast.expr) -> Any:
             return gmpy2.const_pi()
         case ast.UnaryOp(ast.USub(), operand):
             return -_calculate(operand)
-        case ast.Call(ast.Name(function), args) if function in _CALCULATOR:
-            return _CALCULATOR[function](*map(_calculate, args))
+        case ast.Call(ast.Name(function), args) if apply := EVALUATORS[function].on_reals:
+            return apply(*map(_calculate, args))
         case ast.BinOp():
             steps, first = [], node
             while True:  # a long sum is too deep for recursion
-                steps.append((_CALCULATOR[type(first.op)], _calculate(first.right)))
+                steps.append((_OPERATORS[type(first.op)], _calculate(first.right)))
                 if not isinstance(first.left, ast.BinOp):
                     break
                 first = first.left

@@ -56,7 +56,7 @@ def equation_sides(left: Node, *forms: Node) -> list[Node]:
     if not left.shape or not (along or any(map(needs_entries, forms))):
         return [left, *forms]
     options = forms[0].options
-    one_for_each_column = len(left.shape) == 1 and isinstance(options, Along) and options.axis == 0
+    one_for_each_column = len(left.shape) == 1 and isinstance(options, Along) and options == Along(axis=0)
     letters = "j" if one_for_each_column else "ij"[: len(left.shape)]
     return [entrywise(node, letters) for node in (left, *forms)]
 

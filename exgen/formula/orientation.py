@@ -4,24 +4,24 @@ The language has NumPy's vectors, which lie neither way. On the page every vecto
 any two can be added: with columns, `x @ A` is Aᵀx, and `x @ A @ x` is xᵀAx.
 """
 
-from exgen.formula.tree import EVERY, ONE, Node, spread
+from exgen.formula.tree import EVERY, ONE, Node, spread, transposed
 
 _ONES = spread(ONE, (1,))  # a vector of ones, as long as its use needs
 _TURNED = "turned vector"  # lasts only while a formula is read, so it is not in the registry
 
 
-def as_meant(op: str, args: list[Node]) -> tuple[str, list[Node]] | Node:
-    """The operation that an author means, or else the finished node.
+def turned(vector: Node) -> Node:
+    """Transposing a vector changes nothing, except that `u @ transpose(v)` is then an outer product."""
+    if vector.shape and vector.op != _TURNED:
+        return Node(_TURNED, (vector,), shape=vector.shape)
+    return unturned(vector)
 
-    Transposing a vector changes nothing, except that `u @ transpose(v)` is then an outer product.
-    """
-    first = args[0]
-    if op == "transpose" and len(first.shape) < 2:
-        is_unturned_vector = first.shape and first.op != _TURNED
-        return Node(_TURNED, (first,), shape=first.shape) if is_unturned_vector else unturned(first)
-    if op == "matmul" and args[1].op == _TURNED and len(first.shape) == 1:
-        op = "outer"
-    return op, list(map(unturned, args))
+
+def as_meant(written: Node) -> Node:
+    """The operation that an author means, with no turned vector left in it."""
+    if written.is_matrix_product and len(written.args[0].shape) == 1 and written.args[1].op == _TURNED:
+        written = written._replace(op="outer")
+    return written.with_args(map(unturned, written.args))
 
 
 def unturned(node: Node) -> Node:
@@ -56,11 +56,6 @@ def repeated(node: Node) -> Node:
     return in_every_column(before) if node.shape[1] == 1 else before
 
 
-def with_transpose_sign(node: Node) -> Node:
-    """For printing only, so it has no shape."""
-    return Node("transpose", (node,))
-
-
 def _in_order(product: Node, rows: bool) -> list[Node]:
     """In the author's order, a vector on the left is a row and one on the right a column."""
     left, right = product.args
@@ -73,13 +68,9 @@ def _lying(node: Node, as_row: bool, rows: bool) -> list[Node]:
         return _in_order(node, rows) if node.is_matrix_product else [node]
     if is_slice(node):
         in_place = node._replace(shape=())  # so that it prints as it stands in its matrix
-        return [in_place if as_row == (node.args[1] != EVERY) else _turned(in_place)]
+        return [in_place if as_row == (node.args[1] != EVERY) else transposed(in_place)]
     if not node.is_matrix_product:
-        return [node if as_row == rows else _turned(node)]
+        return [node if as_row == rows else transposed(node)]
     is_row = len(node.args[0].shape) == 1
     written = _in_order(node, rows)
-    return written if is_row == as_row else [_turned(factor) for factor in reversed(written)]
-
-
-def _turned(node: Node) -> Node:
-    return node.args[0] if node.is_transpose else with_transpose_sign(node)
+    return written if is_row == as_row else [transposed(factor) for factor in reversed(written)]

@@ -13,9 +13,9 @@ from exgen.formula.operations import registry
 from exgen.formula.operations.constructors import ACTIVATION_LETTERS, SCORE_LETTERS
 from exgen.formula.operations.contexts import Arguments, Namer
 from exgen.formula.operations.record import Signature
-from exgen.formula.operations.registry import build, operation_of
+from exgen.formula.operations.registry import operation_of, rebuilt
 from exgen.formula.orientation import as_meant
-from exgen.formula.tree import TWO, Node, constant, names, nesting, walk
+from exgen.formula.tree import TWO, Node, constant, make, names, nesting, walk
 from exgen.question import conventions
 
 MAX_POWER = 1000
@@ -78,10 +78,8 @@ def _options(
 
 def combine(namer: Namer, op: str, args: list[Node], options: Any = None) -> Node:
     """Build one operation, first naming any operand that a person would work out separately."""
-    if isinstance(meant := as_meant(op, args), Node):
-        return meant
-    op, args = meant
-    node = build(op, *args, options=options)
+    meant = as_meant(make(op, tuple(args), options))
+    node = rebuilt(meant, *meant.args)
     printable(node.shape)
     if operation_of(node).grows_fast:
         _check_power(node)

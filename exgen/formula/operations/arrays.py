@@ -54,7 +54,7 @@ def _written_list(node: Node, printer: Printer) -> Fragment:
         return printer.array([printer(arg) for arg in node.args], node.shape), latex.ATOM
     if all(row.is_array for row in node.args):
         return latex.matrix([[printer(cell) for cell in row.args] for row in node.args]), latex.ATOM
-    rows = node.args if printer.rows else map(orientation.with_transpose_sign, node.args)
+    rows = node.args if printer.rows else map(transposed, node.args)
     return latex.matrix([[printer(row)] for row in rows]), latex.ATOM
 
 
@@ -163,6 +163,11 @@ def _new_axis_entry(node: Node, index: Index) -> Node:
     return entry(node.args[0], index[:position] + index[position + 1 :])
 
 
+def _read_transpose(call: Arguments) -> Node:
+    (array,) = call.operands
+    return orientation.turned(array) if len(array.shape) < 2 else call.combine("transpose", [array], None)
+
+
 def _read_one_hot(call: Arguments) -> Node:
     return call.combine("onehot", call.operands, Classes(call.options["classes"] or 0, call.first_class))
 
@@ -199,6 +204,7 @@ OPERATIONS = [
         "transpose",
         lambda node: node.args[0].shape[::-1],
         lambda node, index: entry(node.args[0], index[::-1]),
+        signature=Signature(read=_read_transpose),
         notation=Notation(
             lambda node, printer: (rf"{printer.operand(node.args[0], latex.ATOM)}^\top", latex.POWER),
             plain.as_call,
