@@ -113,8 +113,8 @@ def _check_keys(data: Any, kind: inspect.Type, path: str) -> None:
     elif isinstance(kind, inspect.CollectionType):
         if isinstance(data, dict) and isinstance(kind.item_type, inspect.StructType):
             raise ExgenError("expected a list of tables", f"Use double brackets: [[{path}]].", field=path)
-        for place, item in enumerate(data if isinstance(data, list) else [], 1):
-            _check_keys(item, kind.item_type, f"{path}[{place}]")
+        for number, item in enumerate(data if isinstance(data, list) else [], 1):
+            _check_keys(item, kind.item_type, f"{path}[{number}]")
     elif isinstance(kind, inspect.UnionType):
         for member in kind.types:
             _check_keys(data, member, path)

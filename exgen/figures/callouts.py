@@ -69,8 +69,8 @@ def _groups(marks: Sequence[tuple[Point, str]]) -> list[list[tuple[Point, str]]]
 
 def _places(dot: Point, tex: str, area: Rect) -> Iterator[tuple[float, Rect]]:
     """Boxes round the dot, nearest first, slid into the area where they would stick out."""
-    room = measure(tex, _SIZE)
-    across, down = room.width / 2, room.height / 2
+    label_size = measure(tex, _SIZE)
+    across, down = label_size.width / 2, label_size.height / 2
     centres = Rect(area.left + across, area.top + down, area.right - across, area.bottom - down)
     if centres.left > centres.right or centres.top > centres.bottom:
         return
@@ -78,4 +78,4 @@ def _places(dot: Point, tex: str, area: Rect) -> Iterator[tuple[float, Rect]]:
         for dx, dy in _DIRECTIONS:
             x = dot[0] + dx * reach + across * max(-1, min(1, 1.5 * dx))
             y = dot[1] + dy * reach + down * max(-1, min(1, 1.5 * dy))
-            yield reach, Rect.around(*centres.nearest((x, y)), room.width, room.height)
+            yield reach, Rect.around(*centres.nearest((x, y)), label_size.width, label_size.height)

@@ -109,9 +109,9 @@ def _face(vertex: Vertex, blank: bool, longest: float) -> _Face:
     above, below = (
         _BLANK[1] if blank else ceil(measure(n, 8).height + 3) * bool(n) for n in (value, gradient)
     )
-    room = measure(name, 9)
-    heights = above, max(16, ceil(room.height + 3)), below
-    return _Face(max(slot, ceil(room.width + 6)), (value, name, gradient), heights, bool(vertex.inputs))
+    name_size = measure(name, 9)
+    heights = above, max(16, ceil(name_size.height + 3)), below
+    return _Face(max(slot, ceil(name_size.width + 6)), (value, name, gradient), heights, bool(vertex.inputs))
 
 
 def _card(face: _Face, x: float, y: float) -> list[DrawnShape]:

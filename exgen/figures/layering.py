@@ -70,11 +70,11 @@ def _ranks(inputs: Inputs, most: int) -> list[int]:
 
 def _untangled(layers: Layers) -> list[list[LayerItem]]:
     order = [list(layer) for layer in layers.items]
-    place = {item: index for layer in order for index, item in enumerate(layer)}
-    written = dict(place)
+    rank = {item: index for layer in order for index, item in enumerate(layer)}
+    written = dict(rank)
 
     def crossed(upper: LayerItem, lower: LayerItem, links: Links) -> int:
-        return sum(place[a] > place[b] for a in links[upper] for b in links[lower])
+        return sum(rank[a] > rank[b] for a in links[upper] for b in links[lower])
 
     def crossings() -> int:
         pairs = ((a, b) for layer in order for i, a in enumerate(layer) for b in layer[i + 1 :])
@@ -91,7 +91,7 @@ def _untangled(layers: Layers) -> list[list[LayerItem]]:
             )
             costs = list(accumulate(changes, initial=0))
             layer.insert(min(range(len(costs)), key=costs.__getitem__), item)
-            place.update((other, index) for index, other in enumerate(layer))
+            rank.update((other, index) for index, other in enumerate(layer))
 
     fewest, best = crossings(), layers.items
     both = (layers.sources, layers.targets)
@@ -106,7 +106,7 @@ def _untangled(layers: Layers) -> list[list[LayerItem]]:
     return best
 
 
-Extents = Mapping[LayerItem, tuple[float, float]]  # the room an item needs before and after its position
+Extents = Mapping[LayerItem, tuple[float, float]]  # the space an item needs before and after its position
 
 
 def thickness(layer: Sequence[LayerItem], extents: Extents) -> float:
@@ -114,9 +114,9 @@ def thickness(layer: Sequence[LayerItem], extents: Extents) -> float:
 
 
 def spread(
-    row: list[list[LayerItem]], layers: Layers, extents: Extents, room: float
+    row: list[list[LayerItem]], layers: Layers, extents: Extents, breadth: float
 ) -> dict[LayerItem, float]:
-    """Positions across the layers, from 0 to at most `room`, that keep the main path straight."""
+    """Positions across the layers, from 0 to at most `breadth`, that keep the main path straight."""
     position: dict[LayerItem, float] = {}
 
     def pull(item: LayerItem) -> float:
@@ -127,9 +127,9 @@ def spread(
         for item in layer:
             near = [n for n in links[item] if n in position] or [n for n in other[item] if n in position]
             strongest = max(map(pull, near), default=0)
-            places = [position[n] for n in near if pull(n) == strongest] or [position.get(item, room / 2)]
-            wishes.append(((min(places) + max(places)) / 2, pull(item)))
-        position.update(zip(layer, _pack(wishes, [extents[item] for item in layer], room), strict=True))
+            near_by = [position[n] for n in near if pull(n) == strongest] or [position.get(item, breadth / 2)]
+            wishes.append(((min(near_by) + max(near_by)) / 2, pull(item)))
+        position.update(zip(layer, _pack(wishes, [extents[item] for item in layer], breadth), strict=True))
 
     for _ in range(2):
         for layer in row[::-1]:
@@ -137,10 +137,12 @@ def spread(
         for layer in row[1:]:
             settle(layer, layers.sources, layers.targets)
     start = min(position[item] - extents[item][0] for item in position)
-    return {item: place - start for item, place in position.items()}
+    return {item: at - start for item, at in position.items()}
 
 
-def _pack(wishes: list[tuple[float, float]], extents: list[tuple[float, float]], room: float) -> list[float]:
+def _pack(
+    wishes: list[tuple[float, float]], extents: list[tuple[float, float]], breadth: float
+) -> list[float]:
     """The positions nearest to the weighted wishes that keep items in order and apart.
 
     With each item's offset in a tight packing taken away, this is isotonic regression: pool neighbours that
@@ -159,5 +161,5 @@ def _pack(wishes: list[tuple[float, float]], extents: list[tuple[float, float]],
                 count + more,
             )
         pools.append((mean, weight, count))
-    shifts = [max(0, min(mean, room - ends[-1])) for mean, _, count in pools for _ in range(count)]
+    shifts = [max(0, min(mean, breadth - ends[-1])) for mean, _, count in pools for _ in range(count)]
     return [shift + offset for shift, offset in zip(shifts, offsets, strict=True)]

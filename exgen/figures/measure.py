@@ -34,8 +34,8 @@ def centred(
     x: float, y: float, tex: str, size: float, anchor: Literal["left", "centre", "right"] = "centre"
 ) -> Label:
     """A label whose middle, rather than its baseline, is at height y."""
-    room = measure(tex, size)
-    return Label(x, y + (room.ascent - room.descent) / 2, tex, size, anchor)
+    extent = measure(tex, size)
+    return Label(x, y + (extent.ascent - extent.descent) / 2, tex, size, anchor)
 
 
 def _row(row: MathRow) -> Reach:

@@ -97,7 +97,11 @@ def _plan(layers: Sequence[Layer]) -> _Plan:
     names = [measure(label, 9) for layer in layers for label in layer.labels]
     radius = max(12, *(ceil(hypot(name.width, name.height) / 2 + 1) for name in names))
     columns = tuple(
-        _Column(len(layer.labels), _room([w for row in layer.weights for w in row]), _room(layer.biases))
+        _Column(
+            len(layer.labels),
+            _label_size([w for row in layer.weights for w in row]),
+            _label_size(layer.biases),
+        )
         for layer in layers
     )
     title = max(measure(layer.title, 9).width for layer in layers)
@@ -125,7 +129,7 @@ def _check(layers: Sequence[Layer]) -> None:
         inputs = units
 
 
-def _room(labels: Sequence[str]) -> tuple[int, int]:
+def _label_size(labels: Sequence[str]) -> tuple[int, int]:
     """Rounded up, so that papers with different numbers share a layout."""
     sizes = [measure(label, 8) for label in labels if label]
     if not sizes:

@@ -81,13 +81,17 @@ def plot(panels: Sequence[Panel]) -> Drawing:
     pitch = (total - width) / max(len(panels) - 1, 1)
     top = 8 + max(measure(panel.title, 9).height + 4 * bool(panel.title) for panel in panels)
     bottom = top + height + _OFFSET + 19 + max(measure(panel.x_label, 9).height for panel in panels)
-    rooms = [Rect(index * pitch, top, index * pitch + width, top + height) for index in range(len(panels))]
-    shapes = [shape for panel, room in zip(panels, rooms, strict=True) for shape in _panel(panel, room)]
+    all_bounds = [
+        Rect(index * pitch, top, index * pitch + width, top + height) for index in range(len(panels))
+    ]
+    shapes = [
+        shape for panel, bounds in zip(panels, all_bounds, strict=True) for shape in _panel(panel, bounds)
+    ]
     labels = [tuple(curve.label for curve in panel.curves) for panel in panels]
     if len(set(labels)) == 1:
         legends = [_legend(labels[0], 0, total, bottom)]
     else:
-        legends = [_legend(own, r.left, r.right, bottom) for own, r in zip(labels, rooms, strict=True)]
+        legends = [_legend(own, r.left, r.right, bottom) for own, r in zip(labels, all_bounds, strict=True)]
     shapes += (shape for legend, _ in legends for shape in legend)
     return Drawing(total, max(end for _, end in legends), tuple(shapes))
 
@@ -105,17 +109,17 @@ def _check(panels: Sequence[Panel]) -> None:
             raise ExgenError(f"can't plot the range {panel.y_range}", "Give two numbers, the smaller first.")
 
 
-def _fitting(tex: str, size: float, room: float) -> float:
+def _fitting(tex: str, size: float, available: float) -> float:
     """The width of a label that has to fit."""
-    if (width := measure(tex, size).width) > room:
+    if (width := measure(tex, size).width) > available:
         raise ExgenError(f"the label {tex} is too long for the plot", "Shorten it, or use fewer panels.")
     return width
 
 
-def _panel(panel: Panel, room: Rect) -> list[DrawnShape]:
+def _panel(panel: Panel, bounds: Rect) -> list[DrawnShape]:
     curves = [tuple((x, y) for x, y in curve.points) for curve in panel.curves]
     marks = [mark for mark in panel.marks if scales.finite(mark.x, mark.y)]
-    frame, shapes = _axes(panel, room, *_ranges(panel, list(map(_survey, curves)), marks))
+    frame, shapes = _axes(panel, bounds, *_ranges(panel, list(map(_survey, curves)), marks))
     shapes += filter(None, (_tangent(frame, mark) for mark in marks))
     for points, dash in zip(curves, DASHES, strict=False):
         shapes += _trace(points, frame, dash)
@@ -155,17 +159,17 @@ def _ranges(panel: Panel, curves: list[_Survey], marks: list[Mark]) -> tuple[Ran
     return across, scales.rounded_out(low, high, 6, 0.7)
 
 
-def _axes(panel: Panel, room: Rect, across: Range, up: Range) -> tuple[_Frame, list[DrawnShape]]:
+def _axes(panel: Panel, bounds: Rect, across: Range, up: Range) -> tuple[_Frame, list[DrawnShape]]:
     y_ticks, y_label = scales.ticks(*up, 7), measure(panel.y_label, 9)
     numbers = max(measure(tex, 8).width for _, tex in y_ticks)
-    left, floor = room.left + y_label.height + 5 + numbers + 2 + _TICK, room.bottom + _OFFSET
+    left, floor = bounds.left + y_label.height + 5 + numbers + 2 + _TICK, bounds.bottom + _OFFSET
     for most in (8, 6, 4, 3, 2, 1):
         x_ticks = scales.ticks(*across, most)
         widest = max((measure(tex, 8).width for _, tex in x_ticks), default=0)
-        area = Rect(left + _OFFSET, room.top, room.right - max(widest / 2, _OFFSET), room.bottom)
+        area = Rect(left + _OFFSET, bounds.top, bounds.right - max(widest / 2, _OFFSET), bounds.bottom)
         frame = _Frame(area, across, up)
-        places = [frame.at(x, up[0])[0] for x, _ in x_ticks]
-        if all(b - a > widest + 6 for a, b in pairwise(places)):
+        positions = [frame.at(x, up[0])[0] for x, _ in x_ticks]
+        if all(b - a > widest + 6 for a, b in pairwise(positions)):
             break
     shapes: list[DrawnShape] = [Polyline(((left, area.top), (left, floor), (area.right, floor)))]
     for value, tex in y_ticks:
@@ -173,17 +177,19 @@ def _axes(panel: Panel, room: Rect, across: Range, up: Range) -> tuple[_Frame, l
         shapes += Polyline(((left - _TICK, y), (left, y))), centred(left - _TICK - 2, y, tex, 8, "right")
         if value == 0 and up[0] < 0:
             shapes.append(Polyline(((left, y), (area.right, y)), 0.4, 0.7))
-    for x, (_, tex) in zip(places, x_ticks, strict=True):
+    for x, (_, tex) in zip(positions, x_ticks, strict=True):
         shapes += Polyline(((x, floor), (x, floor + _TICK))), Label(x, floor + 12.5, tex, 8)
 
     def middle(tex: str) -> float:
-        return min((area.left + area.right) / 2, room.right - _fitting(tex, 9, room.right - room.left) / 2)
+        return min(
+            (area.left + area.right) / 2, bounds.right - _fitting(tex, 9, bounds.right - bounds.left) / 2
+        )
 
     _fitting(panel.y_label, 9, area.bottom - area.top + 12)
     names = (
         Label(middle(panel.x_label), floor + 17 + measure(panel.x_label, 9).ascent, panel.x_label),
-        Label(middle(panel.title), room.top - 9 - measure(panel.title, 9).descent, panel.title),
-        Label(room.left + y_label.ascent + 0.5, (area.top + area.bottom) / 2, panel.y_label, angle=90),
+        Label(middle(panel.title), bounds.top - 9 - measure(panel.title, 9).descent, panel.title),
+        Label(bounds.left + y_label.ascent + 0.5, (area.top + area.bottom) / 2, panel.y_label, angle=90),
     )
     return frame, shapes + [name for name in names if name.tex]
 
@@ -221,15 +227,15 @@ def _legend(labels: tuple[str, ...], left: float, right: float, top: float) -> t
     entries = [(label, dash) for label, dash in zip(labels, DASHES, strict=False) if label]
     if not entries:
         return [], top
-    gap, room = 14, right - left
-    widths = [_SAMPLE + 4 + _fitting(label, 8, room - _SAMPLE - 4) + gap for label, _ in entries]
+    gap, available = 14, right - left
+    widths = [_SAMPLE + 4 + _fitting(label, 8, available - _SAMPLE - 4) + gap for label, _ in entries]
     for count in range(len(entries), 0, -1):
         columns = [max(widths[column::count]) for column in range(count)]
-        if sum(columns) - gap <= room and (len(entries) % count == 0 or len(entries) == 5):
+        if sum(columns) - gap <= available and (len(entries) % count == 0 or len(entries) == 5):
             break
     pitch, start = (
         max(measure(label, 8).height for label, _ in entries) + 3,
-        left + (room - sum(columns) + gap) / 2,
+        left + (available - sum(columns) + gap) / 2,
     )
     shapes: list[DrawnShape] = []
     for index, (label, dash) in enumerate(entries):

@@ -126,17 +126,17 @@ class _Flow:
             if not self.moves(item):  # already drawn in the row above
                 along[item], across[item] = (0, 0), (_LANE / 2, _LANE / 2)
         tight = max(thickness(layer, across) for layer in layers)
-        room = min(tight + 90, PAGE_WIDTH) if self.downwards else tight + 40
-        place = spread(layers, self.layers, across, room)
-        row = _Row(0, max(place[item] + across[item][1] for item in place), {}, [], [])
+        breadth = min(tight + 90, PAGE_WIDTH) if self.downwards else tight + 40
+        position = spread(layers, self.layers, across, breadth)
+        row = _Row(0, max(position[item] + across[item][1] for item in position), {}, [], [])
         end = 0.0
         for layer in layers:
-            links = [link for item in layer for link in self.ports(item, place)]
-            steepest = max((abs(place[source] - port) for source, _, port in links), default=0)
+            links = [link for item in layer for link in self.ports(item, position)]
+            steepest = max((abs(position[source] - port) for source, _, port in links), default=0)
             start = end + (min(20 + steepest / 7, 44) if row.centres else 0)
             middle = start + max(along[item][0] for item in layer)
             for source, target, port in links:
-                leave, level = row.centres[source][0] + along[source][1], place[source]
+                leave, level = row.centres[source][0] + along[source][1], position[source]
                 finish = start if target.wire else start - _TIP + 2
                 bend = (end + finish) / 2
                 # The curve stays in the gap between the layers, where there are no cards.
@@ -145,23 +145,23 @@ class _Flow:
                 tip = middle - along[target][0], port
                 row.paths.append(((leave, level), *([] if straight else curve), tip))
                 row.arrows.append(not target.wire)
-            row.centres.update((item, (middle, place[item])) for item in layer)
+            row.centres.update((item, (middle, position[item])) for item in layer)
             end = middle + max(along[item][1] for item in layer)
         return row._replace(length=end)
 
     def ports(
-        self, item: LayerItem, place: dict[LayerItem, float]
+        self, item: LayerItem, position: dict[LayerItem, float]
     ) -> list[tuple[LayerItem, LayerItem, float]]:
         """Where each edge meets an item: apart, so that arrowheads stay distinct, and level if it can."""
-        sources = sorted((s for s in self.layers.sources[item] if s in place), key=place.__getitem__)
+        sources = sorted((s for s in self.layers.sources[item] if s in position), key=position.__getitem__)
         before, after = (extent - _APART / 2 - 3 for extent in self.across[item])
         if len(sources) < 2:
-            return [(source, item, place[item]) for source in sources]
+            return [(source, item, position[item]) for source in sources]
         gaps = len(sources) - 1
         pitch = min(12 if self.downwards else 7, (before + after) / gaps)
-        level = next((i for i, s in enumerate(sources) if abs(place[s] - place[item]) < 0.3), gaps / 2)
+        level = next((i for i, s in enumerate(sources) if abs(position[s] - position[item]) < 0.3), gaps / 2)
         first = max(-before, min(-level * pitch, after - gaps * pitch))
-        return [(source, item, place[item] + first + i * pitch) for i, source in enumerate(sources)]
+        return [(source, item, position[item] + first + i * pitch) for i, source in enumerate(sources)]
 
     def lines(self, row: _Row, dx: float, dy: float) -> list[Polyline]:
         def moved(point: tuple[float, ...]) -> tuple[float, ...]:

@@ -69,8 +69,8 @@ def widened(low: float, high: float) -> Range:
     size = max(abs(low), abs(high))
     if high - low > max(size * 1e-6, 1 / HUGE):
         return low, high
-    room = size / 2 if size > 1 / HUGE else 1
-    return low - room, high + room
+    margin = size / 2 if size > 1 / HUGE else 1
+    return low - margin, high + margin
 
 
 def _step(low: float, high: float, most: int) -> Decimal:

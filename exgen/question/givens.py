@@ -30,14 +30,14 @@ class Grid:
     def __len__(self) -> int:
         return self.count - len(self.skipped)
 
-    def __getitem__(self, place: int) -> GivenBlock:
+    def __getitem__(self, position: int) -> GivenBlock:
         for skipped in self.skipped:
-            place += place >= skipped
-        return (self.start + place * self.step,)
+            position += position >= skipped
+        return (self.start + position * self.step,)
 
     def __contains__(self, block: GivenBlock) -> bool:
-        place = (block[0] - self.start) / self.step
-        return bool(place.denominator == 1 and 0 <= place < self.count and place not in self.skipped)
+        position = (block[0] - self.start) / self.step
+        return bool(position.denominator == 1 and 0 <= position < self.count and position not in self.skipped)
 
 
 @dataclass(frozen=True)
@@ -57,13 +57,13 @@ class Given:
         """The smallest entry that can be drawn."""
         return self.choices[0][0] if isinstance(self.choices, Grid) else min(map(min, self.choices))
 
-    def value(self, ticket: int) -> GivenBlock:
+    def value(self, combination: int) -> GivenBlock:
         if self.draws == 1:
-            return self.choices[ticket]
+            return self.choices[combination]
         entries: list[Number] = []
         for _ in range(self.draws):
-            ticket, place = divmod(ticket, len(self.choices))
-            entries += self.choices[place]
+            combination, position = divmod(combination, len(self.choices))
+            entries += self.choices[position]
         return tuple(entries)
 
     def admits(self, shape: Shape, entries: GivenBlock) -> bool:
@@ -76,7 +76,7 @@ class Given:
     def blocks(self) -> list[GivenBlock]:
         if isinstance(self.choices, Grid) and len(self.choices) > 1000:
             raise ExgenError("there are too many values for a class or label", "List them with choose.")
-        return [self.choices[place] for place in range(len(self.choices))]
+        return [self.choices[position] for position in range(len(self.choices))]
 
     def mapped(self, change: Callable[[Number], Number]) -> "Given":
         return replace(
@@ -112,7 +112,10 @@ class Given:
         grid = self.choices
         if not isinstance(grid, Grid):
             return self
-        end, skipped = grid[len(grid) - 1][0], [grid.start + place * grid.step for place in grid.skipped]
+        end, skipped = (
+            grid[len(grid) - 1][0],
+            [grid.start + position * grid.step for position in grid.skipped],
+        )
         for step in (mpq(1), mpq(1, 2), mpq(1, 10)):
             if step > grid.step and not step % grid.step and not grid.start % grid.step:
                 wider = _grid(-(-grid.start // step) * step, end, step, skipped)
@@ -164,9 +167,9 @@ def _choices(spec: dict[str, Any]) -> tuple[Shape, Grid | list[GivenBlock]]:
 
 def _grid(start: Number, end: Number, step: Number, without: Sequence[Number]) -> Grid:
     count = max(int((end - start) // step) + 1, 0)
-    places = {(value - start) / step for value in without}
+    positions = {(value - start) / step for value in without}
     return Grid(
-        start, step, count, tuple(sorted(int(p) for p in places if p.denominator == 1 and 0 <= p < count))
+        start, step, count, tuple(sorted(int(p) for p in positions if p.denominator == 1 and 0 <= p < count))
     )
 
 

@@ -10,31 +10,31 @@ from exgen.question.scenario import Scenario
 def prose_on_the_paper(scenario: Scenario) -> Iterator[tuple[str, str]]:
     """Each text that a student sees, with its field."""
     yield "text", scenario.content.text
-    for place, ask in enumerate(scenario.asks, 1):
-        yield f"ask[{place}].text", ask.text
+    for number, ask in enumerate(scenario.asks, 1):
+        yield f"ask[{number}].text", ask.text
         for option, is_right in ask.options:
-            yield f"ask[{place}].{'right' if is_right else 'wrong'}", option.says
-    for place, claim in enumerate(scenario.content.claim, 1):
-        yield f"claim[{place}].says", claim.says
-        yield f"claim[{place}].opposite", claim.opposite
+            yield f"ask[{number}].{'right' if is_right else 'wrong'}", option.says
+    for number, claim in enumerate(scenario.content.claim, 1):
+        yield f"claim[{number}].says", claim.says
+        yield f"claim[{number}].opposite", claim.opposite
 
 
 def other_prose(scenario: Scenario) -> Iterator[tuple[str, str]]:
     content = scenario.content
     yield "forecast", content.forecast
     yield "remark", content.remark
-    for place, ask in enumerate(scenario.asks, 1):
-        yield f"ask[{place}].key", ask.key if isinstance(ask.key, str) else ""
+    for number, ask in enumerate(scenario.asks, 1):
+        yield f"ask[{number}].key", ask.key if isinstance(ask.key, str) else ""
         yield from (
-            (f"ask[{place}].why", why) for why in (ask.why, *(option.why for option, _ in ask.options))
+            (f"ask[{number}].why", why) for why in (ask.why, *(option.why for option, _ in ask.options))
         )
-    for place, claim in enumerate(content.claim, 1):
-        yield f"claim[{place}].why", claim.why
-        yield f"claim[{place}].why_not", claim.why_not
-    yield from ((f"check[{place}].says", check.says) for place, check in enumerate(content.check, 1))
+    for number, claim in enumerate(content.claim, 1):
+        yield f"claim[{number}].why", claim.why
+        yield f"claim[{number}].why_not", claim.why_not
+    yield from ((f"check[{number}].says", check.says) for number, check in enumerate(content.check, 1))
     yield from ((f"why.{key}", text) for key, text in content.why.items())
     yield from ((f"mistakes.{key}.says", mistake.says) for key, mistake in content.mistakes.items())
-    yield from ((f"plot[{place}].caption", plot.caption) for place, plot in enumerate(content.plot, 1))
+    yield from ((f"plot[{number}].caption", plot.caption) for number, plot in enumerate(content.plot, 1))
 
 
 def annotated(scenario: Scenario, key: str, table: str) -> str:

@@ -130,12 +130,12 @@ def table_columns(table: Table, width: float) -> tuple[list[float | None], float
     natural = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
     wrapped: list[float | None] = [None] * len(natural)
     flexible = sorted((natural[index], index) for index, kind in enumerate(table.align) if kind == "l")
-    room = width - COLUMN_GAP * len(natural) - sum(natural) + sum(need for need, _ in flexible)
+    spare = width - COLUMN_GAP * len(natural) - sum(natural) + sum(need for need, _ in flexible)
     for done, (need, index) in enumerate(flexible):
-        share = max(room / (len(flexible) - done), _NARROWEST_COLUMN)
+        share = max(spare / (len(flexible) - done), _NARROWEST_COLUMN)
         if need > share:
             wrapped[index] = natural[index] = int(share * 10) / 10
-        room -= natural[index]
+        spare -= natural[index]
     return wrapped, sum(natural) + COLUMN_GAP * len(natural)
 
 

@@ -93,15 +93,15 @@ class LatexWriter(Writer):
         return _environment("enumerate" if bullets.numbered else "itemize", items) if items else ""
 
     def table(self, table: d.Table) -> str:
-        table, room = (displayed(table), self.width) if self.in_step else (table, self.width + 2)
-        wrapped, width = table_columns(table, room)
+        table, available = (displayed(table), self.width) if self.in_step else (table, self.width + 2)
+        wrapped, width = table_columns(table, available)
         kinds = zip(alignment(table), wrapped, strict=True)
         columns = "{" + "".join(f"L{{{em}em}}" if em else kind for kind, em in kinds) + "}"
         head = "\\toprule\n" + (self._rows([table.header]) + "\\midrule\n" if table.header else "")
-        out, place = "", "flushleft" if self.in_step else "center"
+        out, environment = "", "flushleft" if self.in_step else "center"
         for rows in table_pages(table, wrapped):
             tabular = _environment("tabular", f"{head}{self._rows(rows)}\\bottomrule", columns).rstrip()
-            out += _environment(place, self.fit(tabular) if width > self.width * 0.7 else tabular)
+            out += _environment(environment, self.fit(tabular) if width > self.width * 0.7 else tabular)
         return out
 
     def _rows(self, rows: Sequence[Sequence[d.Text]]) -> str:

@@ -68,20 +68,20 @@ def _environment(layouts: Path | None) -> jinja2.Environment:
     )
     environment.context_class = _Context
     environment.tests["exercise"] = lambda item: isinstance(item, document.Exercise)
-    environment.filters.update(letter=letter, slips=_slips, explained=_explained, strong=_strong)
+    environment.filters.update(letter=letter, slips=_mistake_notes, explained=_explained, strong=_strong)
     return environment
 
 
-def _slips(solution: document.Solution) -> list[tuple[str, document.MistakeNote]]:
-    """Each slip with its part's label: every part's first, then every part's second."""
-    ranked = [(rank, part.label, slip) for part in solution.parts for rank, slip in enumerate(part.slips)]
-    return [(label, slip) for _, label, slip in sorted(ranked, key=lambda entry: entry[0])]
+def _mistake_notes(solution: document.Solution) -> list[tuple[str, document.MistakeNote]]:
+    """Each note with its part's label: every part's first, then every part's second."""
+    ranked = [(rank, part.label, note) for part in solution.parts for rank, note in enumerate(part.slips)]
+    return [(label, note) for _, label, note in sorted(ranked, key=lambda entry: entry[0])]
 
 
 def _strong(text: str) -> document.Styled:
     return document.Styled("strong", (text,))
 
 
-def _explained(slip: document.MistakeNote, gives: str) -> document.Text:
+def _explained(note: document.MistakeNote, gives: str) -> document.Text:
     """For users' layouts. The built-in ones use the template labelled.mistake_gives."""
-    return (*slip.explanation, f" {gives} ", *slip.answer, ".") if slip.answer else slip.explanation
+    return (*note.explanation, f" {gives} ", *note.answer, ".") if note.answer else note.explanation

@@ -110,17 +110,17 @@ class TypstWriter(Writer):
         return "".join([f"[{self.text(cell)}]," for cell in cells])
 
     def table(self, table: d.Table) -> str:
-        table, room = (displayed(table), self.width) if self.in_step else (table, self.width + 2)
-        wrapped, width = table_columns(table, room)
+        table, available = (displayed(table), self.width) if self.in_step else (table, self.width + 2)
+        wrapped, width = table_columns(table, available)
         columns = "".join(f"{em + 1.1:.1f}em," if em else "auto," for em in wrapped)
         align = "".join(f"{_ALIGN[kind]}," for kind in alignment(table))
-        scaled = width > room
+        scaled = width > available
         out = ""
         for rows in table_pages(table, wrapped) if scaled else [list(table.rows)]:
             cells = "\n".join(map(self._cells, rows))
             ruled = f"ruled(({columns}),({align}),({self._cells(table.header)}),\n{cells})"
-            place = f"{'indented' if self.in_step else 'centred'}(breakable:{str(len(rows) > 8).lower()}"
-            out += f"#{place},{f'fit({ruled})' if scaled else ruled})\n\n"
+            wrapper = f"{'indented' if self.in_step else 'centred'}(breakable:{str(len(rows) > 8).lower()}"
+            out += f"#{wrapper},{f'fit({ruled})' if scaled else ruled})\n\n"
         return out
 
     def figure(self, figure: d.Figure) -> str:
