@@ -11,8 +11,10 @@ from msgspec import Struct
 
 # The forms are in exgen/traps/forms, and the kinds in exgen/answers. Files and commands are checked by these names.
 FormName = Literal["open", "choice", "error", "gaps", "true-false", "select-all"]
-KindName = Literal["decimal", "exact", "formula", "limit", "concept"]
+AnswerKind = Literal["decimal", "exact", "formula"]  # the kinds that an author can ask for by name
+KindName = Literal[AnswerKind, "limit", "concept"]
 FORM_NAMES: tuple[FormName, ...] = get_args(FormName)
+ANSWER_KINDS: tuple[AnswerKind, ...] = get_args(AnswerKind)
 Entries = tuple[str, ...]
 
 

@@ -86,7 +86,7 @@ def key(
     _formats([format], list(WRITERS))
     folder = Path(layouts) if layouts else None
     found = find_key(Path(exam), code, load_words(folder))
-    return PaperPrinter(format, folder, alone=alone).key(found, f"key-{found.paper.code}")
+    return PaperPrinter(format, folder, alone=alone).key(found, f"key-{found.key.paper.code}")
 
 
 def _formats(formats: Iterable[str], known: list[str]) -> list[str]:

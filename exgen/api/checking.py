@@ -9,7 +9,7 @@ from exgen.checker.run import CheckProgress, Finished, jobs_for, run
 from exgen.errors import ExgenError
 from exgen.question.load import Question, load_question, shipped
 from exgen.question.scenario import Options
-from exgen.question.schema import AnswerKind
+from exgen.scheme import AnswerKind
 
 
 def check(

@@ -14,8 +14,7 @@ from exgen.english import counted
 from exgen.errors import ExgenError, suggest
 from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options
-from exgen.question.schema import AnswerKind
-from exgen.scheme import FormName
+from exgen.scheme import AnswerKind, FormName
 from exgen.traps.posing import pose, pose_data
 from exgen.variant.stream import Stream
 from exgen.variant.variant import Unmet, Variant
@@ -40,7 +39,7 @@ def solve(
     """Solve `count` variants of a question file or a question from the bank.
 
     `cell` may be "all". `values` fixes givens or pins formulas, as numbers, nested lists or NumPy arrays.
-    `form` sets every part, or each in turn, as "choice", "error", "gaps", "true-false" or "select-all".
+    `form` sets every part, or each in turn, in a form such as "choice" or "gaps".
     """
     loaded = question if isinstance(question, Question) else load_question(question)
     if not 1 <= count <= MAX_COUNT:

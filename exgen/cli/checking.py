@@ -8,6 +8,7 @@ import click
 import exgen
 from exgen.cli import options
 from exgen.cli.options import pairs
+from exgen.scheme import AnswerKind
 
 
 @click.command()
@@ -27,7 +28,7 @@ def check(
     questions: tuple[str, ...],
     count: int | None,
     seed: int,
-    answer: Literal["decimal", "exact", "formula"] | None,
+    answer: AnswerKind | None,
     convention: tuple[str, ...],
     workers: int | None,
     format: Literal["text", "json"],

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from exgen.errors import ExgenError
+from exgen.scheme import ANSWER_KINDS
 
 PATH = click.Path(path_type=Path)
 convention_option = click.option(
@@ -20,7 +21,7 @@ convention_option = click.option(
 )
 answer_option = click.option(
     "--answer",
-    type=click.Choice(["decimal", "exact", "formula"]),
+    type=click.Choice(ANSWER_KINDS),
     help="The kind of answer, for parts that do not say.",
 )
 layouts_option = click.option(

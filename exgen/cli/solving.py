@@ -2,13 +2,14 @@
 
 import sys
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import click
 
 import exgen
 from exgen.cli import options
 from exgen.cli.options import file_format, formats, pairs, report, toml_value
+from exgen.scheme import FORM_NAMES, AnswerKind
 
 
 @click.command()
@@ -29,7 +30,7 @@ from exgen.cli.options import file_format, formats, pairs, report, toml_value
     "--form",
     "form",
     metavar="FORM",
-    help="open, choice, error, gaps, true-false or select-all; or one for each part, with commas.",
+    help=f"{', '.join(FORM_NAMES[:-1])} or {FORM_NAMES[-1]}; or one for each part, with commas.",
 )
 @options.convention_option
 @click.option(
@@ -45,7 +46,7 @@ def solve(
     seed: int,
     count: int,
     values: tuple[str, ...],
-    answer: Literal["decimal", "exact", "formula"] | None,
+    answer: AnswerKind | None,
     form: str | None,
     convention: tuple[str, ...],
     format: str | None,

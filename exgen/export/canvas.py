@@ -15,7 +15,7 @@ from exgen.export.model import Export, Pool
 from exgen.export.qti import assessment
 from exgen.export.wording import Wording
 from exgen.export.writer import PlatformWriter
-from exgen.export.xml import Element, add, serialised
+from exgen.export.xml import XmlElement, add, serialised
 from exgen.words import Words
 
 MOST_QUESTIONS = 1000
@@ -35,7 +35,12 @@ _SETTINGS = {
 
 def canvas(title: str, pools: Sequence[Pool], words: Words, decimal_comma: bool) -> Export:
     w, notes = PlatformWriter(words, "%24IMS-CC-FILEBASE%24/images", decimal_comma), Notes()
-    groups = grouped(pools, lambda name, posed, mine: questions(Wording(w, posed), name, mine), notes, words)
+    groups = grouped(
+        pools,
+        lambda name, posed, variant_notes: questions(Wording(w, posed), name, variant_notes),
+        notes,
+        words,
+    )
     title = shortened(title, notes)
     lines, quizzes = notes.lines("Canvas"), _split(groups)
     if decimal_comma:
@@ -109,7 +114,7 @@ def _zipped(files: Mapping[str, bytes], method: int) -> bytes:
     return buffer.getvalue()
 
 
-def _manifest(ident: str, quiz: str, settings: str, images: Sequence[str]) -> Element:
+def _manifest(ident: str, quiz: str, settings: str, images: Sequence[str]) -> XmlElement:
     namespace = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
     root = etree.Element("manifest", identifier=f"{ident}_manifest", xmlns=namespace)
     metadata = add(root, "metadata")
@@ -127,7 +132,7 @@ def _manifest(ident: str, quiz: str, settings: str, images: Sequence[str]) -> El
     return root
 
 
-def _settings(ident: str, title: str, points: float) -> Element:
+def _settings(ident: str, title: str, points: float) -> XmlElement:
     root = etree.Element("quiz", identifier=ident, xmlns="http://canvas.instructure.com/xsd/cccv1p0")
     for tag, text in {"title": title, "points_possible": f"{points:g}", **_SETTINGS}.items():
         add(root, tag, text)

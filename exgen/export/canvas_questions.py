@@ -4,46 +4,50 @@ from exgen.errors import ExgenError
 from exgen.export.groups import Notes, named
 from exgen.export.items import as_typed, essay, typing
 from exgen.export.marking import entries, mistaken, plain
-from exgen.export.model import Answer, Item, Question
+from exgen.export.model import PlatformAnswer, PlatformItem, PlatformQuestion
 from exgen.export.one_number import one_number
 from exgen.export.scaling import for_canvas
 from exgen.export.wording import Wording, how_to_type
+from exgen.inputs import NumberInput, OptionInput
 
 # The importer throws away a text of over 16,384 characters, counted after it has rewritten the links.
 LONGEST_TEXT = 15_500
 
 
-def questions(wording: Wording, name: str, notes: Notes) -> list[Item]:
+def questions(wording: Wording, name: str, notes: Notes) -> list[PlatformItem]:
     items = []
     for index, part in enumerate(wording.parts):
-        if part.options:
-            question = _choice(wording, index, name, notes)
-        elif part.response == "number":
-            question = _number(wording, index, name, notes)
-        else:
-            question = essay(wording, index, name, notes)
+        match wording.inputs[index]:
+            case OptionInput():
+                question = _choice(wording, index, name, notes)
+            case NumberInput():
+                question = _number(wording, index, name, notes)
+            case _:
+                question = essay(wording, index, name, notes)
         if len(question.text) > LONGEST_TEXT:
             raise ExgenError(
                 f"its text is over {LONGEST_TEXT:,} characters, and Canvas would discard it",
                 "Shorten the statement, or split the question.",
                 field=named(name, part.label),
             )
-        items.append(Item(part.label, part.points, question))
+        items.append(PlatformItem(part.label, part.points, question))
     return items
 
 
-def _choice(wording: Wording, index: int, name: str, notes: Notes) -> Question:
+def _choice(wording: Wording, index: int, name: str, notes: Notes) -> PlatformQuestion:
     part, correct = wording.parts[index], wording.solved[index].correct
     pairs = zip(wording.options(index), wording.reasons(index), strict=True)
-    answers = tuple(Answer(text, 100 * (place in correct), why) for place, (text, why) in enumerate(pairs))
+    answers = tuple(
+        PlatformAnswer(text, 100 * (place in correct), why) for place, (text, why) in enumerate(pairs)
+    )
     text, feedback = wording.question({index: ""}), wording.feedback(index)
-    if part.response != "many-options":
-        return Question("one-option", text, feedback, answers)
+    if not wording.takes_several_options(index):
+        return PlatformQuestion("one-option", text, feedback, answers)
     notes.add(name, part.label, "each wrong tick cancels a right one, by Canvas's own rule.")
-    return Question("many-options", text, feedback, answers)
+    return PlatformQuestion("many-options", text, feedback, answers)
 
 
-def _number(wording: Wording, index: int, name: str, notes: Notes) -> Question:
+def _number(wording: Wording, index: int, name: str, notes: Notes) -> PlatformQuestion:
     w, part = wording.w, wording.parts[index]
     numbers = entries(wording.posed, index)
     asked = one_number(numbers, mistaken(wording.posed, index))
@@ -68,11 +72,13 @@ def _number(wording: Wording, index: int, name: str, notes: Notes) -> Question:
             "a range narrower than ±0.0001 is widened to that. It still holds no known mistake.",
         )
     # Canvas would mark any other numeric condition as right, even one that scores nothing.
-    if any(slip.credit for slip, _ in entry.mistakes):
+    if any(note.credit for note, _ in entry.mistakes):
         notes.add("numeric parts", "", "known mistakes earn no partial credit. The feedback explains them.")
     text = wording.question({index: ""}, f"{hint} {how_to_type(w)}".strip())
     feedback = wording.feedback(index, mistakes=True)
     if len(asked.terms) > 1:
         feedback += w.paragraph(w.sentence("sum_is", answer=w.maths(f"{asked.entry.key:f}")))
     feedback += as_typed(wording, fit)
-    return Question("number", text, feedback, (Answer(plain(entry.key), 100, room=plain(entry.room)),))
+    return PlatformQuestion(
+        "number", text, feedback, (PlatformAnswer(plain(entry.key), 100, tolerance=plain(entry.tolerance)),)
+    )

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 from exgen.errors import ExgenError
-from exgen.export.model import Item
+from exgen.export.model import PlatformItem
 from exgen.narrate.solution import Posed
 
 
@@ -20,7 +20,7 @@ class Version(NamedTuple):
     cell: str | None
     setting: str | None
     finds: tuple[str, ...]  # what each part asks for
-    items: list[Item]
+    items: list[PlatformItem]
 
 
 class Draw(NamedTuple):
@@ -30,7 +30,7 @@ class Draw(NamedTuple):
     pick: int = 1
 
 
-def version(name: str, posed: Posed, items: list[Item]) -> Version:
+def version(name: str, posed: Posed, items: list[PlatformItem]) -> Version:
     data = posed.data
     finds = tuple(answer.get("find", "") for answer in data["answers"])
     return Version(name, data.get("question", ""), data.get("cell"), data.get("setting"), finds, items)
@@ -40,7 +40,7 @@ def draws(versions: list[Version], pick: int, name: str) -> list[Draw]:
     """One for each pick, such that no two share a question, or failing that a cell. Some versions may be in none."""
     for subject in (_question, _cell):
         if len(_by(subject, versions)) >= pick:
-            return [Draw(mine) for mine in _apart(versions, pick, subject)]
+            return [Draw(group) for group in _apart(versions, pick, subject)]
     if len(alike := _best_alike(versions)) < pick:
         cause = f"cannot pick {pick} of the {len(alike)} variants that have the same parts"
         raise ExgenError(cause, "Build more versions, or pick fewer.", field=name)
@@ -58,8 +58,8 @@ def _apart(versions: list[Version], pick: int, subject: Callable[[Version], Hash
     while sum(hands) < pick:
         hands[max(range(len(sets)), key=lambda at: len(sets[at]) / (hands[at] + 1))] += 1
     return [
-        sorted((one for same in mine[hand::count] for one in same), key=lambda one: one.name)
-        for mine, count in zip(sets, hands, strict=True)
+        sorted((one for same in group[hand::count] for one in same), key=lambda one: one.name)
+        for group, count in zip(sets, hands, strict=True)
         for hand in range(count)
     ]
 
@@ -68,7 +68,7 @@ def _best_alike(versions: list[Version]) -> list[Version]:
     """The set with the most variety, then with the least to mark by hand, then with the most versions."""
 
     def merit(alike: list[Version]) -> tuple[int, int, float, int]:
-        by_hand = sum(item.points for item in alike[0].items if item.question.kind == "essay")
+        by_hand = sum(item.points for item in alike[0].items if item.question.question_type == "essay")
         cases = {(one.question, one.cell, one.setting) for one in alike}
         return len(_by(_question, alike)), len(cases), -by_hand, len(alike)
 
@@ -77,7 +77,7 @@ def _best_alike(versions: list[Version]) -> list[Version]:
 
 def _outline(version: Version) -> Hashable:
     """What versions must share to be alike. An essay never stands in for an item that marks itself."""
-    essays = tuple(item.question.kind == "essay" for item in version.items)
+    essays = tuple(item.question.question_type == "essay" for item in version.items)
     if len(version.items) == 1:
         return essays
     return (

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from exgen.answers import input_for
 from exgen.errors import ExgenError
 from exgen.export.draws import Draw, Version, draws, version
-from exgen.export.model import Item, Pool, Question
+from exgen.export.model import PlatformItem, PlatformQuestion, Pool
+from exgen.inputs import OptionInput
 from exgen.narrate.solution import Posed
 from exgen.render.html import printable
 from exgen.words import Words
@@ -16,7 +18,7 @@ _LONGEST_NAME = 240  # both platforms keep 255 characters
 
 class Group(NamedTuple):
     name: str
-    items: list[tuple[str, Question]]  # each with its name
+    items: list[tuple[str, PlatformQuestion]]  # each with its name
     pick: int
     points: float  # for each item drawn
 
@@ -71,20 +73,23 @@ def checked(pools: Sequence[Pool]) -> Iterator[tuple[Pool, Iterator[Posed]]]:
 
 
 def _markable(posed: Posed, name: str) -> Posed:
-    for part, solved in zip(posed.problem.parts, posed.solution.parts, strict=True):
-        if not part.response.endswith(("option", "options")):
+    for part, solved, scheme in zip(posed.problem.parts, posed.solution.parts, posed.scheme, strict=True):
+        if not isinstance(entered := input_for(scheme), OptionInput):
             continue
         place = named(name, part.label)
         if len(part.options) < 2:
             raise ExgenError("a choice needs two options", "Add one, or ask it openly.", field=place)
-        if not solved.correct or (part.response == "one-option" and len(solved.correct) > 1):
+        if not solved.correct or (not entered.several and len(solved.correct) > 1):
             cause = f"{len(solved.correct)} of its options are right, so it cannot be marked"
             raise ExgenError(cause, "Change the options, or ask it openly.", field=place)
     return posed
 
 
 def grouped(
-    pools: Sequence[Pool], items_of: Callable[[str, Posed, Notes], list[Item]], notes: Notes, words: Words
+    pools: Sequence[Pool],
+    items_of: Callable[[str, Posed, Notes], list[PlatformItem]],
+    notes: Notes,
+    words: Words,
 ) -> list[Group]:
     groups: list[Group] = []
     seen = Counter[str]()
@@ -96,9 +101,9 @@ def grouped(
         digits = len(str(len(pool.variants)))
         versions, made = [], {}
         for number, posed in enumerate(variants, 1):
-            mine = Notes()  # which count only if the variant is exported
-            versions.append(version(f"v{number:0{digits}}", posed, items_of(name, posed, mine)))
-            made[versions[-1].name] = mine
+            variant_notes = Notes()  # which count only if the variant is exported
+            versions.append(version(f"v{number:0{digits}}", posed, items_of(name, posed, variant_notes)))
+            made[versions[-1].name] = variant_notes
         found = draws(versions, pool.pick, name)
         kept = [one for draw in found for one in draw.versions]
         if len(kept) < len(versions):

@@ -1,23 +1,24 @@
 """The conversions that both platforms need."""
 
 from exgen.export.groups import Notes
-from exgen.export.model import Question
+from exgen.export.model import PlatformQuestion
 from exgen.export.one_number import Terms
 from exgen.export.scaling import MOST_DIGITS, Scaled
 from exgen.export.wording import Wording
+from exgen.inputs import NumberInput
 
 
-def essay(wording: Wording, index: int, name: str, notes: Notes, what: str = "") -> Question:
+def essay(wording: Wording, index: int, name: str, notes: Notes, what: str = "") -> PlatformQuestion:
     """`what` tells the instructor why, where the kind of part does not."""
     w, part, solved = wording.w, wording.parts[index], wording.solved[index]
     what = what or (
         f"a number of over {MOST_DIGITS} digits"
-        if part.response == "number"
+        if isinstance(wording.inputs[index], NumberInput)
         else "a formula, limit or explanation"
     )
     notes.add(name, part.label, f"{what} is asked as an essay, which you mark by hand.")
     marking = w.answer(solved.answer, solved.accept) if solved.answer else wording.workings[index]
-    return Question(
+    return PlatformQuestion(
         "essay",
         wording.question({index: ""}),
         wording.feedback(index, mistakes=True),
@@ -29,10 +30,11 @@ def typing(
     wording: Wording, index: int, fit: Scaled, name: str, notes: Notes, terms: Terms | None = None
 ) -> str:
     """What the student is told about typing this part, with each conversion noted."""
-    label = wording.parts[index].label
-    if "exact" in wording.posed.data["answers"][index]:
+    label, box = wording.parts[index].label, wording.inputs[index]
+    assert isinstance(box, NumberInput)
+    if box.is_exact:
         notes.add(name, label, "the exact answer is typed as a decimal, since the box reads no fractions.")
-    if "gaps" in wording.posed.data["answers"][index]:
+    if box.skips_gaps:
         notes.add(name, label, "only the final answer is marked, and not the gaps on the way to it.")
     if fit.power:
         notes.add(
@@ -41,7 +43,7 @@ def typing(
             "where the box could not hold the answer, the student is told to multiply or divide it "
             "by a power of ten. The numbers are those on paper.",
         )
-    return wording.hint(index, max(one.places for one in fit.entries) + fit.power, fit.power, terms)
+    return wording.hint(index, box, max(one.places for one in fit.entries) + fit.power, fit.power, terms)
 
 
 def as_typed(wording: Wording, fit: Scaled) -> str:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from exgen.narrate.solution import Posed
 
-Kind = Literal["number", "one-option", "many-options", "essay", "cloze"]
+QuestionType = Literal["number", "one-option", "many-options", "essay", "cloze"]
 
 
 class Variants(Protocol):
@@ -21,27 +21,27 @@ class Pool(NamedTuple):
     pick: int = 1
 
 
-class Answer(NamedTuple):
+class PlatformAnswer(NamedTuple):
     text: str  # an option's HTML, or a number
     percent: float
     feedback: str = ""
-    room: str = ""  # round a number
+    tolerance: str = ""  # round a number
 
 
-class Question(NamedTuple):
-    kind: Kind
+class PlatformQuestion(NamedTuple):
+    question_type: QuestionType
     text: str
     feedback: str
-    answers: tuple[Answer, ...] = ()
+    answers: tuple[PlatformAnswer, ...] = ()
     marking: str = ""  # for whoever marks an essay
 
 
-class Item(NamedTuple):
+class PlatformItem(NamedTuple):
     """One question on the platform, which asks some or all of a variant's parts."""
 
     labels: str  # of the parts that it asks, as in "a, b"; empty if it asks them all
     points: float
-    question: Question
+    question: PlatformQuestion
 
 
 class Export(NamedTuple):

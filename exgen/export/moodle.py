@@ -10,11 +10,11 @@ from lxml import etree
 from exgen.english import counted
 from exgen.export.filters import unfiltered
 from exgen.export.groups import Group, Notes, grouped, shortened
-from exgen.export.model import Export, Pool, Question
+from exgen.export.model import Export, PlatformQuestion, Pool
 from exgen.export.moodle_questions import percent, questions
 from exgen.export.wording import Wording
 from exgen.export.writer import PlatformWriter
-from exgen.export.xml import Element, add, add_text, serialised
+from exgen.export.xml import XmlElement, add, add_text, serialised
 from exgen.words import Words
 
 # An import is one web request, within the site's limits on time and upload size.
@@ -26,7 +26,12 @@ _READ_AS_MARKUP = re.compile(r"<(?! )|&(?=#?\w+;)|(?<=\]\])>")  # the last would
 
 def moodle(title: str, pools: Sequence[Pool], words: Words, decimal_comma: bool) -> Export:
     w, notes = PlatformWriter(words, "@@PLUGINFILE@@", decimal_comma), Notes()
-    groups = grouped(pools, lambda name, posed, mine: questions(Wording(w, posed), name, mine), notes, words)
+    groups = grouped(
+        pools,
+        lambda name, posed, variant_notes: questions(Wording(w, posed), name, variant_notes),
+        notes,
+        words,
+    )
     quizzes = list(map(serialised, _quizzes(title, groups, w, notes)))
     names = [f"moodle-{n}.xml" for n in range(1, len(quizzes) + 1)] if len(quizzes) > 1 else ["moodle.xml"]
     lines = notes.lines("Moodle")
@@ -49,7 +54,7 @@ def moodle(title: str, pools: Sequence[Pool], words: Words, decimal_comma: bool)
     return Export(dict(zip(names, quizzes, strict=True)), tuple(lines))
 
 
-def _quizzes(title: str, groups: list[Group], w: PlatformWriter, notes: Notes) -> Iterator[Element]:
+def _quizzes(title: str, groups: list[Group], w: PlatformWriter, notes: Notes) -> Iterator[XmlElement]:
     """A category may run on into the next file, which then names it again."""
     quiz, count, size = etree.Element("quiz"), 0, 0
     for group in groups:
@@ -77,36 +82,36 @@ def _name(name: str, notes: Notes) -> str:
     return shortened(_READ_AS_MARKUP.sub(lambda found: escape(found[0]), name), notes)
 
 
-def _question(name: str, question: Question, points: float, w: PlatformWriter) -> Element:
-    def html(parent: Element, tag: str, markup: str, **attributes: str) -> Element:
+def _question(name: str, question: PlatformQuestion, points: float, w: PlatformWriter) -> XmlElement:
+    def html(parent: XmlElement, tag: str, markup: str, **attributes: str) -> XmlElement:
         field = add(parent, tag, format="html", **attributes)
         add_text(field, markup)
         for image in w.images_in(markup):
             add(field, "file", b64encode(w.images[image]).decode(), name=image, path="/", encoding="base64")
         return field
 
-    kind = question.kind
-    element = etree.Element("question", type=_TYPES.get(kind, kind))
+    question_type = question.question_type
+    element = etree.Element("question", type=_TYPES.get(question_type, question_type))
     element.tail = "\n"
     add_text(add(element, "name"), name)
     # A cloze's text had to be protected before its gaps went in.
-    html(element, "questiontext", question.text if kind == "cloze" else unfiltered(question.text))
+    html(element, "questiontext", question.text if question_type == "cloze" else unfiltered(question.text))
     html(element, "generalfeedback", unfiltered(question.feedback))
-    if kind != "cloze":
+    if question_type != "cloze":
         add(element, "defaultgrade", f"{points:g}")
-    if kind == "essay":
+    if question_type == "essay":
         add(element, "responseformat", "editor")
         add(element, "attachments", "0")
         html(element, "graderinfo", unfiltered(question.marking))
-    if kind in ("one-option", "many-options"):
-        add(element, "single", str(kind == "one-option").lower())
+    if question_type in ("one-option", "many-options"):
+        add(element, "single", str(question_type == "one-option").lower())
         add(element, "shuffleanswers", "false")  # the solution names options by letter
         add(element, "answernumbering", "ABCD")
     for answer in question.answers:
-        if kind == "number":
+        if question_type == "number":
             field = add(element, "answer", fraction=percent(answer.percent))
             add(field, "text", answer.text)
-            add(field, "tolerance", answer.room or "0")
+            add(field, "tolerance", answer.tolerance or "0")
         else:
             field = html(element, "answer", unfiltered(answer.text), fraction=percent(answer.percent))
         html(field, "feedback", unfiltered(answer.feedback))

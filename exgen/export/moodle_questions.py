@@ -8,10 +8,11 @@ from math import lcm
 from exgen.export.filters import unfiltered
 from exgen.export.groups import Notes
 from exgen.export.items import as_typed, essay, typing
-from exgen.export.marking import Entry, entries, plain
-from exgen.export.model import Answer, Item, Kind, Question
+from exgen.export.marking import NumberEntry, entries, plain
+from exgen.export.model import PlatformAnswer, PlatformItem, PlatformQuestion, QuestionType
 from exgen.export.scaling import Scaled, scaled
 from exgen.export.wording import Wording, explanation, how_to_type
+from exgen.inputs import NumberInput, OptionInput
 
 # Any other fraction makes the importer reject the whole file.
 # fmt: off
@@ -25,22 +26,26 @@ _OPENS_GAP = re.compile(r"\{(?=[0-9]*:|#)")
 _GAP = "\0"  # no text holds it
 
 
-def questions(wording: Wording, name: str, notes: Notes) -> list[Item]:
+def questions(wording: Wording, name: str, notes: Notes) -> list[PlatformItem]:
     parts = wording.parts
     fits = {
         index: fit
-        for index, part in enumerate(parts)
-        if part.response == "number" and (fit := scaled(entries(wording.posed, index), _MOST_PLACES))
+        for index, entered in enumerate(wording.inputs)
+        if isinstance(entered, NumberInput) and (fit := scaled(entries(wording.posed, index), _MOST_PLACES))
     }
-    marked = [index for index, part in enumerate(parts) if index in fits or part.options]
+    marked = [
+        index
+        for index, entered in enumerate(wording.inputs)
+        if index in fits or isinstance(entered, OptionInput)
+    ]
     found = {
-        index: Item(part.label, part.points, essay(wording, index, name, notes))
+        index: PlatformItem(part.label, part.points, essay(wording, index, name, notes))
         for index, part in enumerate(parts)
         if index not in marked
     }
     if marked:
         single = _single(wording, marked[0], fits.get(marked[0]), name, notes) if len(marked) == 1 else None
-        found[marked[0]] = Item(
+        found[marked[0]] = PlatformItem(
             ", ".join(parts[index].label for index in marked) if found else "",
             sum(parts[index].points for index in marked),
             single or _cloze(wording, marked, fits, name, notes),
@@ -52,24 +57,26 @@ def percent(value: float) -> str:
     return f"{value:.5f}".rstrip("0").rstrip(".")
 
 
-def _single(wording: Wording, index: int, fit: Scaled | None, name: str, notes: Notes) -> Question | None:
+def _single(
+    wording: Wording, index: int, fit: Scaled | None, name: str, notes: Notes
+) -> PlatformQuestion | None:
     """A numerical or multiple-choice question, where one can hold the part."""
     w, part = wording.w, wording.parts[index]
     if not fit:
         answers = _choices(wording, index, list(map(w.text, part.options)))
         if any(round(abs(answer.percent), 5) not in GRADES for answer in answers):
             return None
-        kind: Kind = "many-options" if part.response == "many-options" else "one-option"
-        return Question(kind, wording.question({index: ""}), wording.feedback(index), answers)
+        kind: QuestionType = "many-options" if wording.takes_several_options(index) else "one-option"
+        return PlatformQuestion(kind, wording.question({index: ""}), wording.feedback(index), answers)
     if part.shape:
         return None
     answers = tuple(_allowed(a, name, part.label, notes) for a in _numbers(wording, fit.entries[0]))
     hint = f"{typing(wording, index, fit, name, notes)} {how_to_type(w)}".strip()
     feedback = wording.feedback(index) + as_typed(wording, fit)
-    return Question("number", wording.question({index: ""}, hint), feedback, answers)
+    return PlatformQuestion("number", wording.question({index: ""}, hint), feedback, answers)
 
 
-def _allowed(answer: Answer, name: str, label: str, notes: Notes) -> Answer:
+def _allowed(answer: PlatformAnswer, name: str, label: str, notes: Notes) -> PlatformAnswer:
     grades = GRADES if answer.percent == 100 else GRADES[1:]
     nearest = min(grades, key=lambda grade: abs(grade - answer.percent))
     if percent(nearest) != percent(answer.percent):
@@ -81,31 +88,35 @@ def _allowed(answer: Answer, name: str, label: str, notes: Notes) -> Answer:
     return answer._replace(percent=nearest)
 
 
-def _numbers(wording: Wording, entry: Entry) -> tuple[Answer, ...]:
+def _numbers(wording: Wording, entry: NumberEntry) -> tuple[PlatformAnswer, ...]:
     """The first match wins, so the key comes first and the catch-all last."""
     w = wording.w
     return (
-        Answer(f"{entry.key:f}", 100, w.word("correct"), plain(entry.room)),
+        PlatformAnswer(f"{entry.key:f}", 100, w.word("correct"), plain(entry.tolerance)),
         *(
-            Answer(f"{wrong.value:f}", 100 * wrong.credit, explanation(w, wrong.slips), plain(wrong.room))
+            PlatformAnswer(
+                f"{wrong.value:f}", 100 * wrong.credit, explanation(w, wrong.notes), plain(wrong.tolerance)
+            )
             for wrong in entry.wrong()
         ),
-        Answer("*", 0, w.word("incorrect")),
+        PlatformAnswer("*", 0, w.word("incorrect")),
     )
 
 
-def _choices(wording: Wording, index: int, options: Sequence[str]) -> tuple[Answer, ...]:
+def _choices(wording: Wording, index: int, options: Sequence[str]) -> tuple[PlatformAnswer, ...]:
     correct = wording.solved[index].correct
-    many = wording.parts[index].response == "many-options"
+    many = wording.takes_several_options(index)
     # Ticks are summed, so the wrong options together must undo the right ones.
     cost = -100 / max(len(options) - len(correct), 1) if many else 0
     return tuple(
-        Answer(option, 100 / len(correct) if place in correct else cost, reason)
+        PlatformAnswer(option, 100 / len(correct) if place in correct else cost, reason)
         for place, (option, reason) in enumerate(zip(options, wording.reasons(index), strict=True))
     )
 
 
-def _cloze(wording: Wording, marked: list[int], fits: dict[int, Scaled], name: str, notes: Notes) -> Question:
+def _cloze(
+    wording: Wording, marked: list[int], fits: dict[int, Scaled], name: str, notes: Notes
+) -> PlatformQuestion:
     w, parts = wording.w, wording.parts
     # Weights must be whole numbers.
     shares = {
@@ -124,7 +135,7 @@ def _cloze(wording: Wording, marked: list[int], fits: dict[int, Scaled], name: s
     for index in marked:
         part, weight = parts[index], int(shares[index] * scale)
         if not (fit := fits.get(index)):
-            kind = "MULTIRESPONSE" if part.response == "many-options" else "MULTICHOICE_V"
+            kind = "MULTIRESPONSE" if wording.takes_several_options(index) else "MULTICHOICE_V"
             gaps.append(_gap(weight, kind, _choices(wording, index, wording.options(index))))
             asked[index] = f"<div>{_GAP}</div>"
             continue
@@ -137,7 +148,7 @@ def _cloze(wording: Wording, marked: list[int], fits: dict[int, Scaled], name: s
     text = wording.question(asked, how_to_type(w) if fits else "")
     first, *rest = _OPENS_GAP.sub("&#123;", unfiltered(text)).split(_GAP)
     text = first + "".join(gap + after for gap, after in zip(gaps, rest, strict=True))
-    return Question("cloze", text, wording.feedback(marked[-1]) + typed)
+    return PlatformQuestion("cloze", text, wording.feedback(marked[-1]) + typed)
 
 
 def _boxes(wording: Wording, index: int, fit: Scaled) -> str:
@@ -154,13 +165,13 @@ def _boxes(wording: Wording, index: int, fit: Scaled) -> str:
     return w.scrolling(f"<table><tbody>{first}{f'<tr>{boxes}</tr>' * (rows - 1)}</tbody></table>")
 
 
-def _gap(weight: int, kind: str, answers: Sequence[Answer]) -> str:
+def _gap(weight: int, kind: str, answers: Sequence[PlatformAnswer]) -> str:
     written = []
     for answer in answers:
         # A gap needs an option at 100%. Those of a MULTIRESPONSE are then shared out.
         right = answer.percent == 100 or (kind == "MULTIRESPONSE" and answer.percent > 0)
         text = _in_gap(answer.text if kind == "NUMERICAL" else unfiltered(answer.text))
-        text += f":{answer.room}" if answer.room else ""
+        text += f":{answer.tolerance}" if answer.tolerance else ""
         feedback = f"#{_in_gap(unfiltered(answer.feedback))}" if answer.feedback else ""
         written.append(("=" if right else f"%{percent(answer.percent)}%") + text + feedback)
     return f"{{{weight}:{kind}:{'~'.join(written)}}}"

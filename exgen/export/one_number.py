@@ -8,7 +8,7 @@ from decimal import ROUND_CEILING, Decimal, localcontext
 from typing import NamedTuple
 
 from exgen.document import MistakeNote
-from exgen.export.marking import EXACT, Entry
+from exgen.export.marking import EXACT, NumberEntry
 
 # Entries may cancel in a plain sum, as those of a softmax's gradient do.
 _WEIGHTS = (1, 2, 3, 10)
@@ -18,15 +18,15 @@ Terms = Mapping[int, int]  # each entry's weight, by its place in reading order
 
 class OneNumber(NamedTuple):
     terms: Terms
-    entry: Entry
+    entry: NumberEntry
 
 
 def one_number(
-    entries: Sequence[Entry], mistakes: Mapping[MistakeNote, Sequence[Decimal]]
+    entries: Sequence[NumberEntry], mistakes: Mapping[MistakeNote, Sequence[Decimal]]
 ) -> OneNumber | None:
     """`mistakes` has every entry of each wrong answer. None if no sum tells them all from the key."""
-    shown = {slip for entry in entries for slip, _ in entry.mistakes}
-    mistakes = {slip: values for slip, values in mistakes.items() if slip in shown}
+    shown = {note for entry in entries for note, _ in entry.mistakes}
+    mistakes = {note: values for note, values in mistakes.items() if note in shown}
     # A guess of 0 must miss, unless the whole answer is 0.
     nonzero = any(entry.key for entry in entries)
     tried = [OneNumber({place: 1}, entry) for place, entry in enumerate(entries)]
@@ -50,8 +50,8 @@ def _caught(one: OneNumber) -> int:
 
 
 def _summed(
-    terms: Terms, entries: Sequence[Entry], mistakes: Mapping[MistakeNote, Sequence[Decimal]]
-) -> Entry:
+    terms: Terms, entries: Sequence[NumberEntry], mistakes: Mapping[MistakeNote, Sequence[Decimal]]
+) -> NumberEntry:
     """Its range holds the sum of any accepted entries, also when that is rounded to the key's places."""
 
     def total(values: Sequence[Decimal]) -> Decimal:
@@ -59,8 +59,10 @@ def _summed(
 
     with localcontext(EXACT):
         key = total([entry.key for entry in entries])
-        room = total([entry.room for entry in entries]).quantize(key, ROUND_CEILING)
-        wrong = {slip: total(values) for slip, values in mistakes.items()}
-        return Entry(
-            key, room, tuple((slip, value) for slip, value in wrong.items() if abs(value - key) > room)
+        tolerance = total([entry.tolerance for entry in entries]).quantize(key, ROUND_CEILING)
+        wrong = {note: total(values) for note, values in mistakes.items()}
+        return NumberEntry(
+            key,
+            tolerance,
+            tuple((note, value) for note, value in wrong.items() if abs(value - key) > tolerance),
         )

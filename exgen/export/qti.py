@@ -10,8 +10,8 @@ from lxml import etree
 
 from exgen.export.groups import Group
 from exgen.export.marking import ends, plain
-from exgen.export.model import Question
-from exgen.export.xml import Element, add
+from exgen.export.model import PlatformQuestion
+from exgen.export.xml import XmlElement, add
 
 _NAMESPACE = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _TYPES = {
@@ -23,7 +23,7 @@ _TYPES = {
 _RESPONSE = "response1"
 
 
-def assessment(ident: str, title: str, groups: Sequence[Group]) -> Element:
+def assessment(ident: str, title: str, groups: Sequence[Group]) -> XmlElement:
     root = etree.Element("questestinterop", xmlns=_NAMESPACE)
     body = add(add(root, "assessment", ident=ident, title=title), "section", ident="root_section")
     labels = map(str, count(1001))  # words in a feedback's ident would change its meaning
@@ -39,28 +39,28 @@ def assessment(ident: str, title: str, groups: Sequence[Group]) -> Element:
     return root
 
 
-def _item(question: Question, points: float, labels: Iterator[str]) -> Element:
-    item = copy(_blank(question.kind, points))  # lxml copies deeply, and much faster than it builds
+def _item(question: PlatformQuestion, points: float, labels: Iterator[str]) -> XmlElement:
+    item = copy(_blank(question.question_type, points))  # lxml copies deeply, and much faster than it builds
     text, feedback = item.iter("mattext")
     text.text, feedback.text = question.text, question.feedback
-    if question.kind == "number":
-        key, room = question.answers[0].text, question.answers[0].room
-        values = (key, *map(plain, ends(Decimal(key), Decimal(room))))
+    if question.question_type == "number":
+        key, tolerance = question.answers[0].text, question.answers[0].tolerance
+        values = (key, *map(plain, ends(Decimal(key), Decimal(tolerance))))
         for test, value in zip(item.iter("varequal", "vargte", "varlte"), values, strict=True):
             test.text = value
         # Without these, New Quizzes' importer works the margin out in floating point, and may come short.
-        next(item.iter("varequal")).attrib.update({"margintype": "absolute", "margin": room})
+        next(item.iter("varequal")).attrib.update({"margintype": "absolute", "margin": tolerance})
     elif question.answers:
         _choices(item, question, labels)
     return item
 
 
 @cache
-def _blank(kind: str, points: float) -> Element:
+def _blank(question_type: str, points: float) -> XmlElement:
     item = etree.Element("item")
     item.tail = "\n"
     metadata = add(item, "itemmetadata/qtimetadata")
-    for label, entry in (("question_type", _TYPES[kind]), ("points_possible", f"{points:g}")):
+    for label, entry in (("question_type", _TYPES[question_type]), ("points_possible", f"{points:g}")):
         field = add(metadata, "qtimetadatafield")
         add(field, "fieldlabel", label)
         add(field, "fieldentry", entry)
@@ -69,16 +69,16 @@ def _blank(kind: str, points: float) -> Element:
     processing = add(item, "resprocessing")
     add(processing, "outcomes/decvar", varname="SCORE", vartype="Decimal", minvalue="0", maxvalue="100")
     add(_feedback(item, processing, "general_fb", ""), "other")
-    if kind in ("number", "essay"):
+    if question_type in ("number", "essay"):
         response = add(presentation, "response_str", ident=_RESPONSE, rcardinality="Single")
-        box = add(response, "render_fib", **({"fibtype": "Decimal"} if kind == "number" else {}))
+        box = add(response, "render_fib", **({"fibtype": "Decimal"} if question_type == "number" else {}))
         add(box, "response_label", ident="answer1")
     else:
-        cardinality = "Single" if kind == "one-option" else "Multiple"
+        cardinality = "Single" if question_type == "one-option" else "Multiple"
         add(add(presentation, "response_lid", ident=_RESPONSE, rcardinality=cardinality), "render_choice")
-    if kind == "essay":
+    if question_type == "essay":
         add(_condition(processing, "No"), "other")
-    elif kind == "number":
+    elif question_type == "number":
         either = add(_scoring(processing), "or")
         add(either, "varequal", respident=_RESPONSE)
         between = add(either, "and")
@@ -87,7 +87,7 @@ def _blank(kind: str, points: float) -> Element:
     return item
 
 
-def _choices(item: Element, question: Question, labels: Iterator[str]) -> None:
+def _choices(item: XmlElement, question: PlatformQuestion, labels: Iterator[str]) -> None:
     choices, processing = item.iter("render_choice", "resprocessing")
     labelled = list(zip(question.answers, labels, strict=False))
     for answer, label in labelled:
@@ -95,29 +95,29 @@ def _choices(item: Element, question: Question, labels: Iterator[str]) -> None:
         if answer.feedback:  # before the scoring condition, which ends the processing
             test = _feedback(item, processing, f"{label}_fb", answer.feedback)
             add(test, "varequal", label, respident=_RESPONSE)
-    many = question.kind == "many-options"
+    many = question.question_type == "many-options"
     test = add(_scoring(processing), "and") if many else _scoring(processing)
     for answer, label in labelled:
         if answer.percent or many:
             add(test, "varequal" if answer.percent else "not/varequal", label, respident=_RESPONSE)
 
 
-def _material(parent: Element, markup: str) -> None:
+def _material(parent: XmlElement, markup: str) -> None:
     add(parent, "material/mattext", markup, texttype="text/html")
 
 
-def _condition(processing: Element, go_on: str) -> Element:
+def _condition(processing: XmlElement, go_on: str) -> XmlElement:
     """The place for a new condition's test."""
     return add(add(processing, "respcondition", None, **{"continue": go_on}), "conditionvar")
 
 
-def _scoring(processing: Element) -> Element:
+def _scoring(processing: XmlElement) -> XmlElement:
     test = _condition(processing, "No")
     add(processing[-1], "setvar", "100", varname="SCORE", action="Set")
     return test
 
 
-def _feedback(item: Element, processing: Element, ident: str, markup: str) -> Element:
+def _feedback(item: XmlElement, processing: XmlElement, ident: str, markup: str) -> XmlElement:
     _material(add(add(item, "itemfeedback", ident=ident), "flow_mat"), markup)
     test = _condition(processing, "Yes")
     add(processing[-1], "displayfeedback", feedbacktype="Response", linkrefid=ident)

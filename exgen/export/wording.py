@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from exgen import document as d
+from exgen.answers import input_for
 from exgen.export.one_number import Terms
+from exgen.inputs import NumberInput, OptionInput
 from exgen.narrate.solution import Posed
 from exgen.render.html import HtmlWriter
 from exgen.render.writer import letter
@@ -16,6 +18,7 @@ class Wording:
     def __init__(self, w: HtmlWriter, posed: Posed) -> None:
         self.w, self.posed = w, posed
         self.parts, self.solved = posed.problem.parts, posed.solution.parts
+        self.inputs = list(map(input_for, posed.scheme))
         self.statement = w.blocks(posed.problem.statement)
         self.closing = w.small(w.text(posed.problem.closing)) if posed.problem.closing else ""
         self.prompts = [prompt(w, part) for part in self.parts]
@@ -61,14 +64,17 @@ class Wording:
         """For each option, why it is right or wrong."""
         return list(map(self.w.text, self.solved[index].feedback)) or [""] * len(self.parts[index].options)
 
-    def hint(self, index: int, places: int, power: int, terms: Terms | None = None) -> str:
+    def takes_several_options(self, index: int) -> bool:
+        return self.inputs[index] == OptionInput(several=True)
+
+    def hint(self, index: int, box: NumberInput, places: int, power: int, terms: Terms | None) -> str:
         """How to type a number, where the paper asks for what a box can't take. `terms` are the entries asked."""
         w, sentences = self.w, []
         if terms:
             sentences.append(self._entries_asked(index, terms))
-        elif "gaps" in self.posed.data["answers"][index]:
+        elif box.skips_gaps:
             sentences.append(final_only(w, self.parts[index]))
-        if "exact" in self.posed.data["answers"][index]:
+        if box.is_exact:
             sentences.append(w.sentence("type_exact", unit=last_place(w, places)))
         if power:
             factor = w.maths(str(10 ** abs(power)) if abs(power) <= 3 else f"10^{{{abs(power)}}}")
@@ -100,8 +106,8 @@ def ending(w: HtmlWriter, solution: d.Solution) -> str:
     return "".join(map(w.verify, solution.verify)) + w.blocks(solution.closing)
 
 
-def explanation(w: HtmlWriter, slips: Sequence[d.MistakeNote]) -> str:
-    return " ".join([w.word("looks_like"), *[w.text(slip.explanation) for slip in slips]])
+def explanation(w: HtmlWriter, notes: Sequence[d.MistakeNote]) -> str:
+    return " ".join([w.word("looks_like"), *[w.text(note.explanation) for note in notes]])
 
 
 def entry_name(w: HtmlWriter, posed: Posed, index: int, place: int) -> str:

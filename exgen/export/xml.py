@@ -2,10 +2,10 @@
 
 from lxml import etree
 
-Element = etree._Element
+XmlElement = etree._Element
 
 
-def add(parent: Element, path: str, text: str | None = None, /, **attributes: str) -> Element:
+def add(parent: XmlElement, path: str, text: str | None = None, /, **attributes: str) -> XmlElement:
     """Append nested elements, as in "material/mattext". The innermost gets the text and attributes."""
     *outer, tag = path.split("/")
     for name in outer:
@@ -15,10 +15,10 @@ def add(parent: Element, path: str, text: str | None = None, /, **attributes: st
     return element
 
 
-def add_text(parent: Element, text: str) -> None:
+def add_text(parent: XmlElement, text: str) -> None:
     """Moodle's <text>. Outside CDATA, its reader drops a space that stands between two escaped characters."""
     etree.SubElement(parent, "text").text = etree.CDATA(text)
 
 
-def serialised(root: Element) -> bytes:
+def serialised(root: XmlElement) -> bytes:
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True) + b"\n"

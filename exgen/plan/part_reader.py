@@ -14,7 +14,8 @@ from exgen.plan.model import Model
 from exgen.plan.parts import Part
 from exgen.plan.quantity import Origin
 from exgen.plan.resolve import Resolver
-from exgen.question.schema import AnswerKind, Ask
+from exgen.question.schema import Ask
+from exgen.scheme import AnswerKind
 
 Kinds = Sequence[type[Part]]
 

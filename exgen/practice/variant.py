@@ -1,18 +1,20 @@
 """One variant as forms. Each carries the ranges that practice.js compares a typed number with."""
 
-import re
 from typing import Any
 
 import msgspec
 
 from exgen import document as d
-from exgen.export.marking import Entry, ends, entries, plain
+from exgen.answers import input_for
+from exgen.export.marking import NumberEntry, ends, entries, plain
 from exgen.export.wording import ending, entry_name, explanation, final_only, last_place, prompt
+from exgen.inputs import LimitInput, NumberInput, OptionInput, TextInput
 from exgen.narrate.solution import Posed
 from exgen.render.html import HtmlWriter
 from exgen.render.writer import letter
 
-_TYPEABLE_LIMIT = re.compile(r"-?(inf|[0-9]+([./][0-9]+)?)")
+# What practice.js needs to mark one part.
+Rules = dict[str, Any]
 
 
 def variant_html(w: HtmlWriter, posed: Posed, name: str) -> str:
@@ -25,7 +27,7 @@ def variant_html(w: HtmlWriter, posed: Posed, name: str) -> str:
 
 def _part(w: HtmlWriter, posed: Posed, index: int, name: str) -> str:
     part, solved = posed.problem.parts[index], posed.solution.parts[index]
-    fields, marking = _choice(w, part, solved) if part.options else _typed(w, posed, index)
+    fields, marking = _fields(w, posed, index)
     if marking:
         check = f'<button class="check">{w.word("check")}</button>'
         rules = w.attribute(msgspec.json.encode(marking).decode())
@@ -48,8 +50,24 @@ def _part(w: HtmlWriter, posed: Posed, index: int, name: str) -> str:
     return f'<div class="part"><div id="{name}">{prompt(w, part)}</div>{form}{solution}</div>'
 
 
-def _choice(w: HtmlWriter, part: d.Part, solved: d.PartSolution) -> tuple[str, dict[str, Any]]:
-    kind = "checkbox" if part.response == "many-options" else "radio"
+def _fields(w: HtmlWriter, posed: Posed, index: int) -> tuple[str, Rules]:
+    """Nothing for a formula or a reason, which students mark themselves."""
+    match input_for(posed.scheme[index]):
+        case OptionInput(several):
+            return _options(w, posed.problem.parts[index], posed.solution.parts[index], several)
+        case NumberInput() as box:
+            return _numbers(w, posed, index, box)
+        case LimitInput(value):
+            return _boxes(w, posed, index, 1, w.word("type_limit")), {
+                "ranges": [[value, value]],
+                "mistakes": [],
+            }
+        case TextInput():
+            return "", {}
+
+
+def _options(w: HtmlWriter, part: d.Part, solved: d.PartSolution, several: bool) -> tuple[str, Rules]:
+    kind = "checkbox" if several else "radio"
     fields = "".join(
         f'<label class="option"><input type="{kind}" name="option">'
         f"<span><strong>{letter(place)}.</strong> {w.text(option)}</span></label>"
@@ -62,34 +80,26 @@ def _choice(w: HtmlWriter, part: d.Part, solved: d.PartSolution) -> tuple[str, d
     return fields, {"correct": solved.correct, "reasons": reasons}
 
 
-def _typed(w: HtmlWriter, posed: Posed, index: int) -> tuple[str, dict[str, Any]]:
-    """Nothing for a formula or a reason, which students mark themselves."""
-    part, answer = posed.problem.parts[index], posed.data["answers"][index]
-    if part.response == "number":
-        numbers = entries(posed, index)
-        unit = last_place(w, max(entry.places for entry in numbers))
-        hints = {"gaps": final_only(w, part), "exact": w.sentence("type_fraction", unit=unit)}
-        hint = " ".join(hint for key, hint in hints.items() if key in answer)
-        return _boxes(w, posed, index, len(numbers), hint), _marking(w, numbers)
-    if part.response == "formula" and "formula" not in answer and _TYPEABLE_LIMIT.fullmatch(answer["value"]):
-        return _boxes(w, posed, index, 1, w.word("type_limit")), {
-            "ranges": [answer["accept"]],
-            "mistakes": [],
-        }
-    return "", {}
+def _numbers(w: HtmlWriter, posed: Posed, index: int, box: NumberInput) -> tuple[str, Rules]:
+    numbers, hints = entries(posed, index), []
+    if box.skips_gaps:
+        hints.append(final_only(w, posed.problem.parts[index]))
+    if box.is_exact:
+        hints.append(w.sentence("type_fraction", unit=last_place(w, max(entry.places for entry in numbers))))
+    return _boxes(w, posed, index, len(numbers), " ".join(hints)), _marking(w, numbers)
 
 
-def _marking(w: HtmlWriter, numbers: list[Entry]) -> dict[str, Any]:
+def _marking(w: HtmlWriter, numbers: list[NumberEntry]) -> Rules:
     """The ends of each entry's range, for the key and for each mistake. A mistake may leave an entry right."""
-    right = [list(map(plain, ends(entry.key, entry.room))) for entry in numbers]
+    right = [list(map(plain, ends(entry.key, entry.tolerance))) for entry in numbers]
     mistakes: dict[d.MistakeNote, list[list[str]]] = {}
     for place, entry in enumerate(numbers):
         for wrong in entry.wrong():
-            for slip in wrong.slips:
-                mistakes.setdefault(slip, right.copy())[place] = list(
-                    map(plain, ends(wrong.value, wrong.room))
+            for note in wrong.notes:
+                mistakes.setdefault(note, right.copy())[place] = list(
+                    map(plain, ends(wrong.value, wrong.tolerance))
                 )
-    known = [{"ranges": ranges, "says": explanation(w, [slip])} for slip, ranges in mistakes.items()]
+    known = [{"ranges": ranges, "says": explanation(w, [note])} for note, ranges in mistakes.items()]
     return {"ranges": right, "mistakes": known}
 
 

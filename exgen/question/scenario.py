@@ -15,7 +15,8 @@ from exgen.question import conventions, labels
 from exgen.question.givens import Given, read_given
 from exgen.question.load import Question
 from exgen.question.repeat import steps_by_name, unroll, with_model_formulas
-from exgen.question.schema import AnswerKind, Ask, Overlay
+from exgen.question.schema import Ask, Overlay
+from exgen.scheme import AnswerKind
 
 MAX_NAMES = 200
 

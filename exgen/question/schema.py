@@ -1,14 +1,12 @@
 """The keys of a question file. docs/questions.md describes each."""
 
 from decimal import Decimal
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from exgen.scheme import FormName
+from exgen.scheme import AnswerKind, FormName
 
-AnswerKind = Literal["decimal", "exact", "formula"]  # the kinds that an author can ask for by name
-ANSWER_KINDS: tuple[AnswerKind, ...] = get_args(AnswerKind)
 MAX_OPTIONS = 12
 
 

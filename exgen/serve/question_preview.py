@@ -5,8 +5,8 @@ from msgspec import Struct
 from exgen.api.solving import solve
 from exgen.errors import ExgenError
 from exgen.question.load import parse_question
-from exgen.question.schema import AnswerKind, QuestionFile
-from exgen.scheme import FormName
+from exgen.question.schema import QuestionFile
+from exgen.scheme import AnswerKind, FormName
 from exgen.serve.catalogue import question_text
 from exgen.serve.course_folder import Course, within_limit
 from exgen.serve.error_info import ErrorInfo

@@ -17,8 +17,7 @@ import exgen
 from exgen.errors import ExgenError
 from exgen.exam.build.output_folder import SIDES
 from exgen.exam.roster.table import MAX_MEGABYTES
-from exgen.question.schema import AnswerKind
-from exgen.scheme import FormName
+from exgen.scheme import AnswerKind, FormName
 from exgen.serve import built_files, catalogue, exam_outline, pdf_pages, question_preview
 from exgen.serve.access_guard import Guard
 from exgen.serve.background_job import BackgroundJob

@@ -63,6 +63,6 @@ def forms_of(plan: Plan, form: FormsAsked) -> list[Form]:
         cause = f"{len(names)} forms are given for {counted(len(plan.parts), 'part')}"
         raise ExgenError(cause, "Give one form, or one for each part.", plan.file, "as")
     for name in names:
-        if name not in (None, *FORM_NAMES):
+        if name not in (None, *FORMS):
             raise ExgenError(f"unknown form '{name}'", suggest(str(name), FORM_NAMES), field="as")
     return [part.form(name) for part, name in zip(plan.parts, names, strict=True)]

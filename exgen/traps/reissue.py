@@ -12,7 +12,7 @@ from exgen.document import PartSolution, joined
 from exgen.narrate.solution import Posed
 from exgen.scheme import ByHand
 from exgen.traps.forms import FORMS
-from exgen.traps.forms.form import Edit, Form
+from exgen.traps.forms.form import EditedQuestion, Form
 from exgen.traps.posed_part import PosedPart, posed_parts_of, with_posed_parts
 from exgen.variant.variant import Variant
 from exgen.words import Words
@@ -30,12 +30,12 @@ def reprinted(variant: Variant, fresh: Posed, printed: Posed, same_wording: bool
     """The question for a new paper. It keeps what was printed wherever that is still right and up to date."""
     if len(fresh.scheme) != len(printed.scheme):
         return fresh
-    edit = Edit(variant, _values(fresh) == _values(printed), words)
+    edit = EditedQuestion(variant, _values(fresh) == _values(printed), words)
     pairs = zip(posed_parts_of(fresh), posed_parts_of(printed), strict=True)
     return with_posed_parts(fresh, [_reprinted(edit, new, old, same_wording) for new, old in pairs])
 
 
-def _reprinted(edit: Edit, fresh: PosedPart, printed: PosedPart, same_wording: bool) -> PosedPart:
+def _reprinted(edit: EditedQuestion, fresh: PosedPart, printed: PosedPart, same_wording: bool) -> PosedPart:
     is_same_part = (fresh.scheme.form, fresh.part.label) == (printed.scheme.form, printed.part.label)
     # Without the JSON of its form, as from a record of format 1, a part cannot be printed again.
     if not is_same_part or not printed.data:
@@ -53,7 +53,7 @@ def corrected(
 
     The asks at the places `in_doubt` may no longer be the ones that were printed.
     """
-    edit = Edit(variant, _values(fresh) == _values(printed), words)
+    edit = EditedQuestion(variant, _values(fresh) == _values(printed), words)
     parts, stand_ins = [], {}
     for position, (new, old) in enumerate(zip(posed_parts_of(fresh), posed_parts_of(printed), strict=True)):
         is_doubtful = any(answer.place in in_doubt for answer in new.scheme.answers)
@@ -66,20 +66,20 @@ def corrected(
     return Corrected(with_posed_parts(structs.replace(fresh, problem=printed.problem), parts), stand_ins)
 
 
-def _printed_form(edit: Edit, fresh: PosedPart, printed: PosedPart) -> Form:
+def _printed_form(edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> Form:
     """The part's own version of that form, if it can still take it."""
     form = edit.variant.plan.parts[fresh.place].form(printed.scheme.form)
     return form if form.name == printed.scheme.form else FORMS[printed.scheme.form]
 
 
-def _with_key(edit: Edit, fresh: PosedPart, printed: PosedPart) -> PosedPart | None:
+def _with_key(edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> PosedPart | None:
     """The printed part with its key, or None if no key fits it."""
     if structs.replace(printed.part, points=fresh.part.points) == fresh.part:
         return fresh
     return _printed_form(edit, fresh, printed).judge_again(edit, fresh, printed)
 
 
-def _stand_in(edit: Edit, fresh: PosedPart, printed: PosedPart) -> PartSolution:
+def _stand_in(edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> PartSolution:
     solutions = [edit.open_parts[answer.place].solution for answer in fresh.scheme.answers]
     return PartSolution(
         printed.part.label,

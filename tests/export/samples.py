@@ -3,6 +3,7 @@
 from exgen import document as d
 from exgen.markup.prose import parse_prose, parse_text
 from exgen.narrate.solution import Posed
+from exgen.scheme import Expected, MistakenAnswer, PartScheme
 
 HOSTILE = (
     r'<script>alert(1)</script> a & b &amp; 0 < z < 1 } # ~ {1:NM:=3} {#1} \(x\) $$y$$ ]]> "q" @@PLUGINFILE@@'
@@ -10,16 +11,20 @@ HOSTILE = (
 HOSTILE += " \\"
 
 
-def part(prompt="Find it.", *, points=1, steps=("Work",), **more):
-    """A part, its solution and its data. `more` goes to whichever has such a field."""
+def part(prompt="Find it.", *, points=1, steps=("Work",), form="open", kind="concept", **more):
+    """A part, its solution and its mark scheme. `more` goes to whichever has such a field."""
     asked = {key: more.pop(key) for key in ("response", "options", "shape", "unit", "symbol") if key in more}
     solved = {key: more.pop(key) for key in ("slips", "correct", "feedback") if key in more}
     working = d.Working(
         tuple(d.Step(title, (d.Equation("x", (("=", r"\cancel{2} + 1"),)),)) for title in steps)
     )
     blocks = parse_prose(prompt) if isinstance(prompt, str) else prompt
-    data = {"value": None, "accept": None, "mistakes": {}} | more
-    return {"prompt": blocks, "points": points, **asked}, {"blocks": (working,), **solved}, data
+    scheme = {"form": form, "points": points, "answers": (Expected(0, kind, asked.get("shape", ()), **more),)}
+    return {"prompt": blocks, "points": points, **asked}, {"blocks": (working,), **solved}, scheme
+
+
+def flat(value):
+    return (value,) if isinstance(value, str) else tuple(entry for item in value for entry in flat(item))
 
 
 def number(value, low=None, high=None, *, mistakes=None, credit=0.5, says="", **more):
@@ -28,22 +33,24 @@ def number(value, low=None, high=None, *, mistakes=None, credit=0.5, says="", **
         d.MistakeNote(name, (str(wrong),), (says or f"You made {name}.",), credit)
         for name, wrong in mistakes.items()
     )
-    accept = [low or value, high or value]
-    return part(**{"symbol": "x"} | more, value=value, accept=accept, mistakes=mistakes, slips=slips)
+    marked = {"key": flat(value), "low": flat(low or value), "high": flat(high or value)}
+    wrong = tuple(MistakenAnswer(name, flat(wrong), credit) for name, wrong in mistakes.items())
+    return part(**{"symbol": "x", "kind": "decimal"} | more, **marked, mistakes=wrong, slips=slips)
 
 
 def choice(options, *correct, many=False, **more):
     texts = tuple(option if isinstance(option, tuple) else parse_text(option) for option in options)
     more = {"feedback": tuple((f"Reason {place}.",) for place in range(len(options)))} | more
-    return part(response="many-options" if many else "one-option", options=texts, correct=correct, **more)
+    response, form = ("many-options", "select-all") if many else ("one-option", "choice")
+    return part(response=response, form=form, options=texts, correct=correct, **more)
 
 
 def formula(**more):
-    return part(response="formula", value="2", accept=["2", "2"], formula="2*x", **more)
+    return part(response="formula", kind="formula", formula="2*x", **more)
 
 
 def limit(value, **more):
-    return part(response="formula", value=value, accept=[value, value], **more)
+    return part(response="formula", kind="limit", formula=value, **more)
 
 
 def posed(*parts, statement="Let $x = 1.5$.", closing=()):
@@ -54,7 +61,11 @@ def posed(*parts, statement="Let $x = 1.5$.", closing=()):
         "Title", blocks, tuple(d.Part(label, **p[0]) for label, p in pairs), ("Keep 5 figures.",)
     )
     solved = tuple(d.PartSolution(label, answer=(f"Result {label}",), **p[1]) for label, p in pairs)
-    return Posed(problem, d.Solution(solved, (("It holds.",),), closing), {"answers": [p[2] for p in parts]})
+    solution, scheme = (
+        d.Solution(solved, (("It holds.",),), closing),
+        (PartScheme(label, **p[2]) for label, p in pairs),
+    )
+    return Posed(problem, solution, {"answers": [{} for _ in parts]}, tuple(scheme))
 
 
 def hostile(text=HOSTILE):

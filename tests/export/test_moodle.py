@@ -93,7 +93,7 @@ def test_formulas_limits_and_words_are_essays_with_marking_notes():
 
 
 def test_an_exact_answer_is_asked_as_a_decimal():
-    (question,), notes = exported(number("0.4167", "0.41665", "0.41675", exact="5/12"))
+    (question,), notes = exported(number("0.4167", "0.41665", "0.41675", kind="exact"))
     assert r"to the nearest \(0.0001\)" in question.text and "typed as a decimal" in notes
 
 

@@ -1,9 +1,12 @@
 import pytest
 
-import exgen
+from exgen.answers import make_plans
 from exgen.export import Pool
-from exgen.narrate.solution import Posed
 from exgen.practice import practice_page
+from exgen.question.load import load_question
+from exgen.question.scenario import Options
+from exgen.traps import pose
+from exgen.variant.stream import Stream
 from tests.export.samples import (
     GRADIENT,
     HOSTILE,
@@ -22,7 +25,7 @@ NINES = "0." + "9" * 20
 PARTS = (
     GRADIENT,
     MATRIX,
-    number("0.4167", "0.41665", "0.41675", exact="5/12"),
+    number("0.4167", "0.41665", "0.41675", kind="exact"),
     limit("-inf"),
     number(NINES + "55", NINES + "54", NINES + "56"),
     choice("xyz", 1),
@@ -143,8 +146,7 @@ def test_text_stays_text(browser, tmp_path):
 
 @pytest.mark.parametrize(("viewport", "scheme"), [(PHONE, "light"), (LAPTOP, "dark")])
 def test_the_page_is_accessible_and_fits(browser, tmp_path, viewport, scheme):
-    result = exgen.solve("backprop-linear-layer")
-    worked = Posed(result.page.body[0].problem, result.page.body[0].solution, result.variants[0])
+    worked = pose(Stream(make_plans(load_question("backprop-linear-layer"), Options()), 0)[0])
     pools = [
         Pool("Kinds", (posed(*PARTS, closing=(FIGURE,)),)),
         Pool("Layer", (worked,)),

@@ -106,10 +106,13 @@ class PaperJob:
         self._leave_json(recipient, paper.code, data)
         formats: dict[str, str] = {}
         for printer in self.printers:
-            for folder, files in self._printed(printer, inputs, key, apart):
+            for folder, files in self._printed(printer, inputs, issued, apart):
                 formats |= write_into(self.root, folder, files, printer.format)
         unprintable = [printer.format for printer in self.printers if printer.printable(paper) != paper]
-        answers = Answers(recipient, paper.code, answers_of(key, data, self.words) if self.printers else {})
+        schemes = [one.scheme for one in stored]
+        answers = Answers(
+            recipient, paper.code, answers_of(paper, schemes, data, self.words) if self.printers else {}
+        )
         return WrittenPaper(
             answers=answers,
             points=paper.points,
@@ -133,11 +136,11 @@ class PaperJob:
         (self.scratch / f"{recipient.slot}.json").write_bytes(msgspec.json.encode(entry))
 
     def _printed(
-        self, printer: PaperPrinter, inputs: PaperInputs, key: Key, earlier: Sequence[IssuedPaper]
+        self, printer: PaperPrinter, inputs: PaperInputs, issued: IssuedPaper, earlier: Sequence[IssuedPaper]
     ) -> Iterator[tuple[str, Files]]:
         """The files of one recipient, with the folder that they go in."""
-        stem = inputs.stem
-        yield "student", printer.paper(key.paper, inputs.needs, stem)
+        stem, key = inputs.stem, issued.key_to_print(self.words)
+        yield "student", printer.paper(issued.key.paper, inputs.needs, stem)
         yield "staff/keys", printer.key(key, stem)
         if not inputs.recipient.version:
             yield "staff/solutions", printer.key(key, stem, hand_back=True)

@@ -13,7 +13,7 @@ from exgen.exam.issuing.issued_question import pilot, pose_question
 from exgen.exam.issuing.number_sets import NumberSets
 from exgen.exam.issuing.samples import UNSEEDED, samples, stream_of
 from exgen.exam.paper.assembling import layout_digest, make_paper
-from exgen.exam.paper.documents import Key
+from exgen.exam.paper.documents import Key, KeyWithForms
 from exgen.exam.paper.printing import PaperPrinter
 from exgen.exam.paper.space import SpaceNeeded, largest, needs
 from exgen.exam.record.slots import RecordIndex
@@ -62,7 +62,9 @@ def preview(exam: Exam, index: RecordIndex, version: int, format: str, layouts: 
     printer = PaperPrinter(format, layouts, exam.logo)
     space = [largest(list(map(needs_of, dealt.group.questions))) for dealt in questions]
     paper_files = printer.paper(paper, space, "paper")
-    key_files = printer.key(Key(paper, tuple(one.solution for one in posed)), "key")
+    key = Key(paper, tuple(one.solution for one in posed))
+    forms = [[part.form for part in one.scheme] for one in posed]
+    key_files = printer.key(KeyWithForms(key, forms), "key")
     made = Preview(paper.code, next(iter(paper_files.values())), next(iter(key_files.values())))
     if too_few:
         subject = f"Questions {', '.join(too_few)} have" if too_few[1:] else f"Question {too_few[0]} has"

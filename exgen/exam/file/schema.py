@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from exgen.question.schema import AnswerKind
-from exgen.scheme import FormName
+from exgen.scheme import AnswerKind, FormName
 
 MAX_PAPERS = 10_000
 

@@ -19,7 +19,8 @@ from exgen.formula.plain import plain_name
 from exgen.narrate.solution import Posed
 from exgen.plan.plan import Plan
 from exgen.question.scenario import Options
-from exgen.question.schema import ANSWER_KINDS, Ask
+from exgen.question.schema import Ask
+from exgen.scheme import ANSWER_KINDS
 from exgen.traps.posing import pose
 from exgen.traps.reissue import Corrected, corrected
 from exgen.words import Words

@@ -60,8 +60,9 @@ def issuable(
         posed.problem,
         posed.solution,
         data,
+        posed.scheme,
         issued_question(exam_question, variant, form_seed),
-        marking_of(posed),
+        marking_of(posed).form_data,
     )
 
 

@@ -5,13 +5,14 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
 from exgen.document import Problem, Solution
 from exgen.exam.record.issued import IssuedQuestion, Marking
 from exgen.narrate.solution import Posed
+from exgen.scheme import PartScheme
 
 T = TypeVar("T")
 
@@ -23,13 +24,18 @@ class StoreAddress(NamedTuple):
 
 
 class StoredQuestion(msgspec.Struct):
-    """One paper's question. Its data stays JSON, since most of it is only copied."""
+    """One paper's question. It can also be read as a `Posed`. Its data stays JSON, since most of it is only copied."""
 
     problem: Problem
     solution: Solution
     data: msgspec.Raw
+    scheme: tuple[PartScheme, ...]
     question: IssuedQuestion
-    marking: Marking
+    form_data: tuple[dict[str, Any], ...]
+
+    @property
+    def marking(self) -> Marking:
+        return Marking(self.scheme, self.form_data)
 
 
 def write(file: Path, questions: Iterable[StoredQuestion | Posed]) -> list[StoreAddress]:

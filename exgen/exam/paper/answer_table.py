@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from exgen.document import PartSolution, Table
-from exgen.exam.paper.documents import Key
+from exgen.answers import summary_of
+from exgen.document import Table
+from exgen.exam.paper.documents import Paper
 from exgen.exam.roster.recipients import Recipient
 from exgen.markup.widths import text_width
-from exgen.render.writer import letter
+from exgen.scheme import PartScheme
 from exgen.words import Words
 
 _WIDTH = 86  # em across a landscape page
@@ -30,29 +31,15 @@ class _Data(msgspec.Struct):
     answers: list[dict[str, Any]]
 
 
-def answers_of(key: Key, data: Sequence[msgspec.Raw], words: Words) -> dict[tuple[int, str], str]:
+def answers_of(
+    paper: Paper, schemes: Sequence[Sequence[PartScheme]], data: Sequence[msgspec.Raw], words: Words
+) -> dict[tuple[int, str], str]:
+    """`schemes` and `data` run over the paper's questions."""
     found = {}
-    for item, solution, raw in zip(key.paper.items, key.solutions, data, strict=True):
-        for solved, answer in zip(solution.parts, msgspec.json.decode(raw, type=_Data).answers, strict=True):
-            found[item.number, solved.label] = _answer(solved, answer, words)
+    for item, parts, raw in zip(paper.items, schemes, data, strict=True):
+        for scheme, answer in zip(parts, msgspec.json.decode(raw, type=_Data).answers, strict=True):
+            found[item.number, scheme.label] = summary_of(scheme, answer, words)
     return found
-
-
-def _answer(solved: PartSolution, data: dict[str, Any], words: Words) -> str:
-    if solved.correct:
-        return " ".join(map(letter, solved.correct))
-    if "gaps" in data:
-        return "; ".join(map(_plain, data["gaps"]))
-    value = _plain(data.get("formula") or data.get("exact") or data["value"])
-    return (
-        words.plain("marking.wrong_step", number=data["error"]["step"], answer=value)
-        if "error" in data
-        else value
-    )
-
-
-def _plain(value: Any) -> str:
-    return f"[{', '.join(map(_plain, value))}]" if isinstance(value, list) else str(value)
 
 
 def _columns(rows: Sequence[Answers]) -> list[tuple[int, str]]:

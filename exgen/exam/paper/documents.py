@@ -1,13 +1,16 @@
 """One student's paper and its key, as documents. The record stores these, so their fields are a stored format."""
 
 from base64 import b32encode
+from collections.abc import Sequence
 from hashlib import sha256
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from exgen.document import Block, Problem, Solution
 from exgen.exam.file.cover import Cover
+from exgen.scheme import FormName
 
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no letter that reads as a digit
 _FROM_BASE_32 = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", _ALPHABET)
@@ -47,6 +50,13 @@ class Paper(Struct, frozen=True):
 class Key(Struct, frozen=True):
     paper: Paper
     solutions: tuple[Solution, ...]
+
+
+class KeyWithForms(NamedTuple):
+    """What it takes to print a key, since each part's form says how it is marked."""
+
+    key: Key
+    forms: Sequence[Sequence[FormName]]  # for each question, those of its parts
 
 
 def with_code(paper: Paper, *others: object) -> Paper:

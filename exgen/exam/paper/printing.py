@@ -12,7 +12,7 @@ from exgen.exam.file.cover import Cover
 from exgen.exam.file.logo import Logo
 from exgen.exam.paper.answer_table import Answers, tables
 from exgen.exam.paper.blank import blank_paper
-from exgen.exam.paper.documents import Key, Paper, PaperItem
+from exgen.exam.paper.documents import Key, KeyWithForms, Paper, PaperItem
 from exgen.exam.paper.marking_sheet import marking_sheet, with_marks
 from exgen.exam.paper.pagination import paginate
 from exgen.exam.paper.space import SpaceNeeded
@@ -49,18 +49,15 @@ class PaperPrinter:
         }
         return self._render("paper", context, paper.front, stem)
 
-    def key(self, key: Key, stem: str, hand_back: bool = False) -> Files:
+    def key(self, marked: KeyWithForms, stem: str, hand_back: bool = False) -> Files:
         """The copy to hand back to the student has no marks and no marking sheet."""
-        front, solutions = key.paper.front, key.solutions
+        key = marked.key
+        front = key.paper.front
         w = WRITERS[self.format](load_words(self.layouts), stem, front.decimal_comma)
-        if not hand_back:
-            solutions = tuple(
-                with_marks(solution, item.problem.parts, w.points)
-                for item, solution in zip(key.paper.items, solutions, strict=True)
-            )
+        solutions = key.solutions if hand_back else with_marks(marked, w.points)
         context = {
             "key": Key(self.printable(key.paper), solutions),
-            "sheet": None if hand_back else marking_sheet(key, self.format in PAGED, w),
+            "sheet": None if hand_back else marking_sheet(marked, self.format in PAGED, w),
             "hand_back": hand_back,
         }
         return self._render("key", context, front, stem)

@@ -6,9 +6,9 @@ from typing import Any
 from gmpy2 import mpq
 from msgspec import Struct, structs
 
-from exgen.document import PartSolution, Solution, Styled, Text, joined
+from exgen.document import Bullets, Part, PartSolution, Solution, Styled, Text, Working, joined
 from exgen.exam.file.identity import QuestionIdentity
-from exgen.exam.paper.documents import Key
+from exgen.exam.paper.documents import Key, KeyWithForms
 from exgen.formula.numbers import Number
 from exgen.narrate.solution import Posed
 from exgen.scheme import ByHand, Entries, FormName, KindName, PartScheme
@@ -92,13 +92,20 @@ class IssuedPaper(Struct, frozen=True):
         problem, solution = self.key.paper.items[at].problem, self.key.solutions[at]
         return Posed(problem, solution, {"answers": marking.form_data}, marking.scheme)
 
-    def key_to_print(self, words: Words) -> Key:
+    def key_to_print(self, words: Words) -> KeyWithForms:
         """With a notice on each part that a correction has left to be marked by hand."""
         solutions = tuple(
             _with_notices(solution, marking, words)
             for solution, marking in zip(self.key.solutions, self.markings, strict=False)
         )
-        return structs.replace(self.key, solutions=solutions) if self.format == FORMAT else self.key
+        key = structs.replace(self.key, solutions=solutions) if self.format == FORMAT else self.key
+        return KeyWithForms(key, list(map(self._forms, range(len(key.solutions)))))
+
+    def _forms(self, position: int) -> list[FormName]:
+        if marking := self.markings[position]:
+            return [part.form for part in marking.scheme]
+        problem, solution = self.key.paper.items[position].problem, self.key.solutions[position]
+        return list(map(_form_in_format_1, problem.parts, solution.parts))
 
     def numbers(self) -> list[object]:
         """Equal for two papers that ask the same things about the same numbers."""
@@ -120,6 +127,15 @@ class IssuedPaper(Struct, frozen=True):
                 for marking, solution in zip(self.markings, self.key.solutions, strict=True)
             ),
         ]
+
+
+def _form_in_format_1(part: Part, solution: PartSolution) -> FormName:
+    """That format kept only the text. True or false looks like a single choice, and is marked like one."""
+    if part.options:
+        return "select-all" if part.response == "many-options" else "choice"
+    if not any(isinstance(block, Working) for block in part.prompt):
+        return "open"
+    return "gaps" if solution.blocks and isinstance(solution.blocks[-1], Bullets) else "error"
 
 
 def _printed_givens(question: IssuedQuestion) -> dict[str, Entries]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from exgen.errors import ExgenError, suggest
 from exgen.exam.file.load import Exam, load_exam
-from exgen.exam.paper.documents import Key, read_code
+from exgen.exam.paper.documents import KeyWithForms, read_code
 from exgen.exam.record.slots import RecipientHistory, RecordIndex, kept_cells
 from exgen.exam.record.store import SUFFIX, Record
 from exgen.exam.roster.recipients import Recipient, recipient_of
@@ -24,7 +24,7 @@ def open_exam(
     ), index
 
 
-def find_key(exam: Path, wanted: str, words: Words) -> Key:
+def find_key(exam: Path, wanted: str, words: Words) -> KeyWithForms:
     """By the code on a paper, or by the ID or name of a student whose papers all have the same key."""
     record = Record(exam)
     file = str(record.folder)

@@ -17,7 +17,7 @@ from exgen.traps.posed_part import OPTIONS, PosedOption, PosedPart, unfit
 from exgen.words import Words
 
 
-class Choice(OptionsForm):
+class SingleChoice(OptionsForm):
     name = "choice"
     data_fields = ("options", "exact_options", "option_mistakes", "correct")
 

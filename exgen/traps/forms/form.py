@@ -38,7 +38,7 @@ class Posing:
 
 
 @dataclass
-class Edit:
+class EditedQuestion:
     """The numbers of a printed question, solved again after the question was edited."""
 
     variant: Variant
@@ -95,9 +95,11 @@ class Form(ABC):
         return printed if same_wording else None
 
     @abstractmethod
-    def judge_again(self, edit: Edit, fresh: PosedPart, printed: PosedPart) -> PosedPart | None:
+    def judge_again(self, edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> PosedPart | None:
         """The printed part with the key that it has now, or None if no key fits it."""
 
-    def feedback_by_hand(self, edit: Edit, fresh: PosedPart, printed: PosedPart) -> tuple[Text, ...]:
+    def feedback_by_hand(
+        self, edit: EditedQuestion, fresh: PosedPart, printed: PosedPart
+    ) -> tuple[Text, ...]:
         """For someone who marks the part by hand, what can still be said of each option."""
         return ()

@@ -2,7 +2,7 @@
 
 from exgen.inputs import Input
 from exgen.scheme import PartScheme
-from exgen.traps.forms.form import Edit, Form
+from exgen.traps.forms.form import EditedQuestion, Form
 from exgen.traps.posed_part import PosedPart
 from exgen.words import Words
 
@@ -17,6 +17,6 @@ class Open(Form):
     def input(self, open_input: Input) -> Input:
         return open_input
 
-    def judge_again(self, edit: Edit, fresh: PosedPart, printed: PosedPart) -> PosedPart | None:
+    def judge_again(self, edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> PosedPart | None:
         """A part that had no working to put gaps in was printed open, and may have some now."""
         return fresh if fresh.scheme.form == self.name else edit.open_parts[fresh.place]

@@ -10,7 +10,7 @@ from msgspec import structs
 from exgen.document import Styled, Text
 from exgen.inputs import Input, OptionInput
 from exgen.scheme import ByHand, OptionScheme, Otherwise, PartScheme
-from exgen.traps.forms.form import Edit, Form
+from exgen.traps.forms.form import EditedQuestion, Form
 from exgen.traps.judging import Judge, Judgement
 from exgen.traps.posed_part import PosedOption, PosedPart
 from exgen.words import Words, listed
@@ -50,7 +50,7 @@ class OptionsForm(Form):
     def input(self, open_input: Input) -> Input:
         return OptionInput(self.several)
 
-    def judge_again(self, edit: Edit, fresh: PosedPart, printed: PosedPart) -> PosedPart | None:
+    def judge_again(self, edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> PosedPart | None:
         options = self._completed(self._judged(edit, fresh, printed), printed)
         right = sum(option.right for option in options)
         if not right or (right > 1 and not self.several):
@@ -59,7 +59,9 @@ class OptionsForm(Form):
         part = corrected._replace(part=printed.part, data=corrected.data | printed.data | {"form": self.name})
         return self.with_judged_options(part, options, edit.words)
 
-    def feedback_by_hand(self, edit: Edit, fresh: PosedPart, printed: PosedPart) -> tuple[Text, ...]:
+    def feedback_by_hand(
+        self, edit: EditedQuestion, fresh: PosedPart, printed: PosedPart
+    ) -> tuple[Text, ...]:
         return tuple(option.feedback if option else () for option in self._judged(edit, fresh, printed))
 
     @abstractmethod
@@ -70,7 +72,7 @@ class OptionsForm(Form):
     def judged_feedback(self, judge: Judge, position: int, judgement: Judgement) -> Text:
         """What is said of a printed option now."""
 
-    def _judged(self, edit: Edit, fresh: PosedPart, printed: PosedPart) -> list[PosedOption | None]:
+    def _judged(self, edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> list[PosedOption | None]:
         """None for each option that can't be decided by itself."""
         judge = Judge(edit.variant, printed, edit.open_parts[fresh.place], edit.words)
         options: list[PosedOption | None] = []

@@ -13,7 +13,7 @@ from exgen.scheme import Gap, PartScheme
 from exgen.traps.blanks import Blanks, Sheet
 from exgen.traps.context import Context
 from exgen.traps.error import find_the_error
-from exgen.traps.forms.form import Edit, Form, Posing
+from exgen.traps.forms.form import EditedQuestion, Form, Posing
 from exgen.traps.gaps import Gaps
 from exgen.traps.hiding import consequences, hidden_parts
 from exgen.traps.posed_part import PosedPart, SeededRandom, run_on
@@ -22,7 +22,7 @@ from exgen.words import Sentence, Words
 
 
 class WorkingForm(Form):
-    def judge_again(self, edit: Edit, fresh: PosedPart, printed: PosedPart) -> PosedPart | None:
+    def judge_again(self, edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> PosedPart | None:
         """The working stands while every answer does, and whatever fills its gaps."""
         if not edit.same_answers or not all(_still_fills(edit.variant, gap) for gap in printed.scheme.gaps):
             return None
@@ -81,7 +81,7 @@ class FindTheError(WorkingForm):
         return {place: part for place, part in parts.items() if place not in places[1:]}
 
     def summary(self, scheme: PartScheme, answer: str, words: Words) -> str:
-        return f"{words['step']} {scheme.wrong_step}: {answer}"
+        return words.plain("marking.wrong_step", number=scheme.wrong_step, answer=answer)
 
     def points_rule(
         self, part: Part, solution: PartSolution, number: Callable[[float], str]
@@ -147,8 +147,7 @@ def _each_from_step_one(parts: dict[int, PosedPart]) -> dict[int, PosedPart]:
 def _filled_gaps(solution: PartSolution) -> tuple[Text, ...]:
     """The solution closes with a list of what fills them."""
     filled = solution.blocks[-1]
-    assert isinstance(filled, Bullets)
-    return filled.items
+    return filled.items if isinstance(filled, Bullets) else ()
 
 
 def _still_fills(variant: Variant, gap: Gap) -> bool:

@@ -7,7 +7,7 @@ from exgen.narrate import placeholders
 from exgen.question.prose import read_prose
 from exgen.scheme import Written
 from exgen.traps.claims import in_words
-from exgen.traps.forms.choice import Choice, with_new_prompt
+from exgen.traps.forms.choice import SingleChoice, with_new_prompt
 from exgen.traps.forms.claims import SelectAll, TrueFalse, options_in_words
 from exgen.traps.forms.form import Posing
 from exgen.traps.forms.open import Open
@@ -30,7 +30,7 @@ class WrittenTrueFalse(TrueFalse):
         return self.with_truth(part, bool(ask.key), _said(posing, ask.why), Written(ask.text), words)
 
 
-class WrittenChoice(Choice):
+class WrittenChoice(SingleChoice):
     def pose(self, posing: Posing, part: PosedPart) -> PosedPart:
         part, options = _with_written_options(posing, part, posing.words.text("options.choose_one"))
         return self.with_judged_options(part, options, posing.words)
