@@ -58,7 +58,7 @@ class ComputedPart(Part):
 
     def called(self, plan: Plan) -> str:
         """The author's words for what is asked, if there are any."""
-        return called(plan, self.node.value) if self.node.op == "name" else ""
+        return called(plan, self.node.value) if self.node.is_name else ""
 
     def symbol(self, variant: Variant) -> str:
         return quantity_symbol(variant.plan, self.node)

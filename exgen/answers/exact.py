@@ -3,9 +3,9 @@
 from gmpy2 import mpq
 
 from exgen.answers.number import NumberPart, as_entries
+from exgen.formula.dimensions import nest
 from exgen.formula.plain import plain
 from exgen.formula.printed import as_fraction, literal
-from exgen.formula.tree import nest
 from exgen.inputs import Input, NumberInput
 from exgen.narrate.data import Data
 from exgen.narrate.numbers import ABOUT, EQUAL, decimal_tex, worked_tex

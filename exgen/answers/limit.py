@@ -9,8 +9,7 @@ from exgen.document import Equation, MistakeNote, Step
 from exgen.formula.evaluate import Values
 from exgen.formula.latex import PRODUCT
 from exgen.formula.plain import plain
-from exgen.formula.shapes import minus
-from exgen.formula.tree import ONE, ZERO, Node, name, names, number, owner, replace
+from exgen.formula.tree import ONE, ZERO, Node, minus, name, names, number, owner, replace
 from exgen.inputs import Input, LimitInput, TextInput
 from exgen.narrate.data import Data
 from exgen.narrate.numbers import EQUAL, limit_sign, limit_value

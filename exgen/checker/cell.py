@@ -12,9 +12,10 @@ from exgen.checker.recompute import false_lines, recompute
 from exgen.checker.report import AnswerSpan, CellReport, Fault
 from exgen.document import Exercise, Page
 from exgen.errors import ExgenError
+from exgen.formula.dimensions import nest
 from exgen.formula.evaluate import Values
 from exgen.formula.printed import literal
-from exgen.formula.tree import entry_keys, nest
+from exgen.formula.tree import entry_keys
 from exgen.narrate.solution import narrate
 from exgen.plan.plan import Plan
 from exgen.question.load import Question

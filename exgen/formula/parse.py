@@ -7,7 +7,8 @@ from functools import lru_cache
 from gmpy2 import mpq
 
 from exgen.errors import ExgenError
-from exgen.formula.tree import EVERY, Node, name, number, rewrite
+from exgen.formula.options import Call
+from exgen.formula.tree import EVERY, Node, make, name, number, rewrite
 
 MAX_LENGTH, MAX_DEPTH = 2000, 40
 
@@ -44,7 +45,7 @@ _OPERATORS: dict[type, str] = {
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Node:
-    """A tree with no shapes yet. A call is `call` with (function, keyword names) as its value."""
+    """A tree with no shapes yet. A function is not yet looked up: it is a call, with a `Call` as its options."""
     if len(text) > MAX_LENGTH:
         raise ExgenError(f"the formula is over {MAX_LENGTH} characters long", "Split it into named formulas.")
     tokens: list[Node] = []
@@ -68,16 +69,16 @@ def parse(text: str) -> Node:
 
 
 def call(function: str, *args: Node) -> Node:
-    return Node("call", args, (function, ()))
+    return make("call", args, Call(function))
 
 
 def instantiate(formula: str, **values: Node) -> Node:
     """One of the engine's own scalar formulas, with trees in place of its names."""
 
     def fill(node: Node) -> Node:
-        if node.op == "call":
+        if node.is_call:
             return Node(node.options.function, node.args)
-        return values[node.value] if node.op == "name" else node
+        return values[node.value] if node.is_name else node
 
     return rewrite(parse(formula), fill)
 
@@ -156,11 +157,10 @@ class _Reader:
             case ast.Slice(None, None, None):
                 return EVERY
             case ast.Call(ast.Name(hidden), args, keywords) if all(k.arg for k in keywords):
-                if self.token(hidden).op == "name":
+                if self.token(hidden).is_name:
                     labels = tuple(str(self.token(k.arg or "").value) for k in keywords)
-                    return Node(
-                        "call", each(*args, *(k.value for k in keywords)), (self.token(hidden).value, labels)
-                    )
+                    operands = each(*args, *(k.value for k in keywords))
+                    return make("call", operands, Call(self.token(hidden).value, labels))
         raise SyntaxError
 
 
@@ -176,6 +176,6 @@ def _chain(tree: ast.expr, ops: tuple[type, ...]) -> list[tuple[ast.expr, type]]
 
 def _signed(op: str, args: tuple[Node, ...]) -> Node:
     """Python reads -a*b as (-a)*b, where a reader sees -(ab)."""
-    if args[0].op == "neg":
+    if args[0].is_negation:
         return Node("neg", (Node(op, (args[0].args[0], *args[1:])),))
     return Node(op, args)

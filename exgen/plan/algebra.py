@@ -149,7 +149,7 @@ def _positive(converter: Converter, common: Expr) -> tuple[Node | None, int]:
     if common == 1:
         return None, 1
     plus, minus = converter.to_node(common), converter.to_node(-common)
-    backwards = plus.op == "neg" or (
+    backwards = plus.is_negation or (
         common.is_Add and (-common in converter.written or common.as_coeff_Add()[0] < 0)
     )
     return (minus, -1) if backwards else (plus, 1)

@@ -7,7 +7,8 @@ Records hold those names and papers print the letters, so the stages of `_PlanBu
 from collections.abc import Collection, Sequence
 
 from exgen.errors import ExgenError, located
-from exgen.formula.shapes import build
+from exgen.formula.operations.reductions import everywhere
+from exgen.formula.operations.registry import operation_of
 from exgen.formula.tree import owner
 from exgen.markup.maths import check_maths
 from exgen.plan import powers
@@ -110,9 +111,9 @@ class _PlanBuilder:
         with located(self.file, field), self.model.reading(Origin("field", field)):
             node = self.resolver.read(text)
             powers.check_formula(self.resolver, node)
-            if node.op not in {"lt", "le", "gt", "ge", "eq", "ne", "and", "or", "not", "all", "any"}:
+            if not operation_of(node).gives_truth:
                 raise ExgenError(f"'{text}' is not a condition", "Compare two values, as in z > 0.")
-            return self.resolver.entries(build("all", node, value=(None, False)) if node.shape else node)[0]
+            return self.resolver.entries(everywhere(node) if node.shape else node)[0]
 
     def _test(self, text: str, field: str, known: Collection[str]) -> Computation:
         return Computation(self.scenario, self.model, [self._condition(text, field)], known)

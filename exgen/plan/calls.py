@@ -2,7 +2,6 @@
 
 from functools import partial
 from string import ascii_lowercase
-from typing import Any
 
 from exgen.errors import ExgenError, suggest
 from exgen.formula.dimensions import describe, printable
@@ -34,12 +33,10 @@ def apply(namer: Namer, function: str, args: list[Node], keywords: dict[str, Nod
         raise ExgenError(f"unknown function '{function}'", suggest(function, known))
     op, signature = found
     if signature.with_several and len(args) > 1 and not keywords:
-        return combine(namer, signature.with_several, args)
+        return combine(namer, make(signature.with_several, tuple(args)))
     options = _options(signature.name or op, signature, args, keywords)
-    operands = args[: signature.operands]
-    if not signature.read:
-        return combine(namer, op, operands)
-    return signature.read(Arguments(operands, options, first_class, partial(combine, namer)))
+    call = Arguments(op, tuple(args[: signature.operands]), options, first_class, partial(combine, namer))
+    return signature.read(call) if signature.read else call.with_options(None)
 
 
 def signature_of(function: str) -> Signature | None:
@@ -76,14 +73,14 @@ def _options(
     return options
 
 
-def combine(namer: Namer, op: str, args: list[Node], options: Any = None) -> Node:
+def combine(namer: Namer, written: Node) -> Node:
     """Build one operation, first naming any operand that a person would work out separately."""
-    meant = as_meant(make(op, tuple(args), options))
+    meant = as_meant(written)
     node = rebuilt(meant, *meant.args)
     printable(node.shape)
     if operation_of(node).grows_fast:
         _check_power(node)
-    return node.with_args([_operand(namer, node, position) for position in range(len(args))])
+    return node.with_args([_operand(namer, node, position) for position in range(len(node.args))])
 
 
 def _operand(namer: Namer, parent: Node, position: int) -> Node:

@@ -21,7 +21,7 @@ def check_set_classes(resolver: Resolver) -> None:
         for node in walk(quantity.formula_to_differentiate)
     )
     for chosen, count in (pair for node in nodes for pair in _choices(resolver, node)):
-        if chosen.op != "name" or chosen.value not in given_by_hand:
+        if not chosen.is_name or chosen.value not in given_by_hand:
             continue
         for value in sorted(labels.values(scenario.givens[chosen.value])):
             if value not in range(first, first + count):
@@ -35,7 +35,7 @@ def check_set_classes(resolver: Resolver) -> None:
 
 def _choices(resolver: Resolver, node: Node) -> list[tuple[Node, int]]:
     """What this operation takes to be a class, and how many classes it has."""
-    if node.op == "index":
+    if node.is_index:
         return list(zip(node.args[1:], node.args[0].shape, strict=False))
     if operation_of(node).marks_class:
         return [(node.args[0], node.shape[-1])]

@@ -7,15 +7,44 @@ from typing import NamedTuple
 from exgen.document import Math
 from exgen.formula import notation
 from exgen.formula.naming import gradient_name
-from exgen.formula.shapes import build, minus, times, total
-from exgen.formula.tree import ONE, Node, constant, contains, names, number, owner, rewrite, walk
+from exgen.formula.operations.reductions import is_summation
+from exgen.formula.tree import (
+    ONE,
+    TWO,
+    Node,
+    constant,
+    minus,
+    names,
+    owner,
+    quotient,
+    rewrite,
+    times,
+    total,
+    walk,
+)
 from exgen.plan import calculus
 from exgen.plan.quantity import Gradient
 from exgen.plan.resolve import Resolver
 from exgen.words import Sentence
 
 _MOST_OF_A_KIND = 4
-_TWO = number(2)
+
+
+class _Confusion(NamedTuple):
+    """One operation is taken for another."""
+
+    id: str
+    right: str
+    wrong: str
+    sentence: str
+    forward_only: bool
+
+
+_CONFUSIONS = (
+    _Confusion("sum-for-mean", "mean", "sum", "mistakes.sum_for_mean", forward_only=False),
+    _Confusion("log10-for-ln", "ln", "log10", "mistakes.log10_for_ln", forward_only=True),
+    _Confusion("ln-for-log2", "log2", "ln", "mistakes.ln_for_log2", forward_only=True),
+)
 
 
 class CommonMistake(NamedTuple):
@@ -76,7 +105,7 @@ class _Finder:
                     link.local or gradient_name(link.consumer, step.by),
                 )
                 if (
-                    link.slope.op == "name"
+                    link.slope.is_name
                     and self.model[link.slope.value].role == "given"
                     and step in self.requests
                 ):
@@ -129,19 +158,19 @@ class _Finder:
     def updates(self) -> Iterator[CommonMistake]:
         gradients = {key for key in self.model if self.model[key].role in ("local", "gradient")}
         for key, formula in self.formulas.items():
-            if formula.op != "add" or len(formula.args) != 2 or formula.args[1].op != "neg":
+            if not formula.is_sum or len(formula.args) != 2 or not formula.args[1].is_negation:
                 continue
             start, move = formula.args[0], formula.args[1].args[0]
             sources = self.model.ancestors(map(owner, names(move)), lambda quantity: quantity.value_inputs)
-            product = move.args[0] if move.op == "div" else move
-            if product.op != "mul" or gradients.isdisjoint(sources):
+            product = move.args[0] if move.is_quotient else move
+            if not product.is_product or gradients.isdisjoint(sources):
                 continue
             says = Sentence("mistakes.stepped_uphill")
             yield CommonMistake("stepped-uphill", says, key, _constant(total([start, move])), steers=True)
             rate = product.args[0]
-            if rate.op == "name" and self.model[rate.value].role == "given" and not rate.shape:
+            if rate.is_name and self.model[rate.value].role == "given" and not rate.shape:
                 rest = times(*product.args[1:])
-                rest = build("div", rest, move.args[1]) if move.op == "div" else rest
+                rest = quotient(rest, move.args[1]) if move.is_quotient else rest
                 says = Sentence("mistakes.forgot_rate", rate=self.symbol(rate.value))
                 yield CommonMistake(
                     "forgot-rate", says, key, _constant(total([start, minus(rest)])), steers=True
@@ -149,9 +178,11 @@ class _Finder:
 
     def matrices(self) -> Iterator[CommonMistake]:
         def untransposed(node: Node) -> Node:
-            if len(node.shape) == 2 and node.shape[0] == node.shape[1] and node.op in ("transpose", "outer"):
-                return node.args[0] if node.op == "transpose" else node._replace(args=node.args[::-1])
-            return node
+            if len(node.shape) != 2 or node.shape[0] != node.shape[1]:
+                return node
+            if node.is_transpose:
+                return node.args[0]
+            return node.with_args(node.args[::-1]) if node.op == "outer" else node
 
         for key, step in self.steps.items():
             if (formula := self.model[key].formula) and rewrite(formula, untransposed) != formula:
@@ -169,30 +200,24 @@ class _Finder:
             consumer = step.links[0].consumer if step.links else step.of
             rule = self.model[consumer].formula_to_differentiate
             squared = rule and any(
-                n.op == "pow" and n.args[1] == _TWO and step.by in names(n) for n in walk(rule)
+                n.is_power and n.args[1] == TWO and step.by in names(n) for n in walk(rule)
             )
             if squared and len(step.links) < 2:
                 says = Sentence("mistakes.lost_two")
                 target = (step.links and step.links[0].local) or key
                 yield CommonMistake(
-                    "lost-two", says, target, lambda f: calculus.tidy(build("div", f, _TWO)), steers=True
+                    "lost-two", says, target, lambda f: calculus.tidy(quotient(f, TWO)), steers=True
                 )
 
     def forward(self) -> Iterator[CommonMistake]:
         for key, formula in self.formulas.items():
-            if contains(formula, ["mean"]):
-                says = Sentence("mistakes.sum_for_mean")
-                yield CommonMistake("sum-for-mean", says, key, _swapped("mean", "sum"), steers=True)
-            if contains(formula, ["ln"]):
-                says = Sentence("mistakes.log10_for_ln")
-                yield CommonMistake(
-                    "log10-for-ln", says, key, _swapped("ln", "log10"), forward_only=True, steers=True
-                )
-            if contains(formula, ["log2"]):
-                says = Sentence("mistakes.ln_for_log2")
-                yield CommonMistake(
-                    "ln-for-log2", says, key, _swapped("log2", "ln"), forward_only=True, steers=True
-                )
+            used = {node.op for node in walk(formula)}
+            for id, right, wrong, sentence, forward_only in _CONFUSIONS:
+                if right in used:
+                    edit = _swapped(right, wrong)
+                    yield CommonMistake(
+                        id, Sentence(sentence), key, edit, forward_only=forward_only, steers=True
+                    )
             if _unhalved(formula) != formula:
                 yield CommonMistake(
                     "lost-half",
@@ -213,8 +238,8 @@ def _multiplier(factor: Node) -> Callable[[Node], Node]:
 
 def _negated(formula: Node) -> Node:
     """y − ŷ for ŷ − y, as a student would really write it."""
-    if formula.op == "add":
-        return total(sorted(map(minus, formula.args), key=lambda term: term.op == "neg"))
+    if formula.is_sum:
+        return total(sorted(map(minus, formula.args), key=lambda term: term.is_negation))
     return minus(formula)
 
 
@@ -228,12 +253,14 @@ def _unhalved(formula: Node) -> Node:
     """A squared term without its ½."""
 
     def drop(node: Node) -> Node:
-        if node.op == "mul":
-            halves = [f for f in node.args if (f.args == (ONE, _TWO) and f.op == "div") or constant(f) == 0.5]
+        if node.is_product:
+            halves = [f for f in node.args if (f.args == (ONE, TWO) and f.is_quotient) or constant(f) == 0.5]
             return times(*(factor for factor in node.args if factor not in halves)) if halves else node
         return (
             node.args[0]
-            if node.op == "div" and node.args[1] == _TWO and contains(node, ["pow", "sum"])
+            if node.is_quotient
+            and node.args[1] == TWO
+            and any(n.is_power or is_summation(n) for n in walk(node))
             else node
         )
 

@@ -82,7 +82,7 @@ class _Copies:
         return rewrite(formula, self._copy)
 
     def _copy(self, node: Node) -> Node:
-        if node.op != "name" or node.value in self:
+        if not node.is_name or node.value in self:
             return node
         copy = unmoved_name(owner(node.value))
         self._originals[copy] = owner(node.value)

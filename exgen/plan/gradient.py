@@ -12,10 +12,21 @@ from exgen.formula.naming import gradient_name
 from exgen.formula.operations.contexts import Cancellation
 from exgen.formula.operations.record import Slope
 from exgen.formula.operations.registry import operation_of
-from exgen.formula.shapes import minus, times, total
-from exgen.formula.tree import ONE, ZERO, Node, names, owner, product_of, replace, unsigned
+from exgen.formula.tree import (
+    ONE,
+    ZERO,
+    Node,
+    minus,
+    names,
+    owner,
+    product_of,
+    replace,
+    times,
+    total,
+    unsigned,
+    widened,
+)
 from exgen.plan import calculus
-from exgen.plan.model import widened
 from exgen.plan.model_builder import ModelBuilder
 from exgen.plan.pullback import Pullback, scaled, summed_to
 from exgen.plan.quantity import Gradient, Link, Quantity, Role
@@ -74,7 +85,7 @@ class Backpropagation:
         if quantity.pinned and isinstance(derivative, Slope) and derivative.reads_output:
             slope = replace(slope, {quantity.formula_to_differentiate.args[0]: quantity.node})
         # A sum of fractions stays apart, so that a term with nothing on top can vanish whatever is below.
-        apart = slope.op == "add" and any(minus(term).op == "div" or term.op == "div" for term in slope.args)
+        apart = slope.is_sum and any(minus(term).is_quotient or term.is_quotient for term in slope.args)
         return slope if apart else calculus.tidy(slope)
 
     def _local(

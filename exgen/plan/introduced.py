@@ -29,7 +29,7 @@ def introduced(scenario: Scenario, model: Model) -> set[str]:
             found.update(key for placeholder in prose.placeholders for key in _shown(scenario, placeholder))
     for ask in scenario.asks:
         asked = scenario.read(ask.find) if ask.find else None
-        if asked and (not ask.text or asked.op in ("name", "call", "index", "array")):
+        if asked and (not ask.text or asked.is_name or asked.is_call or asked.is_index or asked.is_array):
             found.update(names(asked))
     typed = " ".join(map(_letters, maths))
     found |= {key for key in scenario.names if _letters(_symbol(scenario, model, key)) in typed}

@@ -10,7 +10,7 @@ _UNIT = "unit vector"  # no author's name has a space
 
 def as_one_matrix(formula: Node) -> Node:
     """The formula is left as it is unless row k is the same linear map of the k-th unit vector."""
-    if formula.op != "array" or len(formula.shape) != 2:
+    if not formula.is_array or len(formula.shape) != 2:
         return formula
     identity = matrices.identity(formula.shape[0])
     unit = name(_UNIT, formula.shape[:1])
@@ -28,14 +28,14 @@ def _of_every_row(linear: Node, identity: Node) -> Node | None:
     if (
         not varying
         or len(applied) < len(set(varying))
-        or any(arg.shape for arg in fixed if linear.op != "matmul")
+        or any(arg.shape for arg in fixed if not linear.is_matrix_product)
     ):
         return None
-    if linear.op == "matmul" and len(varying) == 1 and linear.shape:
+    if linear.is_matrix_product and len(varying) == 1 and linear.shape:
         factor = fixed[0] if linear.args[0] in applied else transposed(fixed[0])
         return _times(applied[varying[0]], factor, identity)
     is_multiple = len(varying) == 1 and (
-        linear.op == "mul" or (linear.op == "div" and linear.args[0] in applied)
+        linear.is_product or (linear.is_quotient and linear.args[0] in applied)
     )
     if is_multiple or ((linear.is_sum or linear.is_negation) and not fixed):
         return rebuilt(linear, *(applied.get(arg, arg) for arg in linear.args))

@@ -21,10 +21,12 @@ def _fingerprints(model: Model, keys: list[str]) -> dict[str, int]:
     marks: dict[str, int] = {}
 
     def mark(node: Node) -> int:
-        if node.op == "name":
+        if node.is_name:
             return marks.get(node.value, hash(node.value))
         parts = list(map(mark, node.args))
-        return hash((node.op, repr(node.value), *(sorted(parts) if node.op in ("add", "mul") else parts)))
+        if node.is_sum or node.is_product:
+            parts.sort()
+        return hash((node.op, repr((node.value, node.options)), *parts))
 
     for line in model.lines(keys, model.worked):
         # Two values that are each just a number or a given are alike only by chance.

@@ -10,14 +10,14 @@ from exgen.errors import CheckFailed, ExgenError
 from exgen.formula.branches import smooth
 from exgen.formula.evaluate import Values, calculator
 from exgen.formula.numbers import MOST_BITS, Number
-from exgen.formula.tree import Node, constant, name, names, number, replace, size
+from exgen.formula.tree import Node, constant, name, names, negation, number, replace, size, typeset
 from exgen.plan.calls import require_scalar
 from exgen.plan.resolve import Resolver
 from exgen.plan.work_limit import work_limit
 
 _MOST_NODES = 80
 _SMALLER = "Take the limit of a smaller part."
-INFINITY = Node("tex", value=r"\infty")
+INFINITY = typeset(r"\infty")
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,11 @@ class Limit:
 
 
 def read_limit(resolver: Resolver, call: Node) -> Limit | None:
-    if call.op != "call" or call.value[0] != "limit":
+    if not call.calls("limit"):
         return None
-    points = {name("inf"): float("inf"), Node("neg", (name("inf"),)): float("-inf")}
+    points = {name("inf"): float("inf"), negation(name("inf")): float("-inf")}
     point = points.get(call.args[2], constant(call.args[2])) if len(call.args) == 3 else None
-    if point is None or call.args[1].op != "name":
+    if point is None or not call.args[1].is_name:
         raise ExgenError(
             "limit takes a formula, a name and a number", "Write limit(L, p, 0) or limit(L, z, -inf)."
         )
@@ -84,7 +84,7 @@ def _limit(formula: Node, variable: str, point: Number, side: int) -> Node:
                 "there is no limit, since the formula keeps oscillating", "Ask for its value at a point."
             )
         if found in (sympy.oo, -sympy.oo):
-            result = INFINITY if found > 0 else Node("neg", (INFINITY,))
+            result = INFINITY if found > 0 else negation(INFINITY)
             confirmed = (second - first) * (1 if found > 0 else -1) > 0
         elif confirmed := bool(found.is_real):
             result = converter.to_node(found)

@@ -57,7 +57,7 @@ def _target(resolver: Resolver, key: str) -> str:
     if key in known:
         return key
     node = scenario.read(key)
-    if node.op != "call" or node.value[0] != "grad" or [arg.op for arg in node.args] != ["name", "name"]:
+    if not node.calls("grad") or len(node.args) != 2 or not all(arg.is_name for arg in node.args):
         raise ExgenError(f"'{key}' is not a formula, a part's id or a gradient", suggest(key, sorted(known)))
     return gradient_name(*(resolver.whole(arg).value for arg in node.args))
 

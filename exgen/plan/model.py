@@ -78,7 +78,7 @@ class Model(Mapping[str, Quantity]):
 
     def with_local_derivatives(self, gradient: Node) -> Node:
         """A gradient's formula with its local derivatives in full, which is where a shared factor can be seen."""
-        if gradient.op != "name":
+        if not gradient.is_name:
             return gradient
         formula = self[gradient.value].formula
         assert formula

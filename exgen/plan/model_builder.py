@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from exgen.errors import ExgenError
+from exgen.formula.dimensions import Shape
 from exgen.formula.naming import gradient_name, made_up_name
 from exgen.formula.notation import Symbol, custom, guess
 from exgen.formula.operations.registry import operation_of
-from exgen.formula.tree import Node, Shape, name, rewrite
-from exgen.plan.model import Model, Naming, widened
+from exgen.formula.tree import Node, name, rewrite, widened
+from exgen.plan.model import Model, Naming
 from exgen.plan.quantity import Gradient, Origin, Quantity, Role
 
 MAX_QUANTITIES = 2000
@@ -113,11 +114,11 @@ class ModelBuilder(Model):
 
     def _with_terms(self, formula: Node) -> Node:
         terms = self.naming.terms
-        return rewrite(formula, lambda node: terms.get(node, node) if node.op == "name" else node)
+        return rewrite(formula, lambda node: terms.get(node, node) if node.is_name else node)
 
     def named(self, formula: Node, letters: str = "uvsqr", role: Role = "inner") -> Node:
         """Give part of a formula a name, so that it gets a line of its own. A power such as A² needs no letter."""
-        if formula.op == "name":
+        if formula.is_name:
             return formula
         steps = operation_of(formula).teaching.steps
         prints_as_itself = role == "unlettered" or (steps and not steps.letters)

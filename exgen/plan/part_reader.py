@@ -95,6 +95,6 @@ def read_parts(resolver: Resolver, kinds: Kinds, changes: Mapping[str, str] | No
 
 def _classes(model: Model, key: str) -> Sequence[int]:
     line = model.line(key)
-    if line and line.formula.op == "name":
+    if line and line.formula.is_name:
         return _classes(model, line.formula.value)
     return classes_of(line.formula) if line else ()

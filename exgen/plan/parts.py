@@ -11,7 +11,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
-from exgen.formula.tree import Node, Shape, owner
+from exgen.formula.dimensions import Shape
+from exgen.formula.tree import Node, owner
 
 if TYPE_CHECKING:  # the methods serve every later stage, so they name its types
     from exgen import document

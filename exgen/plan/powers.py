@@ -26,7 +26,7 @@ def check_formula(resolver: Resolver, formula: Node) -> None:
     for node in walk(resolver.symbols.as_written(formula)):
         if _is_power(node) and _may_be_negative(resolver, node.args[1]):
             raise _refusal("has a negative exponent")
-        if node.op == "matmul" and any(_comes_from_power(resolver, arg, _is_linear) for arg in node.args):
+        if node.is_matrix_product and any(_comes_from_power(resolver, arg, _is_linear) for arg in node.args):
             raise _refusal("feeds @")
 
 
@@ -42,22 +42,22 @@ def _refusal(use: str) -> ExgenError:
 
 
 def _is_power(node: Node) -> bool:
-    if node.op != "pow" or node.args[1].shape or node.args[1] == ONE:
+    if not node.is_power or node.args[1].shape or node.args[1] == ONE:
         return False
     return len(node.shape) == 2 and node.shape[0] == node.shape[1] > 1
 
 
 def _only_rearranges(node: Node) -> bool:
-    return node.op in ("neg", "transpose", "index")
+    return node.is_negation or node.is_transpose or node.is_index
 
 
 def _is_linear(node: Node) -> bool:
     """As in (2A² + A)x. A product of two arrays shows that the author thinks in entries."""
-    if node.op == "mul":
+    if node.is_product:
         return sum(bool(arg.shape) for arg in node.args) == 1
-    if node.op == "div":
+    if node.is_quotient:
         return not node.args[1].shape
-    return node.op == "add" or _only_rearranges(node)
+    return node.is_sum or _only_rearranges(node)
 
 
 def _comes_from_power(resolver: Resolver, node: Node, passes: Callable[[Node], bool]) -> bool:
@@ -69,7 +69,7 @@ def _comes_from_power(resolver: Resolver, node: Node, passes: Callable[[Node], b
         seen.add(node)
         if _is_power(node):
             return True
-        if node.op == "name":
+        if node.is_name:
             stack += filter(None, [_authored(resolver, node)])
         elif passes(node):
             stack += node.args
@@ -86,9 +86,10 @@ def _authored(resolver: Resolver, name: Node) -> Node | None:
 
 def _may_be_negative(resolver: Resolver, exponent: Node) -> bool:
     """As far as can be told before any numbers are drawn: −1, −k/2, or a k that can be below zero."""
-    if exponent.op != "name":
-        return exponent.op == "neg" or (
-            exponent.op in ("mul", "div") and any(_may_be_negative(resolver, arg) for arg in exponent.args)
+    if not exponent.is_name:
+        return exponent.is_negation or (
+            (exponent.is_product or exponent.is_quotient)
+            and any(_may_be_negative(resolver, arg) for arg in exponent.args)
         )
     if given := resolver.scenario.givens.get(exponent.value):
         return bool(given.least < 0)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from exgen.formula.dimensions import Shape
 from exgen.formula.notation import Symbol
 from exgen.formula.operations.registry import operation_of
-from exgen.formula.tree import Node, Shape, entry_keys, name, names, owner, walk
+from exgen.formula.tree import Node, entry_keys, name, names, owner, walk
 from exgen.plan.scope import AssumedScope, AtScope
 from exgen.question.repeat import RepeatStep
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from exgen.errors import ExgenError, located, suggest
 from exgen.formula import notation
+from exgen.formula.dimensions import describe, indices
 from exgen.formula.lower import lower
 from exgen.formula.naming import gradient_name, stand_in_name
 from exgen.formula.operations.functions import as_sigmoid
@@ -14,7 +15,6 @@ from exgen.formula.operations.reductions import summed
 from exgen.formula.operations.registry import operation_of
 from exgen.formula.options import Numbering
 from exgen.formula.orientation import unturned
-from exgen.formula.shapes import describe, minus, total
 from exgen.formula.tree import (
     EVERY,
     ONE,
@@ -22,18 +22,21 @@ from exgen.formula.tree import (
     Node,
     array_of,
     entry_keys,
-    indices,
+    make,
+    minus,
     name,
     names,
     number,
     owner,
     product_of,
     subscripted,
+    total,
     transposed,
+    widened,
 )
 from exgen.plan import calls
 from exgen.plan.gradient import Backpropagation
-from exgen.plan.model import Model, widened
+from exgen.plan.model import Model
 from exgen.plan.model_builder import Edits, ModelBuilder
 from exgen.plan.order import in_order, upstream
 from exgen.plan.quantity import Gradient, Origin, Quantity, Role
@@ -156,18 +159,18 @@ class Resolver:
     def _resolve(self, node: Node, scope: Scope | None) -> Node:
         if node.is_number or node == EVERY:
             return node
-        if node.op == "name":
+        if node.is_name:
             return self._lookup(node.value, scope)
-        if node.op == "call":
+        if node.is_call:
             return self._call(node, scope)
         if square := calls.better_square(node):
             return self._resolve(square, scope)
         args = [self._resolve(arg, scope) for arg in node.args]
-        if node.op != "index":
-            return calls.combine(self.model, node.op, args)
+        if not node.is_index:
+            return calls.combine(self.model, node.with_args(args))
         if self.scenario.rows and len(args[0].shape) == 2:  # the same weight, in the transposed matrix
             args = [args[0], args[2] if len(args) > 2 else EVERY, args[1], *args[3:]]
-        return calls.combine(self.model, node.op, args, Numbering(self.scenario.first_class))
+        return calls.combine(self.model, make(node.op, tuple(args), Numbering(self.scenario.first_class)))
 
     def _call(self, node: Node, scope: Scope | None) -> Node:
         function, labels = node.options
@@ -211,10 +214,10 @@ class Resolver:
         return number(given.value(0)[0]) if given and not given.shape else value
 
     def _gradient(self, of: Node, by: Node) -> Node:
-        if by.op == "index" and not self.model[by.args[0].value].made_up:
+        if by.is_index and not self.model[by.args[0].value].made_up:
             whole = self._gradient(of, by.args[0])
             return subscripted(whole, *[EVERY] * len(of.shape), *by.args[1:], numbering=by.options)
-        if by.op != "name" or self.model[by.value].made_up:
+        if not by.is_name or self.model[by.value].made_up:
             raise ExgenError(
                 "grad differentiates by a name", "Name this formula under [model], and use the name."
             )
@@ -237,10 +240,10 @@ class Resolver:
         return self.model[key].node
 
     def _scalar_gradient(self, of: Node, by: Node) -> Node:
-        alias = self.model[of.value].formula_to_differentiate if of.op == "name" else None
-        if alias and alias.op == "name" and alias.value in self.model.gradients:
+        alias = self.model[of.value].formula_to_differentiate if of.is_name else None
+        if alias and alias.is_name and alias.value in self.model.gradients:
             of = alias  # with g = grad(L, w), the slope of g is a second derivative of L
-        named = self.model.named(of, "fFgG", "unlettered" if of.op == "index" else "inner")
+        named = self.model.named(of, "fFgG", "unlettered" if of.is_index else "inner")
         if self._is_strict:
             self._require_path(named.value, by.value)
         return self._backpropagation.gradient(named.value, by.value)
@@ -333,7 +336,7 @@ class Resolver:
         return outside if self.model[outside.value].pinned else None
 
     def _sums_to_one(self, node: Node) -> bool:
-        if node.op != "name":
+        if not node.is_name:
             return operation_of(node).marks_class
         quantity = self.model[owner(node.value)]
         for test in map(self.scenario.read, self.scenario.content.where):  # such as sum(t) == 1
@@ -349,9 +352,9 @@ class Resolver:
     def entries(self, node: Node) -> list[str]:
         """The keys that hold a formula's value. Picking entries of a name needs no new line."""
         picked = (
-            [lower(node, index) for index in indices(node.shape)] if node.op in ("index", "array") else []
+            [lower(node, index) for index in indices(node.shape)] if node.is_index or node.is_array else []
         )
-        if picked and all(entry.op == "name" for entry in picked):
+        if picked and all(entry.is_name for entry in picked):
             return [entry.value for entry in picked]
         named = self.model.named(node, role="unlettered")
         return entry_keys(named.value, named.shape)

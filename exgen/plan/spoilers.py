@@ -37,7 +37,7 @@ def names_to_withhold(resolver: Resolver, part: Part, spoilers: Sequence[Spoiler
 
 def is_typed_out(resolver: Resolver, part: Part) -> bool:
     """What an author typed may be another formula than the key, so it never overrules a part that asks for one."""
-    name = part.node.value if part.node.op == "name" else ""
+    name = part.node.value if part.node.is_name else ""
     return name in resolver.scenario.names and has_typed_definition(resolver.scenario, resolver.model, name)
 
 
@@ -81,7 +81,7 @@ def _prints(resolver: Resolver, kind: str, formula: str, source: Quantity) -> bo
         if read_limit(resolver, resolver.scenario.read(formula)):
             return False
         node = resolver.read(formula)
-    if node.op == "name":
+    if node.is_name:
         node = (resolver.model[node.value].formula_to_differentiate if kind == "def" else None) or node
     return bool(node.args) and _same(resolver, node, source.formula_to_differentiate)
 
@@ -97,16 +97,16 @@ def _source(model: Model, node: Node, allowed: set[str]) -> Quantity | None:
 
     A gradient that happens to equal one of the model's formulas has none, since nothing says that it does.
     """
-    asked = node.args[0] if node.op == "index" else node
-    if asked.op != "name":
+    asked = node.args[0] if node.is_index else node
+    if not asked.is_name:
         return None
     quantity = model[asked.value]
     rule = quantity.formula_to_differentiate
     if not rule or quantity.role not in ("formula", "inner", "unlettered") or quantity.name in allowed:
         return None
-    if rule.op == "name" and owner(rule.value) not in allowed:  # another name for a value
-        return _source(model, rule if asked is node else node._replace(args=(rule,)), allowed)
-    if node.op == "index" and not quantity.entrywise:  # an entry of Wx still has to be written out
+    if rule.is_name and owner(rule.value) not in allowed:  # another name for a value
+        return _source(model, rule if asked is node else node.with_args((rule,)), allowed)
+    if node.is_index and not quantity.entrywise:  # an entry of Wx still has to be written out
         return None
     return quantity if _mentioned(model, rule) <= allowed else None
 

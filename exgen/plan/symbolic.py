@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from exgen.errors import ExgenError, located
 from exgen.formula.operations.registry import has_slope, operation_of
-from exgen.formula.tree import Node, entry_keys, names, owner, replace, rewrite, size
+from exgen.formula.tree import Node, entry_keys, name, names, owner, replace, rewrite, size, widened
 from exgen.plan import calculus
 from exgen.plan.introduced import introduced
 from exgen.plan.jacobians import as_one_matrix
-from exgen.plan.model import Model, widened
+from exgen.plan.model import Model
 from exgen.plan.model_builder import ModelBuilder
 from exgen.plan.parts import Part
 from exgen.plan.quantity import Origin
@@ -36,7 +36,7 @@ def symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
 def _symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
     with located(resolver.scenario.question.file, f"ask[{part.place + 1}].in_terms_of"):
         listed = [resolver.read(term, scope=resolver.assuming(part.place)) for term in part.ask.in_terms_of]
-        if any(term.op != "name" for term in listed):
+        if any(not term.is_name for term in listed):
             raise ExgenError(
                 "only names, gradients and earlier parts can be listed", "Name the formula in [model]."
             )
@@ -56,7 +56,7 @@ def _in_steps(model: ModelBuilder, formula: Node) -> Node:
         steps = operation_of(node).teaching.steps
         if not steps or not steps.too_long_in_one:
             return node
-        return model.named(node._replace(args=(model.named(node.args[0], role="unlettered"),)), steps.letters)
+        return model.named(node.with_args((model.named(node.args[0], role="unlettered"),)), steps.letters)
 
     return rewrite(formula, named)
 
@@ -78,7 +78,7 @@ def written_out(model: Model, node: Node, terms: Collection[str], introduced: Co
             and not quantity.at_scope
             and quantity.origin.name in introduced
             and not derived
-            and (key not in asked or node.op not in ("name", "index"))
+            and (key not in asked or not (node.is_name or node.is_index))
         )
 
     formula = node
@@ -91,7 +91,7 @@ def written_out(model: Model, node: Node, terms: Collection[str], introduced: Co
             # The language has no name for a determinant or cofactors, so those are spelt out.
             rule = quantity.call if quantity.call and quantity.role != "inverting" else quantity.formula
             entries = {
-                Node("name", value=k): line.formula
+                name(k): line.formula
                 for k in quantity.keys
                 if k in names(formula) and (line := model.line(k))
             }
@@ -116,6 +116,6 @@ def tidied(formula: Node) -> Node:
         operands = tuple(
             widened(calculus.tidy(arg), arg.shape) if has_slope(arg) else arg for arg in node.args
         )
-        return node._replace(args=operands)
+        return node.with_args(operands)
 
     return widened(calculus.tidy(rewrite(formula, tidy_operands)), formula.shape)

@@ -1,9 +1,10 @@
 """How a model's names print."""
 
 from exgen.formula import notation
+from exgen.formula.dimensions import Shape
 from exgen.formula.latex import Printer
 from exgen.formula.notation import Symbol
-from exgen.formula.tree import ONE, Node, Shape, name, rewrite
+from exgen.formula.tree import ONE, Node, name, rewrite, typeset
 from exgen.plan.model import Model
 from exgen.question.scenario import Scenario, is_matrix
 
@@ -40,7 +41,7 @@ class Symbols:
         return rewrite(formula, self._restored)
 
     def _restored(self, node: Node) -> Node:
-        if node.op != "name" or node.value not in self.model:
+        if not node.is_name or node.value not in self.model:
             return node
         quantity = self.model[node.value]
         if quantity.made_up and (rule := quantity.call or quantity.formula_to_differentiate):
@@ -55,4 +56,4 @@ class Symbols:
             f"{self.symbol(key).whole} = {self.printer(self.as_written(value or ONE))}"
             for key, value in scope.values.items()
         )
-        return Node("tex", value=rf"\left. {tex} \right|_{{{changes}}}", shape=node.shape)
+        return typeset(rf"\left. {tex} \right|_{{{changes}}}", node.shape)

@@ -185,10 +185,10 @@ class Converter:
             ordered.sort(key=lambda term: (term.is_number, self._first_uses(term)[:1]))
         terms = [self.to_node(term) for term in ordered]
         # 1 − p rather than −p + 1, but a sum of fractions keeps the order of the terms it came from.
-        if terms[0].op == "neg" and (
+        if terms[0].is_negation and (
             self.literal or not all(term.as_numer_denom()[1].free_symbols for term in ordered)
         ):
-            terms.sort(key=lambda term: term.op == "neg")
+            terms.sort(key=lambda term: term.is_negation)
         return sum_of(*(t for term in terms for t in (term.args if term.is_sum else [term])))
 
     def _product(self, expr: Expr) -> Node:

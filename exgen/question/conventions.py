@@ -55,14 +55,14 @@ def functions() -> dict[str, str]:
 
 def expand(formula: Node, chosen: Mapping[str, str]) -> Node:
     def apply(node: Node) -> Node:
-        if node.op != "call" or node.value[0] not in functions():
+        if not node.is_call or node.options.function not in functions():
             return node
-        convention = functions()[node.value[0]]
+        convention = functions()[node.options.function]
         definitions = catalogue()[convention][chosen[convention]].define
-        head = next(head for head in definitions if head.startswith(f"{node.value[0]}("))
+        head = next(head for head in definitions if head.startswith(f"{node.options.function}("))
         parameters = parse(head).args
-        if len(parameters) != len(node.args) or node.value[1]:
-            raise ExgenError(f"{node.value[0]} takes {len(parameters)} arguments", f"Write {head}.")
+        if len(parameters) != len(node.args) or node.options.keywords:
+            raise ExgenError(f"{node.options.function} takes {len(parameters)} arguments", f"Write {head}.")
         body = replace(parse(definitions[head]), dict(zip(parameters, node.args, strict=True)))
         if size(body) > MAX_NODES:
             raise ExgenError("the formula is too large", "Split it into named formulas.")

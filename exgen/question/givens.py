@@ -9,9 +9,8 @@ from typing import Any
 from gmpy2 import mpq
 
 from exgen.errors import ExgenError, suggest
+from exgen.formula.dimensions import Shape, indices, printable
 from exgen.formula.numbers import Number, exact_places, ten
-from exgen.formula.shapes import checked
-from exgen.formula.tree import Shape, indices
 
 MAX_CHOICES = 10**9
 KEYS = ("from", "to", "step", "except", "choose", "one_hot", "shape")
@@ -136,13 +135,13 @@ def read_given(spec: Any) -> Given:
     if not all(type(side) is int for side in outer):
         raise ExgenError("shape must list whole numbers", "Write shape = [3] or shape = [2, 3].")
     inner, choices = _choices(spec)
-    return Given(checked(outer + inner), choices, prod(outer))
+    return Given(printable(outer + inner), choices, prod(outer))
 
 
 def _choices(spec: dict[str, Any]) -> tuple[Shape, Grid | list[GivenBlock]]:
     keys = spec.keys() - {"shape"}
     if keys == {"one_hot"} and type(classes := spec["one_hot"]) is int:
-        return checked((classes,)), [tuple(mpq(i == k) for i in range(classes)) for k in range(classes)]
+        return printable((classes,)), [tuple(mpq(i == k) for i in range(classes)) for k in range(classes)]
     if keys == {"choose"} and isinstance(spec["choose"], list) and spec["choose"]:
         shapes, blocks = zip(*map(_array, spec["choose"]), strict=True)
         if len(set(shapes)) > 1:
@@ -177,10 +176,10 @@ def _array(spec: Any) -> tuple[Shape, GivenBlock]:
     if not isinstance(spec, list):
         return (), (_number(spec),)
     if not any(isinstance(row, list) for row in spec):
-        return checked((len(spec),)), tuple(map(_number, spec))
+        return printable((len(spec),)), tuple(map(_number, spec))
     if not all(isinstance(row, list) and len(row) == len(spec[0]) for row in spec):
         raise ExgenError("the rows have different lengths", "Write a matrix by rows: [[1, 2], [3, 4]].")
-    return checked((len(spec), len(spec[0]))), tuple(_number(entry) for row in spec for entry in row)
+    return printable((len(spec), len(spec[0]))), tuple(_number(entry) for row in spec for entry in row)
 
 
 def _number(spec: Any) -> Number:

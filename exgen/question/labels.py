@@ -6,32 +6,38 @@ from gmpy2 import mpq
 
 from exgen.errors import ExgenError
 from exgen.formula.numbers import Number, brief
+from exgen.formula.operations.logic import tests_equality
+from exgen.formula.operations.registry import operation_called
 from exgen.formula.tree import Node, walk
 from exgen.question.givens import Given
 
 
-def first_arguments(calls: Iterable[Node], *functions: str) -> set[str]:
-    firsts = [call.args[0] for call in calls if call.value[0] in functions and call.args]
-    return {node.value for node in firsts if node.op == "name"}
+def first_arguments(calls: Iterable[Node]) -> set[str]:
+    """The names that these calls are made on."""
+    return {call.args[0].value for call in calls if call.args and call.args[0].is_name}
+
+
+def gives_a_class(node: Node) -> bool:
+    """Whether it calls a function such as argmax."""
+    operation = operation_called(node)
+    return operation is not None and operation.gives_class
 
 
 def classes(formulas: Mapping[str, Node]) -> set[str]:
     """The names that are used as a subscript, made one-hot, or compared with an argmax."""
 
-    def is_position(node: Node) -> bool:
-        node = formulas.get(node.value, node) if node.op == "name" else node
-        return node.op == "call" and node.value[0] in ("argmax", "argmin")
+    def is_class(node: Node) -> bool:
+        return gives_a_class(formulas.get(node.value, node) if node.is_name else node)
 
-    nodes = [node for formula in formulas.values() for node in walk(formula)]
-    uses = [subscript for node in nodes if node.op == "index" for subscript in node.args[1:]]
-    uses += [
-        side
-        for node in nodes
-        if node.op in ("eq", "ne") and any(map(is_position, node.args))
-        for side in node.args
-    ]
-    found = {node.value for node in uses if node.op == "name"}
-    return found | first_arguments((node for node in nodes if node.op == "call"), "onehot")
+    uses: list[Node] = []
+    for node in (node for formula in formulas.values() for node in walk(formula)):
+        if node.is_index:
+            uses += node.args[1:]
+        elif tests_equality(node) and any(map(is_class, node.args)):
+            uses += node.args
+        elif (operation := operation_called(node)) and operation.marks_class:
+            uses += node.args[:1]
+    return {node.value for node in uses if node.is_name}
 
 
 def values(given: Given) -> set[Number]:

@@ -51,8 +51,8 @@ def annotated(scenario: Scenario, key: str, table: str) -> str:
         return key
     with located(scenario.question.file, f"{table}.{key}"):
         node = scenario.read(key)
-        is_gradient = table == "why" and node.op == "call" and node.value[0] == "grad" and len(node.args) == 2
-        used = [arg.value if arg.op == "name" else key for arg in node.args] if is_gradient else [key]
+        is_gradient = table == "why" and node.calls("grad") and len(node.args) == 2
+        used = [arg.value if arg.is_name else key for arg in node.args] if is_gradient else [key]
         if unknown := [name for name in used if name not in known]:
             raise ExgenError(f"unknown name '{unknown[0]}'", suggest(unknown[0], known))
     of, by = used

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from exgen.errors import ExgenError
 from exgen.formula.naming import step_name
+from exgen.formula.options import Call
 from exgen.formula.parse import parse
-from exgen.formula.tree import Node, name, names, number, rewrite
+from exgen.formula.tree import Node, make, name, names, number, rewrite
 
 
 class RepeatStep(NamedTuple):
@@ -42,10 +43,12 @@ def unroll(each: dict[str, Node], times: int, outside: Collection[str]) -> dict[
     unrolled = {}
 
     def renamed(node: Node) -> Node:
-        if node.op == "call" and node.value[0] == "at":  # at(L, w=…) moves this step's w
-            labels = tuple(str(current[key].value) if key in current else key for key in node.value[1])
-            return node._replace(value=("at", labels))
-        return current.get(node.value, node) if node.op == "name" else node
+        if node.calls("at"):  # at(L, w=…) moves this step's w
+            labels = tuple(
+                str(current[key].value) if key in current else key for key in node.options.keywords
+            )
+            return make(node.op, node.args, Call("at", labels))
+        return current.get(node.value, node) if node.is_name else node
 
     for step in range(1, times + 1):
         if "t" not in outside and "t" not in each:

@@ -140,10 +140,12 @@ class Scenario:
         for key in self.formulas:
             self.fields.setdefault(key, f"repeat.each.{self.stem(key)}")
         texts = [*self._texts.values(), *each.values()]
-        calls = [node for text in texts for node in walk(parse(text)) if node.op == "call"]
-        calls += [call for call in self._calls_in_parts() if call.value[0] in conventions.functions()]
+        calls = [node for text in texts for node in walk(parse(text)) if node.is_call]
+        calls += [call for call in self._calls_in_parts() if call.options.function in conventions.functions()]
         self.used |= {
-            conventions.functions()[n.value[0]] for n in calls if n.value[0] in conventions.functions()
+            conventions.functions()[n.options.function]
+            for n in calls
+            if n.options.function in conventions.functions()
         }
         self._calls = calls
 
@@ -151,7 +153,7 @@ class Scenario:
         for place, ask in enumerate(self.asks, 1):
             with located(self.question.file, f"ask[{place}].find"):
                 nodes = list(walk(parse(ask.find))) if ask.find else []
-            yield from (node for node in nodes if node.op == "call")
+            yield from (node for node in nodes if node.is_call)
 
     def formulas_with(self, changes: Mapping[str, str]) -> dict[str, Node]:
         """The named formulas, repeats unrolled, with some of them written differently."""
@@ -191,8 +193,8 @@ class Scenario:
         for key, spec in ask.assume.items():
             with located(self.question.file, f"ask[{place + 1}].assume.{key}"):
                 node = self.read(key if key in self.fields else finds.get(key, key))
-                is_gradient = node.op == "call" and node.value[0] == "grad" and len(node.args) == 2
-                if any(side.op != "name" for side in (node.args if is_gradient else [node])):
+                is_gradient = node.calls("grad") and len(node.args) == 2
+                if any(not side.is_name for side in (node.args if is_gradient else [node])):
                     raise ExgenError(
                         "only a name or a gradient can be assumed", "Name this formula under [model]."
                     )
@@ -249,9 +251,11 @@ class Scenario:
         negative = -1 if self.conventions["labels"] == "signed" else 0
         classes, two_valued = (
             labels.classes(self.formulas),
-            labels.first_arguments(self._calls, "binary", "signed"),
+            labels.first_arguments(
+                call for call in self._calls if call.calls("binary") or call.calls("signed")
+            ),
         )
-        if classes or any(n.value[0] in ("argmax", "argmin") for n in self._calls):
+        if classes or any(map(labels.gives_a_class, self._calls)):
             self.used.add("first_class")
         for key, given in self.givens.items():
             target = self.assumptions[key].name if key in self.assumptions else key  # it follows too
@@ -293,4 +297,4 @@ class Scenario:
 
 def is_matrix(written: Node) -> bool:
     """Whether a computed given is written out by rows."""
-    return written.op == "array" and written.args[0].op == "array"
+    return written.is_array and written.args[0].is_array

@@ -11,8 +11,20 @@ from exgen.formula.evaluate import calculator
 from exgen.formula.numbers import Number, Pole
 from exgen.formula.operations.registry import is_function, operation_of
 from exgen.formula.parse import instantiate
-from exgen.formula.shapes import minus, times, total
-from exgen.formula.tree import PI, Node, constant, nesting, number, quotient, rewrite, size, walk
+from exgen.formula.tree import (
+    PI,
+    Node,
+    constant,
+    minus,
+    nesting,
+    number,
+    quotient,
+    rewrite,
+    size,
+    times,
+    total,
+    walk,
+)
 from exgen.plan.work_limit import work_limit
 
 _MOST_NODES = 90
@@ -58,13 +70,13 @@ def _shortest(formula: Node) -> Node:
 def _length(formula: Node) -> tuple[int, Number]:
     """√3/2 is preferred to sin(π/3), and 2π/3 to 4π/6."""
     nodes = list(walk(formula))
-    numbers = sum(node.value for node in nodes if node.op == "num") if PI in nodes else 0
+    numbers = sum(node.value for node in nodes if node.is_number) if PI in nodes else 0
     extra = sum(form.extra_length for node in nodes if (form := operation_of(node).sympy))
     return len(nodes) + extra, numbers
 
 
 def _as_fraction(node: Node) -> Node:
-    if node.op == "num" and node.value.denominator > 1:
+    if node.is_number and node.value.denominator > 1:
         return quotient(number(node.value.numerator), number(node.value.denominator))
     return node
 
@@ -76,11 +88,11 @@ def _folded(node: Node) -> Node:
         return rewrite(instantiate(operation.teaching.spelt_out, x=node.args[0]), _folded)
     rational = [value for arg in node.args if (value := constant(arg)) is not None]
     rest = [arg for arg in node.args if constant(arg) is None]
-    if node.op == "mul":
+    if node.is_product:
         return times(number(prod(rational)), *rest)
-    if node.op == "add":
+    if node.is_sum:
         return total(node.args if len(rational) < 2 else [*rest, number(sum(rational))])
-    if node.op == "neg":
+    if node.is_negation:
         (inner,) = node.args
         form = operation_of(inner).sympy
         neater = form.negated(inner) if form and form.negated else None

@@ -102,7 +102,7 @@ class _Rounder:
         values, results = dict(self.truth), dict(self.exact.results)
         for line in self.lines:
             name = line.key
-            if line.formula.op == "name" and (source := line.inputs[0]) in results:
+            if line.formula.is_name and (source := line.inputs[0]) in results:
                 # Another name for a value is printed the same way.
                 values[name], results[name] = values[source], results[source]._replace(equal=True)
                 continue

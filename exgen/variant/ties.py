@@ -6,7 +6,9 @@ from contextlib import suppress
 
 from exgen.formula.evaluate import calculator
 from exgen.formula.numbers import DomainError, difference, precisely
-from exgen.formula.tree import Node, contains, owner, walk
+from exgen.formula.operations.order import is_contest
+from exgen.formula.operations.registry import operation_of
+from exgen.formula.tree import Node, owner, walk
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
@@ -48,7 +50,8 @@ def _contests(plan: Plan) -> list[Node]:
     return [
         node
         for line in plan.working
-        if (written := plan.model[owner(line.key)].formula) and contains(written, ["argmax", "argmin"])
+        if (written := plan.model[owner(line.key)].formula)
+        and any(operation_of(inner).gives_class for inner in walk(written))
         for node in walk(line.formula)
-        if node.op == "which"
+        if is_contest(node)
     ]

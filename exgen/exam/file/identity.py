@@ -8,7 +8,11 @@ _DIGEST_LENGTH = 16  # hexadecimal digits
 
 
 def digest(*things: object) -> str:
-    return sha256(repr(things).encode()).hexdigest()[:_DIGEST_LENGTH]
+    return text_digest(repr(things))
+
+
+def text_digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
 class QuestionIdentity(Struct, frozen=True):

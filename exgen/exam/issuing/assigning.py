@@ -20,7 +20,7 @@ from exgen.exam.issuing.number_sets import NumberSets
 from exgen.exam.issuing.samples import UNSEEDED, samples, stream_of
 from exgen.exam.record.issued import Givens, IssuedQuestion
 from exgen.exam.roster.recipients import Recipient
-from exgen.formula.tree import nest
+from exgen.formula.dimensions import nest
 from exgen.variant.sample_draws import may_have_reached_late
 from exgen.variant.variant import Precision, Variant
 

@@ -15,7 +15,7 @@ from exgen.exam.issuing.kept_numbers import plan_for, solve_issued
 from exgen.exam.issuing.matching import Revision, revision_of
 from exgen.exam.paper.documents import Key
 from exgen.exam.record.issued import Asked, IssuedPaper, IssuedQuestion, Marking
-from exgen.formula.plain import plain_name
+from exgen.formula.naming import plain_name
 from exgen.narrate.solution import Posed
 from exgen.plan.plan import Plan
 from exgen.question.scenario import Options

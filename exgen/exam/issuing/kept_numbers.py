@@ -8,13 +8,14 @@ from gmpy2 import mpq
 from msgspec import structs
 
 from exgen.answers import make_plan
-from exgen.exam.file.identity import digest
+from exgen.exam.issuing.formula_digest import formula_digest
 from exgen.exam.record.issued import Givens, IssuedGiven
+from exgen.formula.dimensions import nest
 from exgen.formula.evaluate import Values
+from exgen.formula.naming import plain_name
 from exgen.formula.numbers import DomainError, rounded
-from exgen.formula.plain import plain_name
 from exgen.formula.printed import literal
-from exgen.formula.tree import entry_keys, nest
+from exgen.formula.tree import entry_keys
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.question.givens import Given
@@ -59,7 +60,7 @@ def _blank_givens(plan: Plan) -> dict[str, tuple[list[str], IssuedGiven]]:
     for name in scenario.order:
         if name in scenario.givens or name in plan.model:
             shape = scenario.givens[name].shape if name in scenario.givens else plan.model[name].shape
-            computed_by = digest(scenario.computed[name]) if name in scenario.computed else ""
+            computed_by = formula_digest(scenario.computed[name]) if name in scenario.computed else ""
             given = IssuedGiven((), shape, name not in shown_givens(plan), computed_by)
             found[plain_name(name)] = entry_keys(name, shape), given
     return found

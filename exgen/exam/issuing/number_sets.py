@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from exgen.exam.issuing.kept_numbers import givens_of
 from exgen.exam.record.issued import Givens
-from exgen.formula.plain import plain_name
+from exgen.formula.naming import plain_name
 from exgen.formula.tree import owner
 from exgen.memo import memoised
 from exgen.plan.plan import Plan

@@ -25,7 +25,7 @@ from exgen.document import (
 )
 from exgen.exam.issuing.issued_question import marking_of
 from exgen.exam.record.issued import Marking
-from exgen.formula.tree import nest
+from exgen.formula.dimensions import nest
 from exgen.narrate import placeholders
 from exgen.narrate.definitions import given_values
 from exgen.narrate.statement import problem

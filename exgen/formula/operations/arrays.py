@@ -165,11 +165,11 @@ def _new_axis_entry(node: Node, index: Index) -> Node:
 
 def _read_transpose(call: Arguments) -> Node:
     (array,) = call.operands
-    return orientation.turned(array) if len(array.shape) < 2 else call.combine("transpose", [array], None)
+    return orientation.turned(array) if len(array.shape) < 2 else call.with_options(None)
 
 
 def _read_one_hot(call: Arguments) -> Node:
-    return call.combine("onehot", call.operands, Classes(call.options["classes"] or 0, call.first_class))
+    return call.with_options(Classes(call.options["classes"] or 0, call.first_class))
 
 
 def _one_hot_entry(node: Node, index: Index) -> Node:

@@ -4,16 +4,23 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from exgen.formula.dimensions import Shape
-from exgen.formula.tree import Node
+from exgen.formula.tree import Node, make
 
 
 class Arguments(NamedTuple):
     """One call of a function in an author's formula."""
 
-    operands: list[Node]
+    op: str
+    operands: tuple[Node, ...]
     options: Mapping[str, int | None]
     first_class: int
-    combine: Callable[[str, list[Node], Any], Node]  # builds an operation from its operands and options
+    combine: Callable[
+        [Node], Node
+    ]  # checks one operation's shapes, and names any operand that needs its own line
+
+    def with_options(self, options: Any) -> Node:
+        """The node for this call."""
+        return self.combine(make(self.op, self.operands, options))
 
 
 class Namer(Protocol):

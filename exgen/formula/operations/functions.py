@@ -32,6 +32,10 @@ def exponential(exponent: Node) -> Node:
     return build("exp", exponent)
 
 
+def is_exponential(node: Node) -> bool:
+    return node.op == "exp"
+
+
 def square_root(node: Node) -> Node:
     return build("sqrt", node)
 

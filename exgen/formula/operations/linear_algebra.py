@@ -1,4 +1,4 @@
-"""Matrix products, norms, inverses and powers."""
+"""Matrix products, inverses and powers."""
 
 from functools import lru_cache
 
@@ -21,13 +21,10 @@ from exgen.formula.operations.constructors import (
 from exgen.formula.operations.contexts import Arguments, Differentiation, Namer
 from exgen.formula.operations.record import Fragment, Notation, Operation, Shares, Signature, Steps, Teaching
 from exgen.formula.operations.registry import build, is_function
-from exgen.formula.options import BY_DETERMINANT, WHOLE, MatrixPower
-from exgen.formula.parse import call as parsed_call
+from exgen.formula.options import BY_DETERMINANT, MatrixPower
 from exgen.formula.tree import (
-    TWO,
     Node,
     minus,
-    power,
     product_of,
     quotient,
     sum_of,
@@ -117,27 +114,14 @@ def _functions_first(node: Node, position: int, namer: Namer) -> Node | None:
     return namer.named(factor, ACTIVATION_LETTERS) if any(map(is_function, walk(factor))) else None
 
 
-# Norms
-
-
-def _read_norm(call: Arguments) -> Node:
-    squares = call.combine("pow", [call.operands[0], TWO], None)
-    return call.combine("sqrt", [call.combine("sum", [squares], WHOLE) if squares.shape else squares], None)
-
-
-def _sum_of_squares(norm: Node) -> Node:
-    """No root is taken only to be squared, and so there is a slope at 0."""
-    return parsed_call("sum", *(power(arg, TWO) for arg in norm.args))
-
-
 # Inverses and powers
 
 
-def _read_power(call: Arguments, function: str, exponent: int | None) -> Node:
+def _read_power(call: Arguments, exponent: int | None) -> Node:
     (matrix,) = call.operands
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ExgenError(
-            f"{function} needs a square matrix, not {describe(matrix.shape)}",
+            f"{call.op} needs a square matrix, not {describe(matrix.shape)}",
             "Give it one, such as transpose(X) @ X. To work entry by entry, write 1/x or x^2.",
         )
     if exponent is None or abs(exponent) > MAX_MATRIX_POWER:
@@ -152,8 +136,8 @@ def _read_power(call: Arguments, function: str, exponent: int | None) -> Node:
     if exponent == 1:
         return matrix
     if exponent == -1:
-        return call.combine("inv", [matrix], None)
-    return call.combine("matpow", [matrix], MatrixPower(exponent))
+        return call.combine(build("inv", matrix))
+    return call.combine(_raised(matrix, exponent))
 
 
 def _raised(matrix: Node, exponent: int) -> Node:
@@ -242,13 +226,11 @@ OPERATIONS = [
         length=None,
         derivative=_outer_pullback,
     ),
-    # It is written in other operations as soon as it is read.
-    Operation("norm", Signature(read=_read_norm, when_squared=_sum_of_squares)),
     array_function(
         "inv",
         same_shape,
         lambda node, index: entry(_inverse_in_one(node), index),
-        signature=Signature(read=lambda call: _read_power(call, "inv", -1)),
+        signature=Signature(read=lambda call: _read_power(call, -1)),
         notation=Notation(lambda node, printer: _superscript(node.args[0], -1, printer), plain.as_call),
         teaching=Teaching(
             Steps(_inverse_by_hand, _INVERSE_LETTERS, too_long_in_one=True, shows_call=True), operand_named
@@ -263,7 +245,7 @@ OPERATIONS = [
         lambda node, index: entry(_power_in_one(node), index),
         signature=Signature(
             options={"k": None},
-            read=lambda call: _read_power(call, "matpow", call.options["k"]),
+            read=lambda call: _read_power(call, call.options["k"]),
             fixed_option="power",
         ),
         notation=Notation(

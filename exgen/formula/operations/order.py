@@ -143,7 +143,7 @@ def _position_of(op: str, best: Callable[..., Node]) -> Operation:
         op,
         lambda node: same_shape(node)[:-1],
         lower,
-        signature=Signature(read=lambda call: call.combine(op, call.operands, Numbering(call.first_class))),
+        signature=Signature(read=lambda call: call.with_options(Numbering(call.first_class))),
         teaching=COSTLY._replace(definition=lambda node, usage: Sentence("definitions.tie")),
         length=taking_in(lambda node: 2 * node.args[0].shape[-1]),
         derivative=flat,

@@ -6,7 +6,7 @@ from math import prod
 from typing import Any
 
 from exgen.errors import ExgenError
-from exgen.formula import latex, plain
+from exgen.formula import latex, parse, plain
 from exgen.formula.dimensions import Index, Shape, describe, indices
 from exgen.formula.indexed import entrywise, is_one_column, own_letters
 from exgen.formula.latex import Printer, fence
@@ -14,11 +14,25 @@ from exgen.formula.lower import entry, taking_in, truth
 from exgen.formula.operations.arrays import with_new_axis
 from exgen.formula.operations.constructors import COSTLY, array_function
 from exgen.formula.operations.contexts import Arguments, Differentiation, Namer
+from exgen.formula.operations.functions import square_root
 from exgen.formula.operations.order import greater_of, lesser_of, tie_in_gradient
 from exgen.formula.operations.record import Fragment, Notation, Operation, Shares, Signature, always, flat
 from exgen.formula.operations.registry import build, is_test, operation_of
 from exgen.formula.options import WHOLE, Along, BigSign
-from exgen.formula.tree import ONE, Node, make, number, product_of, quotient, size, sum_of, times, walk
+from exgen.formula.tree import (
+    ONE,
+    TWO,
+    Node,
+    make,
+    number,
+    power,
+    product_of,
+    quotient,
+    size,
+    sum_of,
+    times,
+    walk,
+)
 
 _TERM_LETTERS, _LOSS_TERM_LETTERS = "quvs", "ℓquvs"
 _MOST_NODES_IN_A_SHORT_TERM = 6
@@ -27,6 +41,10 @@ _LAST_AXIS = -1
 
 def summed(array: Node, along: Along = WHOLE) -> Node:
     return build("sum", array, options=along)
+
+
+def is_summation(node: Node) -> bool:
+    return node.op == "sum"
 
 
 def largest(array: Node, along: Along = WHOLE) -> Node:
@@ -81,7 +99,7 @@ def _reduction(
     def read(call: Arguments) -> Node:
         (array,), axis = call.operands, call.options["axis"]
         along = Along(len(array.shape) - 1 if axis == _LAST_AXIS else axis, bool(call.options["keepdims"]))
-        return call.combine(op, [array], along) if array.shape else array
+        return call.with_options(along) if array.shape else array
 
     def lower(node: Node, index: Index) -> Node:
         items = [item(node.args[0], position) for position in _positions(node, index)]
@@ -186,6 +204,16 @@ def _terms_listed(node: Node, position: int, namer: Namer) -> Node:
     return namer.terms(node.args[0], _LOSS_TERM_LETTERS if namer.is_in_a_loss() else _TERM_LETTERS)
 
 
+def _read_norm(call: Arguments) -> Node:
+    squares = call.combine(power(call.operands[0], TWO))
+    return call.combine(square_root(call.combine(summed(squares)) if squares.shape else squares))
+
+
+def _sum_of_squares(norm: Node) -> Node:
+    """No root is taken only to be squared, and so there is a slope at 0."""
+    return parse.call("sum", *(power(arg, TWO) for arg in norm.args))
+
+
 OPERATIONS = [
     _reduction(
         "sum",
@@ -206,4 +234,6 @@ OPERATIONS = [
     _extreme("smallest", lesser_of, "min"),
     _quantifier("all", "and", "every"),
     _quantifier("any", "or", "some"),
+    # It is written in other operations as soon as it is read.
+    Operation("norm", Signature(read=_read_norm, when_squared=_sum_of_squares)),
 ]

@@ -43,6 +43,12 @@ def called(function: str) -> tuple[str, Signature] | None:
     return None
 
 
+def operation_called(parsed: Node) -> Operation | None:
+    """None unless it is a call of one. An unknown function is reported once its formula is resolved."""
+    found = called(parsed.options.function) if parsed.is_call else None
+    return REGISTRY[found[0]] if found else None
+
+
 def build(op: str, *args: Node, options: Any = None) -> Node:
     """A node that knows its shape. Operands that do not fit raise an error for the author."""
     return make(op, args, options, checked(REGISTRY[op].shape(make(op, args, options))))

@@ -55,7 +55,7 @@ _LENGTH = taking_in(lambda node: prod(_window(node)))
 
 def _read_convolution(call: Arguments) -> Node:
     sliding = Sliding(call.options["stride"] or 0, call.options["padding"] or 0)
-    return call.combine("conv", call.operands, sliding)
+    return call.with_options(sliding)
 
 
 def _convolution_entry(node: Node, index: Index) -> Node:
@@ -83,7 +83,7 @@ def _pooling(op: str, fold: Callable[..., Node], can_tie: bool) -> Operation:
 
     def read(call: Arguments) -> Node:
         width = call.options["size"] or 0
-        return call.combine(op, call.operands, Sliding(call.options["stride"] or width, width=width))
+        return call.with_options(Sliding(call.options["stride"] or width, width=width))
 
     return array_function(
         op,

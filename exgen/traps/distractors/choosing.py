@@ -11,7 +11,7 @@ from itertools import chain
 from gmpy2 import mpq
 
 from exgen.formula.numbers import EXACT_ZERO, Number
-from exgen.formula.tree import Node
+from exgen.formula.tree import negation
 from exgen.traps.distractors.answer_statistics import answer_statistics, is_cramped
 from exgen.traps.distractors.even_digits import even_digits
 from exgen.traps.distractors.mistaken_values import MistakenValues
@@ -125,7 +125,7 @@ class _Chooser:
         self._fill(Side.SMALLER, up_to=1)
         if self.selection.chosen:
             entries, _, forms = self.selection.chosen[0]
-            mirror = OptionValue(negated(entries), (), forms and [Node("neg", (form,)) for form in forms])
+            mirror = OptionValue(negated(entries), (), forms and [negation(form) for form in forms])
             self.selection.take([self.mistaken.named(mirror)], up_to=2, side=Side.SMALLER)
 
     def _around_zero(self) -> None:

@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 from exgen.errors import ExgenError
 from exgen.formula.numbers import Number
-from exgen.formula.shapes import minus, total
-from exgen.formula.tree import Node, number, replace
+from exgen.formula.tree import Node, minus, number, replace, total
 from exgen.traps.distractors.answer_statistics import often_share
 from exgen.traps.distractors.digits import is_telling
 from exgen.traps.distractors.nearby_forms import value_of

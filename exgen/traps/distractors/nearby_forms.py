@@ -6,13 +6,15 @@ from itertools import chain
 from exgen.errors import ExgenError
 from exgen.formula.evaluate import calculator
 from exgen.formula.numbers import Number, precisely
-from exgen.formula.shapes import build, times
-from exgen.formula.tree import Node, constant, number, replace, walk
+from exgen.formula.operations.functions import is_exponential
+from exgen.formula.operations.registry import operation_of
+from exgen.formula.tree import Node, constant, number, replace, times, walk
 from exgen.traps.distractors.option_value import OptionValue
 from exgen.traps.distractors.scaling import SIMPLE_SCALES
 from exgen.traps.posed_part import SeededRandom
 
 _STEPS = (-3, -2, -1, 1, 2, 3)  # by which a number is changed, so that it stays as small as the key's
+_USUAL_LOGARITHMS = {"ln", "log2"}  # neither stands out beside a key that has no logarithm
 _MOST_NUMBERS = 6  # of a long form that are tried, which gives far more values than are needed
 
 
@@ -24,9 +26,9 @@ def names_its_mistake(wrong: Iterable[Node], right: Iterable[Node]) -> bool:
     """Nobody would pick log₁₀ 2 where the question says ln."""
 
     def logarithms(forms: Iterable[Node]) -> set[str]:
-        return {node.op for form in forms for node in walk(form)} & {"ln", "log2", "log10"}
+        return {node.op for form in forms for node in walk(form) if operation_of(node).is_logarithm}
 
-    return bool(logarithms(wrong) - (logarithms(right) or {"ln", "log2"}))
+    return bool(logarithms(wrong) - (logarithms(right) or _USUAL_LOGARITHMS))
 
 
 def nearby_forms(forms: Sequence[Node], rng: SeededRandom) -> Iterator[OptionValue]:
@@ -43,10 +45,10 @@ def nearby_forms(forms: Sequence[Node], rng: SeededRandom) -> Iterator[OptionVal
 def _with_a_number_changed(forms: Sequence[Node], rng: SeededRandom) -> Iterator[list[Node]]:
     nodes = list(dict.fromkeys(node for form in forms for node in walk(form)))
     # Changing a power of e wherever it stands keeps a softmax's sum at 1, so those come first.
-    powers = [(node, value) for node in nodes if node.op == "exp" and (value := constant(node.args[0]))]
+    powers = [(node, value) for node in nodes if is_exponential(node) and (value := constant(node.args[0]))]
     for node, new in _stepped(powers, rng):
-        yield [replace(form, {node: build("exp", new)}) for form in forms]
-    for node, new in _stepped([(node, node.value) for node in nodes if node.op == "num"], rng):
+        yield [replace(form, {node: node.with_args([new])}) for form in forms]
+    for node, new in _stepped([(node, node.value) for node in nodes if node.is_number], rng):
         yield [replace(form, {node: new}) for form in forms]
 
 
