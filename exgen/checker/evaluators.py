@@ -42,6 +42,11 @@ def each(function: Callable[..., Any], *arrays: Array) -> Array:
     return np.frompyfunc(function, len(arrays), 1)(*arrays)
 
 
+def constant_called(name: str) -> Any:
+    """The value of a name such as π, or None if it is no constant's."""
+    return gmpy2.const_pi() if name in ("pi", "π") else None
+
+
 # The kinds of entry
 
 

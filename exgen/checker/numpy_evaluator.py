@@ -10,7 +10,7 @@ import gmpy2
 import numpy as np
 from gmpy2 import mpc, mpfr
 
-from exgen.checker.evaluators import EVALUATORS, Array, Course, each
+from exgen.checker.evaluators import EVALUATORS, Array, Course, constant_called, each
 from exgen.formula.tree import EVERY, Node, constant, name, names
 from exgen.question.scenario import Scenario
 
@@ -76,8 +76,8 @@ class NumpyEvaluator:
         if key not in self.values:
             formula, fixed = self.scenario.formulas.get(key), self.changes.get(key, self.givens.get(key))
             if fixed is None and formula is None:
-                if key in ("pi", "π") and key not in self.parts:
-                    return mpc(gmpy2.const_pi())
+                if key not in self.parts and (value := constant_called(key)):
+                    return mpc(value)
                 if key not in self.parts or self.nudges:
                     raise Unsupported
                 return self.parts[key]

@@ -12,7 +12,7 @@ import gmpy2
 import numpy as np
 from gmpy2 import mpfr, mpq
 
-from exgen.checker.evaluators import EVALUATORS, noise
+from exgen.checker.evaluators import EVALUATORS, constant_called, noise
 from exgen.checker.numpy_evaluator import NumpyEvaluator, Unsupported, as_array
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
@@ -107,8 +107,8 @@ def _calculate(node: ast.expr) -> Any:
     match node:
         case ast.Constant(str(digits)):
             return mpfr(digits)
-        case ast.Name("pi"):
-            return gmpy2.const_pi()
+        case ast.Name(name) if value := constant_called(name):
+            return value
         case ast.UnaryOp(ast.USub(), operand):
             return -_calculate(operand)
         case ast.Call(ast.Name(function), args) if apply := EVALUATORS[function].on_reals:

@@ -6,11 +6,16 @@ from functools import lru_cache
 import sympy
 
 from exgen.formula.tree import ONE, Node, names, negation, product_of, quotient, size, struck, walk
-from exgen.plan.sympy_convert import Argument, Bracket, Converter, Expr, loosen
+from exgen.plan.sympy_convert import Argument, Converter, Expr, loosen
 
 # Factoring expands first, so its cost explodes past these.
 _MOST_NODES, _MOST_TERMS = 120, 150
 _STACKED_FRACTION_LENGTH = 4
+# In counting terms: a high power is slow to factor even if its base is a single term, and counts as
+# ten terms for each degree. The caps only keep the count itself cheap, since all are far past `_MOST_TERMS`.
+_HIGH_POWER, _TERMS_PER_DEGREE = 6, 10
+_DEGREE_CAP, _EXPANSION_CAP, _TERMS_CAP = 200, 10, 10**6
+_CHEAP_FRACTIONS = 2  # each one more in a sum doubles it, over a common denominator
 
 
 @lru_cache(maxsize=4096)
@@ -121,16 +126,15 @@ def _terms(expr: Expr) -> int:
         return 1
     counts = [_terms(arg) for arg in expr.args]
     if expr.is_Pow:
-        exponent = int(min(abs(expr.exp.as_coeff_Add()[0]), 200)) + (not expr.exp.is_Number)
-        return min(max(counts[0] ** min(exponent, 10), exponent * 10 * (exponent > 6), 1), 10**6)
+        degree = int(min(abs(expr.exp.as_coeff_Add()[0]), _DEGREE_CAP)) + (not expr.exp.is_Number)
+        least = degree * _TERMS_PER_DEGREE if degree > _HIGH_POWER else 1
+        return int(min(max(counts[0] ** min(degree, _EXPANSION_CAP), least), _TERMS_CAP))
     if expr.is_Mul:
-        return int(min(sympy.prod(counts), 10**6))
-    fractions = sum(term.as_numer_denom()[1].is_number is False for term in expr.args) if expr.is_Add else 0
-    return (
-        int(sum(counts) * 2 ** max(fractions - 2, 0))
-        if expr.is_Add or isinstance(expr, Bracket)
-        else max(counts)
-    )
+        return int(min(sympy.prod(counts), _TERMS_CAP))
+    if expr.is_Add:
+        fractions = sum(term.as_numer_denom()[1].is_number is False for term in expr.args)
+        return int(sum(counts) * 2 ** max(fractions - _CHEAP_FRACTIONS, 0))
+    return max(counts)
 
 
 def _shared(divided: Expr, multiplied: Expr) -> Expr:

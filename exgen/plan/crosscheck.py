@@ -29,19 +29,26 @@ from exgen.formula.tree import (
 from exgen.plan.model import Model
 from exgen.plan.quantity import Quantity
 
-# For each precision: the nudge, and the rounding error and curvature that it may leave.
-_NUDGES = {
-    False: (mpfr(2, USUAL_BITS) ** -80, mpq(1, 2**60)),
-    True: (mpfr(mpq(1, 2**2000), MOST_BITS), mpq(1, 2**1800)),
-}
+# At each precision: the nudge, and the rounding error and curvature that it may leave.
+_USUAL_NUDGE = mpfr(2, USUAL_BITS) ** -80, mpq(1, 2**60)
+_FINEST_NUDGE = mpfr(mpq(1, 2**2000), MOST_BITS), mpq(1, 2**1800)
+_AGREEING_PARTS = 10**11  # the two rates may differ by one part in so many
+# Stepping by the golden ratio of a prime scatters the shares, so that errors in two entries do not cancel.
+_SCATTER_STEP, _SCATTER_PRIME = 618, 997
+
+
+class Nudged(NamedTuple):
+    """One entry of the input."""
+
+    gradient: str  # the name of its entry in the gradient
+    input: str
+    share: Number  # of the nudge, from 1 to 2
 
 
 class GradientCheck(NamedTuple):
     gradient: str
     of: str
-    entries: tuple[
-        tuple[str, str, Number], ...
-    ]  # the gradient's key, the input's key, and its share of the nudge
+    entries: tuple[Nudged, ...]
     lines: tuple[Line, ...]  # with every branch held where it is
     free: tuple[Line, ...]  # the same, as the function really behaves
     unmoved: Mapping[str, str]  # each copy that is held still, with the entry that it copies
@@ -56,13 +63,14 @@ class GradientCheck(NamedTuple):
         return moved[self.of]
 
     def agrees(self, values: Values) -> bool:
-        step, noise = _NUDGES[at_most_precision()]
+        step, noise = _FINEST_NUDGE if at_most_precision() else _USUAL_NUDGE
         rate = (
             self.moved(values, {by: step * share for _, by, share in self.entries}) - values[self.of]
         ) / step
         terms = [values[key] * share for key, _, share in self.entries]
         return bool(
-            abs(rate - sum(terms)) <= sum(map(abs, terms)) / 10**11 + noise * (1 + abs(values[self.of]))
+            abs(rate - sum(terms))
+            <= sum(map(abs, terms)) / _AGREEING_PARTS + noise * (1 + abs(values[self.of]))
         )
 
 
@@ -91,8 +99,8 @@ class _Copies:
 
 def gradient_check(model: Model, of: str, by: str, gradient_keys: Sequence[str], kink: int) -> GradientCheck:
     entries = tuple(
-        (key, entry_key(by, position(key)), mpq(1000 + place * 618 % 997, 1000))
-        for place, key in enumerate(gradient_keys)
+        Nudged(key, entry_key(by, position(key)), 1 + mpq(k * _SCATTER_STEP % _SCATTER_PRIME, 1000))
+        for k, key in enumerate(gradient_keys)
     )
     moving = {key for _, key, _ in entries}
     lines, free, copies = [], [], _Copies()

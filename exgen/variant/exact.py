@@ -27,8 +27,11 @@ from exgen.formula.tree import (
 )
 from exgen.plan.work_limit import work_limit
 
-_MOST_NODES = 90
+_MOST_NODES = 90  # in an answer
+_MOST_NODES_BEFORE = 4 * _MOST_NODES  # nothing longer is likely to shrink enough
 _MOST_NESTING = 6  # SymPy takes twice as long to order a sum with each function round it
+# Combining logarithms makes exponents of their factors, so those must be small.
+_FACTORS_BELOW, _MOST_DENOMINATOR = 10, 1000
 _TOO_LONG = (
     "the exact answer is too long to write down",
     "Ask for this part as a decimal or a formula, or let it assume an earlier value.",
@@ -38,7 +41,7 @@ _TOO_LONG = (
 @lru_cache(maxsize=4096)
 def closed_form(formula: Node, fractions: bool) -> Node:
     """The shortest of a few equal forms of a formula in numbers alone, with 3/5 or else 0.6."""
-    small = size(formula) <= 4 * _MOST_NODES and nesting(formula, is_function) <= _MOST_NESTING
+    small = size(formula) <= _MOST_NODES_BEFORE and nesting(formula, is_function) <= _MOST_NESTING
     if small and size(best := _shortest(rewrite(formula, _folded))) <= _MOST_NODES:
         return rewrite(best, _as_fraction) if fractions else best
     raise ExgenError(*_TOO_LONG)
@@ -58,7 +61,7 @@ def _shortest(formula: Node) -> Node:
             split = sympy.expand_log(expr, force=False)
             forms += [split, sympy.expand_mul(split), sympy.expand_log(expr, factor=True)]
             factors = (k for k in expr.atoms(sympy.Rational) if not expr.has(sympy.log(k)))
-            if all(abs(k) < 10 and k.q <= 1000 for k in factors):  # they would become exponents
+            if all(abs(k) < _FACTORS_BELOW and k.q <= _MOST_DENOMINATOR for k in factors):
                 forms.append(sympy.logcombine(expr))
         if size(formula) <= _MOST_NODES:
             top, bottom = sympy.fraction(fraction)

@@ -13,7 +13,7 @@ from exgen.formula import latex, plain
 from exgen.formula.dimensions import Index, Shape, broadcast, describe
 from exgen.formula.error_bounds import Estimate, Follower, is_short, propagated
 from exgen.formula.evaluate import Calculator, calculator
-from exgen.formula.lower import entry_by_position, taking_in
+from exgen.formula.lower import entry_by_position, lower, taking_in
 from exgen.formula.numbers import Number
 from exgen.formula.operations.contexts import Differentiation, Namer
 from exgen.formula.operations.record import (
@@ -104,7 +104,7 @@ def scalar_function(
 def _slope_at(op: str, slope: str) -> Gain:
     if not slope:
         raise ValueError(f"'{op}' needs a slope or a gain")
-    compute = calculator(instantiate(slope, x=name("x"), f=name("f")))
+    compute = calculator(lower(instantiate(slope, x=name("x"), f=name("f"))))
     return lambda x, f: compute({"x": x, "f": f})
 
 
@@ -114,7 +114,7 @@ def spelt_as(formula: str) -> Callable[[Node], Fragment]:
 
 
 def array_function(
-    op: str, shape: Callable[[Node], Shape], lower: Callable[[Node, Index], Node], **fields: Any
+    op: str, shape: Callable[[Node], Shape], entry: Callable[[Node, Index], Node], **fields: Any
 ) -> Operation:
     """A function of one array, given its shape and the scalar formula of each entry.
 
@@ -126,7 +126,7 @@ def array_function(
         shape=shape,
         notation=BY_NAME,
         teaching=COSTLY._replace(operand=operand_named),
-        lower=lower,
+        lower=entry,
         length=taking_in(lambda node: max(prod(arg.shape) for arg in node.args)),
         derivative=entry_by_entry,
     )
