@@ -5,7 +5,7 @@ from exgen.document import Math, Text
 from exgen.formula.printed import literal
 from exgen.inputs import Input, NumberInput
 from exgen.narrate.numbers import ABOUT, EQUAL, decimal_tex
-from exgen.plan.mistakes import Mistake
+from exgen.plan.mistakes import PlannedMistake
 from exgen.plan.part_reader import PartReader
 from exgen.plan.parts import Part
 from exgen.scheme import Expected, IsAnswer
@@ -46,7 +46,7 @@ class DecimalPart(NumberPart):
         array = variant.plan.printer.array(tolerances, self.shape, inline=True)
         return words.text("accept.entries", tolerances=Math(rf"\pm {array}"))
 
-    def mistaken_tex(self, variant: Variant, answer: Answer, mistake: Mistake) -> str:
+    def mistaken_tex(self, variant: Variant, answer: Answer, mistake: PlannedMistake) -> str:
         return decimal_tex(variant, answer, answer.mistakes[mistake.name])
 
     @classmethod

@@ -9,7 +9,7 @@ from exgen.formula.printed import as_fraction, literal
 from exgen.inputs import Input, NumberInput
 from exgen.narrate.data import Data
 from exgen.narrate.numbers import ABOUT, EQUAL, decimal_tex, worked_tex
-from exgen.plan.mistakes import Mistake
+from exgen.plan.mistakes import PlannedMistake
 from exgen.plan.part_reader import PartReader
 from exgen.plan.parts import Part
 from exgen.scheme import Expected, IsAnswer
@@ -40,7 +40,7 @@ class ExactPart(NumberPart):
             return f"{side} {ABOUT} {decimal_tex(variant, answer)}"
         return side
 
-    def mistaken_tex(self, variant: Variant, answer: Answer, mistake: Mistake) -> str:
+    def mistaken_tex(self, variant: Variant, answer: Answer, mistake: PlannedMistake) -> str:
         """A fraction, or else the value of their closed form."""
         results = mistake.patched(variant.values)
         values = [results[key] for key in mistake.patched.parts[self.place].keys]

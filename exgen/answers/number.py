@@ -11,7 +11,7 @@ from exgen.formula.printed import Printed
 from exgen.narrate import placeholders
 from exgen.narrate.data import Data, value_data
 from exgen.narrate.numbers import part_unit
-from exgen.plan.mistakes import Mistake
+from exgen.plan.mistakes import PlannedMistake
 from exgen.plan.plan import Plan
 from exgen.scheme import Entries, Expected, IsAnswer, MistakenAnswer
 from exgen.traps.distractors.choosing import wrong_values
@@ -48,7 +48,7 @@ class NumberPart(ComputedPart):
         )
 
     @abstractmethod
-    def mistaken_tex(self, variant: Variant, answer: Answer, mistake: Mistake) -> str:
+    def mistaken_tex(self, variant: Variant, answer: Answer, mistake: PlannedMistake) -> str:
         """What a student who makes this mistake writes."""
 
     def data(self, variant: Variant, answer: Answer) -> Data:

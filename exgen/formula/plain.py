@@ -16,11 +16,6 @@ def fragment(node: Node) -> Fragment:
     return operation_of(node).notation.plain(node)
 
 
-def plain_name(name: str) -> str:
-    """The value that one part assumes for w is `w@2` inside the engine, which would read as a product."""
-    return name.replace("@", "_in_part_")
-
-
 def as_call(node: Node, *options: object, function: str = "") -> Fragment:
     """As an author would call it: its operands, then any options."""
     return f"{function or node.op}({', '.join([*map(plain, node.args), *map(str, options)])})", ATOM

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from exgen.formula.plain import plain_name
+from exgen.formula.naming import plain_name
 from exgen.formula.printed import Printed, literal
 from exgen.formula.tree import Shape, nest
 from exgen.narrate.steps import StepWriter

@@ -43,7 +43,6 @@ def value_of(
     )
 
 
-@memoised
 def unit_of(plan: Plan, node: Node) -> str:
     array = node.args[0] if node.op == "index" else node
     if array.op != "name":

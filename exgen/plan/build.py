@@ -17,7 +17,7 @@ from exgen.plan.commentary import Commentary, ExtraValue, PlannedCheck, PlannedC
 from exgen.plan.computation import Computation
 from exgen.plan.derivation import Deriver
 from exgen.plan.leaks import holds_an_answer
-from exgen.plan.mistakes import authored_mistakes, common_mistakes
+from exgen.plan.mistakes import plan_mistakes
 from exgen.plan.part_reader import Kinds, read_parts
 from exgen.plan.parts import Part
 from exgen.plan.pins import Pins
@@ -68,19 +68,13 @@ class _PlanBuilder:
 
         checks, claims = self._checks(lines), self._claims(parts, lines)
         worked = {owner(line.key) for line in computation.lines}
-        mistakes = authored_mistakes(self.resolver, self.kinds, parts, lines)
-        mistakes += common_mistakes(self.resolver, self.kinds, parts, lines, worked, self.content.mistakes)
+        mistakes = plan_mistakes(self.resolver, self.kinds, parts, lines, worked)
         commentary = Commentary(checks, claims, self._annotations(), self._quoted_values(parts, lines))
 
         model = self.model.frozen()
         statement = statement_contents(scenario, model, parts, commentary)
         given_lines = [line for line in first.lines if model[owner(line.key)].role == "given"]
-        described = {
-            name for name, q in model.items() if self.content.text or q.origin.name in statement.formulas
-        }
-        conditions = Conditions(
-            first, where, given_lines, Pins(scenario, model, statement.entries, described, after_first)
-        )
+        conditions = Conditions(first, where, given_lines, Pins(scenario, model, statement, after_first))
         return Plan(
             scenario,
             self.kinds,

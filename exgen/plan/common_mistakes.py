@@ -60,13 +60,13 @@ class CommonMistake(NamedTuple):
 
 def find_common_mistakes(resolver: Resolver, asked: list[str], worked: set[str]) -> Iterator[CommonMistake]:
     """`asked` are the quantities behind the answers, and `worked` those that the solution gives a number."""
-    finder = _Finder(resolver, asked, worked)
+    finder = _MistakeFinder(resolver, asked, worked)
     for kind in (finder.factors, finder.paths, finder.updates, finder.signs, finder.matrices, finder.squares):
         yield from islice(kind(), _MOST_OF_A_KIND * (10 if resolver.scenario.content.repeat else 1))
     yield from finder.forward()
 
 
-class _Finder:
+class _MistakeFinder:
     def __init__(self, resolver: Resolver, asked: list[str], worked: set[str]) -> None:
         self.resolver, self.model, self.worked = resolver, resolver.model, worked
         requested = self.model.requested_gradients

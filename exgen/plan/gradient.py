@@ -29,7 +29,7 @@ from exgen.formula.tree import (
 from exgen.plan import calculus
 from exgen.plan.model_builder import ModelBuilder
 from exgen.plan.pullback import Pullback, scaled, summed_to
-from exgen.plan.quantity import Gradient, Link, Quantity, Role
+from exgen.plan.quantity import Gradient, Link, Origin, Quantity, Role
 
 
 @dataclass
@@ -61,13 +61,19 @@ class Backpropagation:
             )
         if gradient.direct:
             symbol = notation.custom(rf"\left({symbol.whole}\right)_{{\text{{direct}}}}")
-        return self.model.add_derivative(gradient, role, symbol, by.shape, widened(formula, by.shape))
+        return self.model.add_derivative(
+            gradient, role, self._origin(gradient), symbol, widened(formula, by.shape)
+        )
+
+    def _origin(self, gradient: Gradient) -> Origin:
+        of, by = self.model[gradient.of].origin, self.model[gradient.by].origin
+        return Origin("gradient", gradient_name(of.text, by.text, gradient.direct))
 
     def _adjoint(self, of: str, value: str, consumers: list[str]) -> None:
         if consumers == [of] and (slope := self._slope(of, value)) and not self.model[value].shape:
             self._add(Gradient(of, value), slope, "local")
             return
-        with self.model.reading(self.model.origin_of(Gradient(of, value))):
+        with self.model.reading(self._origin(Gradient(of, value))):
             links = tuple(self._link(of, self.model[consumer], self.model[value]) for consumer in consumers)
             self._add(Gradient(of, value, links), total(link.term for link in links), "gradient")
 

@@ -1,8 +1,8 @@
 """The mistakes that a plan knows of, the author's and the common ones. Each is a patched model."""
 
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from exgen.errors import ExgenError, located, suggest
 from exgen.formula.evaluate import Line
@@ -20,7 +20,7 @@ COMMON_MISTAKE_CREDIT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class Mistake:
+class PlannedMistake:
     name: str
     says: Mapping[int, Prose | Sentence]  # for each part that it can change
     credit: float
@@ -33,22 +33,32 @@ class Mistake:
         return self.says.keys()
 
 
-def authored_mistakes(
-    resolver: Resolver, kinds: Kinds, parts: list[Part], right: Mapping[str, Line]
-) -> list[Mistake]:
-    scenario, mistakes = resolver.scenario, []
-    for name, mistake in scenario.content.mistakes.items():
+def plan_mistakes(
+    resolver: Resolver,
+    kinds: Kinds,
+    parts: Sequence[Part],
+    correct_lines: Mapping[str, Line],
+    worked: set[str],
+) -> list[PlannedMistake]:
+    """The author's, then the common ones. `worked` are the quantities that the solution gives a number."""
+    patch = partial(PatchedModel, resolver.scenario, kinds, correct_lines)
+    return [*_authored(resolver, parts, patch), *_common(resolver, parts, patch, worked)]
+
+
+def _authored(
+    resolver: Resolver, parts: Sequence[Part], patch: Callable[..., PatchedModel]
+) -> Iterator[PlannedMistake]:
+    file = resolver.scenario.question.file
+    for name, mistake in resolver.scenario.content.mistakes.items():
         try:
-            changes = {_target(resolver, key): text for key, text in mistake.change.items()}
-            patched = PatchedModel(scenario, kinds, right, changes)
+            patched = patch(changes={_target(resolver, key): text for key, text in mistake.change.items()})
         except ExgenError as error:
-            error.file, error.field = scenario.question.file, f"mistakes.{name}.change"
+            error.file, error.field = file, f"mistakes.{name}.change"
             raise
-        with located(scenario.question.file, f"mistakes.{name}.says"):
+        with located(file, f"mistakes.{name}.says"):
             says = read_prose(mistake.says)
         by_part = {part.place: says for part in parts if patched.reaches(part)}
-        mistakes.append(Mistake(name, by_part, mistake.credit, patched, authored=True, steers=True))
-    return mistakes
+        yield PlannedMistake(name, by_part, mistake.credit, patched, authored=True, steers=True)
 
 
 def _target(resolver: Resolver, key: str) -> str:
@@ -62,48 +72,44 @@ def _target(resolver: Resolver, key: str) -> str:
     return gradient_name(*(resolver.whole(arg).value for arg in node.args))
 
 
-def common_mistakes(
-    resolver: Resolver,
-    kinds: Kinds,
-    parts: list[Part],
-    right: Mapping[str, Line],
-    worked: set[str],
-    taken: Collection[str],
-) -> list[Mistake]:
-    """A slip that fits in several places, such as each step of a repeat, is made in all of them."""
+def _common(
+    resolver: Resolver, parts: Sequence[Part], patch: Callable[..., PatchedModel], worked: set[str]
+) -> Iterator[PlannedMistake]:
+    """A mistake that fits in several places, such as each step of a repeat, is made in all of them."""
     model = resolver.model
     by_name: dict[str, list[CommonMistake]] = {}
-    for slip in find_common_mistakes(resolver, [key for part in parts for key in part.quantities], worked):
-        if slip.name not in taken:
-            by_name.setdefault(slip.name, []).append(slip)
-
-    def derived(part: Part) -> bool:
-        return any(
-            key in model.gradients for key in model.ancestors(part.quantities, lambda q: q.value_inputs)
-        )
-
-    mistakes = []
-    for name, slips in by_name.items():
-        open_to = [part for part in parts if not (slips[0].forward_only and derived(part))]
+    for found in find_common_mistakes(resolver, [name for part in parts for name in part.quantities], worked):
+        if found.name not in resolver.scenario.content.mistakes:  # the author's own takes its place
+            by_name.setdefault(found.name, []).append(found)
+    for name, occurrences in by_name.items():
+        open_to = [
+            part for part in parts if not (occurrences[0].forward_only and _needs_gradient(model, part))
+        ]
         if not open_to:
             continue
-        with suppress(ExgenError):  # a slip that leaves no model is one that nobody could carry through
-            patched = PatchedModel(
-                resolver.scenario, kinds, right, edits={slip.target: slip.change for slip in slips}
-            )
-            says = {part.place: _explanation(slips, part, model) for part in open_to if patched.reaches(part)}
-            steers = all(slip.steers for slip in slips)
-            mistakes.append(
-                Mistake(name, says, COMMON_MISTAKE_CREDIT, patched, authored=False, steers=steers)
-            )
-    return [mistake for mistake in mistakes if mistake.places]
+        try:
+            patched = patch(edits={occurrence.target: occurrence.change for occurrence in occurrences})
+        except ExgenError:  # a mistake that leaves no model is one that nobody could carry through
+            continue
+        if reached := list(filter(patched.reaches, open_to)):
+            says = {part.place: _explanation(occurrences, _behind(model, part)) for part in reached}
+            steers = all(occurrence.steers for occurrence in occurrences)
+            yield PlannedMistake(name, says, COMMON_MISTAKE_CREDIT, patched, authored=False, steers=steers)
 
 
-def _explanation(slips: list[CommonMistake], part: Part, model: Model) -> Sentence:
-    """In terms of a place that this part passes through."""
-    behind = set(model.ancestors(part.quantities, lambda quantity: quantity.value_inputs))
-    mine = [slip for slip in slips if slip.target in behind] or [
-        slip for slip in slips if slip.within in behind
-    ]
-    first, *others = dict.fromkeys(slip.says for slip in mine or slips[:1])
+def _behind(model: Model, part: Part) -> set[str]:
+    return set(model.ancestors(part.quantities, lambda quantity: quantity.value_inputs))
+
+
+def _needs_gradient(model: Model, part: Part) -> bool:
+    return not _behind(model, part).isdisjoint(model.gradients)
+
+
+def _explanation(occurrences: Sequence[CommonMistake], behind: Collection[str]) -> Sentence:
+    """In terms of the quantities `behind` a part, where the mistake is made in any of them."""
+    made_in = [occurrence for occurrence in occurrences if occurrence.target in behind]
+    made_within = [occurrence for occurrence in occurrences if occurrence.within in behind]
+    first, *others = dict.fromkeys(
+        occurrence.says for occurrence in made_in or made_within or occurrences[:1]
+    )
     return Sentence("mistakes.recurs", explanation=first) if others else first

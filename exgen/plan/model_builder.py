@@ -79,17 +79,17 @@ class ModelBuilder(Model):
         return quantity.node
 
     def add_derivative(
-        self, derivative: Gradient, role: Role, symbol: Symbol, shape: Shape, formula: Node
+        self, derivative: Gradient, role: Role, origin: Origin, symbol: Symbol, formula: Node
     ) -> Node:
-        """Its name, origin and scopes follow from its two ends."""
+        """Its name and scopes follow from its two ends."""
         of, by = self[derivative.of], self[derivative.by]
         at_scopes = [end.at_scope for end in (of, by) if end.at_scope]
         return self.add(
             Quantity(
                 gradient_name(of.name, by.name, derivative.direct),
-                shape,
+                formula.shape,
                 role,
-                self.origin_of(derivative),
+                origin,
                 symbol,
                 formula,
                 derivative=derivative,
@@ -97,10 +97,6 @@ class ModelBuilder(Model):
                 assumed_scope=of.assumed_scope or by.assumed_scope,
             )
         )
-
-    def origin_of(self, derivative: Gradient) -> Origin:
-        of, by = self[derivative.of].origin, self[derivative.by].origin
-        return Origin("gradient", gradient_name(of.text, by.text, derivative.direct))
 
     def request(self, gradient: str) -> None:
         self._requested[gradient] = self._gradients[gradient]

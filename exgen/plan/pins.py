@@ -4,7 +4,7 @@
 Beside w = 2 and x = 2 it is false.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from math import inf
 from typing import NamedTuple
 
@@ -17,9 +17,11 @@ from exgen.formula.operations.registry import operation_of
 from exgen.formula.tree import owner, position
 from exgen.plan.computation import Computation
 from exgen.plan.model import Model
+from exgen.plan.statement import StatementContents
 from exgen.question.scenario import Scenario
 
-_TRIALS = 32
+_TRIALS = 32  # points at which to try the unstated inputs, before deciding that they make no difference
+_STRIDE, _PRIME = 618, 997  # their ratio is near the golden one, whose multiples spread most evenly
 _SCALES = (mpq(1), mpq(-1), mpq(1000), mpq(-1000))  # large enough to leave the flat side of a ReLU
 
 
@@ -33,17 +35,19 @@ class _Pin(NamedTuple):
 
 
 class Pins:
-    """`numbers` are the entries whose values the page prints, and `formulas` the names whose formulas it may."""
+    """`known` are the entries that are computed before the pins are checked."""
 
     def __init__(
-        self,
-        scenario: Scenario,
-        model: Model,
-        numbers: Sequence[str],
-        formulas: Collection[str],
-        known: Collection[str],
+        self, scenario: Scenario, model: Model, statement: StatementContents, known: Collection[str]
     ) -> None:
         self._scenario, self._model = scenario, model
+        numbers = statement.entries
+        # An author's own text may describe any formula. The displayed model has only those that a student needs.
+        formulas = {
+            name
+            for name, quantity in model.items()
+            if scenario.content.text or quantity.origin.name in statement.formulas
+        }
         # A part that assumes a value says that it leaves the model.
         pinned = [key for key in numbers if model[owner(key)].pinned and not model[owner(key)].assumed_scope]
         self._pins = [_trace(model, key, set(numbers), formulas) for key in pinned if owner(key) in formulas]
@@ -125,4 +129,4 @@ def _scattered(trial: int, place: int) -> Number:
     """Between −1 and 2. The first trials are whole and positive, in case the input is a class or under a root."""
     if trial < 2 * len(_SCALES):
         return mpq(1 + trial // len(_SCALES))
-    return mpq((trial + 1) * (place + 1) * 618 % 997 * 3, 997) - 1
+    return mpq((trial + 1) * (place + 1) * _STRIDE % _PRIME * 3, _PRIME) - 1

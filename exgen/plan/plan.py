@@ -16,8 +16,9 @@ from exgen.formula.tree import Node
 from exgen.memo import memoised
 from exgen.plan.commentary import Commentary, ExtraValue, read_extra_value
 from exgen.plan.computation import Computation
-from exgen.plan.mistakes import Mistake
+from exgen.plan.mistakes import PlannedMistake
 from exgen.plan.model import Model
+from exgen.plan.model_builder import Edits
 from exgen.plan.part_reader import Kinds
 from exgen.plan.parts import Part
 from exgen.plan.patched_model import PatchedModel
@@ -26,7 +27,6 @@ from exgen.plan.quantity import Gradient
 from exgen.plan.resolve import Resolver
 from exgen.plan.statement import StatementContents, involved
 from exgen.plan.symbols import Symbols
-from exgen.question.prose import Prose, read_prose
 from exgen.question.scenario import Scenario
 from exgen.question.schema import Overlay
 
@@ -49,7 +49,7 @@ class Plan:
     conditions: Conditions
     computation: Computation  # of the answers, from the values that the conditions leave
     correct_lines: Mapping[str, Line]  # the lines of both computations, by entry
-    mistakes: Sequence[Mistake]
+    mistakes: Sequence[PlannedMistake]
     statement: StatementContents
     commentary: Commentary
     memo: dict[object, Any] = field(default_factory=dict, init=False)
@@ -114,7 +114,12 @@ class Plan:
     def uncancelled(self) -> PatchedModel | None:
         """The model of a student who multiplies the factors as numbers, if any could be cancelled."""
         cancels = any(link.cancelled for gradient in self.gradients.values() for link in gradient.links)
-        return PatchedModel(self.scenario, self.kinds, self.correct_lines, cancels=False) if cancels else None
+        return self.patched(cancels=False) if cancels else None
+
+    def patched(
+        self, changes: Mapping[str, str] | None = None, edits: Edits | None = None, cancels: bool = True
+    ) -> PatchedModel:
+        return PatchedModel(self.scenario, self.kinds, self.correct_lines, changes, edits, cancels)
 
     # Other plans
 
@@ -142,10 +147,3 @@ class Plan:
     def with_part(self, part: Part) -> "Plan":
         """The plan of a student who ends one part otherwise."""
         return replace(self, parts=[part if old.place == part.place else old for old in self.parts])
-
-    @property
-    def stated(self) -> Sequence[str]:
-        return self.statement.givens
-
-    def prose(self, text: str) -> Prose:
-        return read_prose(text)

@@ -235,7 +235,7 @@ class Resolver:
             symbol = notation.derivative(self.symbols.printer(array), self.symbols.symbol(by.value))
             derivative = Gradient(array.value, by.value)
             self.model.add_derivative(
-                derivative, "formula", notation.custom(symbol.whole), jacobian.shape, jacobian
+                derivative, "formula", Origin("gradient", key), notation.custom(symbol.whole), jacobian
             )
         return self.model[key].node
 

@@ -15,7 +15,7 @@ from exgen.formula.shapes import minus
 from exgen.formula.tree import Node, indices, names, owner, size
 from exgen.memo import memoised
 from exgen.plan import calculus
-from exgen.plan.mistakes import Mistake
+from exgen.plan.mistakes import PlannedMistake
 from exgen.plan.model import widened
 from exgen.plan.plan import Plan
 from exgen.traps.distractors.nearby_forms import names_its_mistake
@@ -41,7 +41,7 @@ Fingerprint = tuple[Number, ...]  # a formula's values at those points
 class FormulaOption(NamedTuple):
     node: Node
     fingerprint: Fingerprint
-    mistake: Mistake | None = None
+    mistake: PlannedMistake | None = None
     says: Sentence | None = None  # what is wrong with it, where no named mistake leads to it
 
 
@@ -80,7 +80,7 @@ def candidates(plan: Plan, part: int, right: Node) -> list[FormulaOption]:
     points = list(islice(_points(plan, right), _POINTS))
     found: dict[Fingerprint, FormulaOption] = {}
 
-    def add(node: Node, mistake: Mistake | None = None, says: Sentence | None = None) -> None:
+    def add(node: Node, mistake: PlannedMistake | None = None, says: Sentence | None = None) -> None:
         with suppress(ExgenError):
             fingerprint = tuple(_values(plan, node, points))
             if fingerprint not in found:

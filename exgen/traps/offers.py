@@ -7,7 +7,7 @@ from exgen.document import Text, joined
 from exgen.formula.tree import nest
 from exgen.narrate import placeholders
 from exgen.narrate.data import Data
-from exgen.plan.mistakes import Mistake
+from exgen.plan.mistakes import PlannedMistake
 from exgen.scheme import IsAnswer
 from exgen.variant.variant import Variant
 from exgen.words import Words
@@ -24,7 +24,12 @@ class Offer(NamedTuple):
 
 
 def make_offer(
-    variant: Variant, place: int, tex: str, asserts: IsAnswer, mistakes: Sequence[Mistake], words: Words
+    variant: Variant,
+    place: int,
+    tex: str,
+    asserts: IsAnswer,
+    mistakes: Sequence[PlannedMistake],
+    words: Words,
 ) -> Offer:
     names = tuple(mistake.name for mistake in mistakes)
     value = asserts.formula or nest(list(asserts.value), variant.plan.parts[place].shape)
@@ -32,7 +37,7 @@ def make_offer(
     return Offer(tex, data, asserts, explained(variant, place, mistakes, words), names)
 
 
-def explained(variant: Variant, place: int, mistakes: Sequence[Mistake], words: Words) -> Text:
+def explained(variant: Variant, place: int, mistakes: Sequence[PlannedMistake], words: Words) -> Text:
     """The feedback on an option that these mistakes, made together, lead to."""
     explanations = joined(placeholders.sentence(variant, mistake.says[place], words) for mistake in mistakes)
     if len(mistakes) > 1:

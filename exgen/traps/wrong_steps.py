@@ -155,7 +155,7 @@ def _misderived(plan: Plan, name: str, words: Words) -> list[tuple[PatchedModel,
             with suppress(ExgenError):
                 found.append(
                     (
-                        PatchedModel(plan.scenario, plan.kinds, plan.correct_lines, edits={name: change}),
+                        plan.patched(edits={name: change}),
                         (*lead, *says.text(words)),
                     )
                 )

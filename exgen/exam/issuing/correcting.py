@@ -144,7 +144,7 @@ def _as_printed(asked: Asked, in_exam: Ask | None, in_file: Ask | None) -> Ask:
 
 
 def _refuse_unprinted(plan: Plan, issued: IssuedQuestion) -> None:
-    for name in plan.stated:
+    for name in plan.statement.givens:
         given, old = plan.scenario.givens.get(name), issued.givens.get(plain_name(name))
         if given and given.size > 1 and (not old or old.unseen):
             raise ExgenError(f"it now needs {plain_name(name)}, which this paper does not give")

@@ -29,6 +29,7 @@ from exgen.formula.dimensions import nest
 from exgen.narrate import placeholders
 from exgen.narrate.definitions import given_values
 from exgen.narrate.statement import problem
+from exgen.question.prose import read_prose
 from exgen.scheme import (
     Assertion,
     Expected,
@@ -91,13 +92,17 @@ def shows(printed: Problem, variant: Variant) -> bool:
 
 def names_givens(printed: Problem, variant: Variant) -> bool:
     """For a statement whose formulas have changed: it states each of the variant's givens, as in w = 1.5."""
-    stated = list(_maths([Paragraph(given_values(variant, variant.plan.stated, _ENGLISH, with_names=False))]))
+    stated = list(
+        _maths([Paragraph(given_values(variant, variant.plan.statement.givens, _ENGLISH, with_names=False))])
+    )
     return bool(stated) and set(stated) <= set(_maths([*printed.statement, *_prompts(printed.parts)]))
 
 
 def has_same_answers(printed: Problem, solution: Solution, variant: Variant) -> bool:
     """For a statement that is now worded differently: it has the variant's givens somewhere, and its answers."""
-    stated = numbers_in([Paragraph(given_values(variant, variant.plan.stated, _ENGLISH, with_names=False))])
+    stated = numbers_in(
+        [Paragraph(given_values(variant, variant.plan.statement.givens, _ENGLISH, with_names=False))]
+    )
     on_paper = Counter(numbers_in([*printed.statement, *_prompts(printed.parts)]))
     computed = [answer.part.place for answer in variant.answers if answer.part.worked_entries]
     keyed = all(any(_states(part, variant, position) for part in solution.parts) for position in computed)
@@ -202,7 +207,7 @@ def _assertion(variant: Variant, scheme: PartScheme, part: Part, at: int) -> Ass
         text = in_words(claimed.text)
     wordings = (says for claim in variant.plan.content.claim for says in (claim.says, claim.opposite) if says)
     for says in wordings:
-        if text.endswith(in_words(placeholders.sentence(variant, variant.plan.prose(says), _ENGLISH))):
+        if text.endswith(in_words(placeholders.sentence(variant, read_prose(says), _ENGLISH))):
             return Written(says)
     return None
 

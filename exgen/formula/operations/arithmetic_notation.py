@@ -7,6 +7,7 @@ from exgen.formula import latex, plain
 from exgen.formula.dimensions import Shape
 from exgen.formula.indexed import is_stretched
 from exgen.formula.latex import FRACTION_SLOT, SLOT_END, SLOT_START, Printer, fence
+from exgen.formula.naming import plain_name
 from exgen.formula.operations.record import Fragment, Notation, always
 from exgen.formula.operations.registry import operation_of
 from exgen.formula.options import BY_DETERMINANT
@@ -168,7 +169,7 @@ def _plain_power(node: Node) -> Fragment:
     return "^".join(plain.plain(arg, plain.ATOM) for arg in node.args), plain.POWER
 
 
-NAME = Notation(_name, lambda node: (plain.plain_name(node.value), plain.ATOM))
+NAME = Notation(_name, lambda node: (plain_name(node.value), plain.ATOM))
 NUMBER = Notation(_number, _plain_number)
 PI = Notation(lambda node, printer: (r"\pi", latex.ATOM), lambda node: ("pi", plain.ATOM))
 SUM = Notation(_sum, _plain_sum)

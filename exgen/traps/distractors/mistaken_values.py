@@ -7,7 +7,7 @@ from itertools import combinations, islice
 from exgen.errors import ExgenError
 from exgen.formula.tree import number
 from exgen.memo import memoised
-from exgen.plan.mistakes import Mistake
+from exgen.plan.mistakes import PlannedMistake
 from exgen.plan.patched_model import PatchedModel
 from exgen.plan.plan import Plan
 from exgen.traps.distractors.nearby_forms import names_its_mistake
@@ -45,7 +45,7 @@ class MistakenValues:
         printed = self._answer.round(value.entries)
         return next((result for result in self if self._answer.round(result.entries) == printed), value)
 
-    def _result(self, patched: PatchedModel, mistakes: tuple[Mistake, ...]) -> OptionValue | None:
+    def _result(self, patched: PatchedModel, mistakes: tuple[PlannedMistake, ...]) -> OptionValue | None:
         if (names := tuple(mistake.name for mistake in mistakes)) not in self._results:
             try:
                 self._results[names] = self._worked(patched, mistakes)
@@ -53,7 +53,7 @@ class MistakenValues:
                 self._results[names] = None
         return self._results[names]
 
-    def _worked(self, patched: PatchedModel, mistakes: tuple[Mistake, ...]) -> OptionValue | None:
+    def _worked(self, patched: PatchedModel, mistakes: tuple[PlannedMistake, ...]) -> OptionValue | None:
         """None if it would not look like the key: irrational beside a fraction, or with a telltale logarithm."""
         names = patched.parts[self._answer.part.place].keys
         values = patched(self._variant.values)
@@ -69,15 +69,15 @@ class MistakenValues:
 
 
 @memoised
-def _pairs(plan: Plan, part: int) -> list[tuple[tuple[Mistake, ...], PatchedModel]]:
+def _pairs(plan: Plan, part: int) -> list[tuple[tuple[PlannedMistake, ...], PatchedModel]]:
     """Two mistakes at once, made in different formulas."""
     changed = [(m, {*m.patched.changes, *m.patched.edits}) for m in plan.mistakes if part in m.places]
     apart = ((a, b) for (a, here), (b, there) in combinations(changed, 2) if here.isdisjoint(there))
-    found: list[tuple[tuple[Mistake, ...], PatchedModel]] = []
+    found: list[tuple[tuple[PlannedMistake, ...], PatchedModel]] = []
     for a, b in islice(apart, _MOST_PAIRS):
         with suppress(ExgenError):
             changes, edits = a.patched.changes | b.patched.changes, a.patched.edits | b.patched.edits
-            patched = PatchedModel(plan.scenario, plan.kinds, plan.correct_lines, changes, edits)
+            patched = plan.patched(changes, edits)
             if patched.reaches(plan.parts[part]):
                 found.append(((a, b), patched))
     return found

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from exgen.formula.numbers import Number
 from exgen.formula.tree import Node, number
-from exgen.plan.mistakes import Mistake
+from exgen.plan.mistakes import PlannedMistake
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
 
 class OptionValue(NamedTuple):
     entries: list[Number]  # rounded, if the answer is a decimal
-    mistakes: tuple[Mistake, ...] = ()  # that lead to it
+    mistakes: tuple[PlannedMistake, ...] = ()  # that lead to it
     forms: list[Node] | None = None  # of the entries, where the answer is irrational and exact
 
 
