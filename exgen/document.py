@@ -47,6 +47,17 @@ def fused(text: Text) -> Text:
     return tuple(spans)
 
 
+def plain_text(text: Text) -> str:
+    """With no styles, and with maths between dollar signs."""
+    plain = ""
+    for span in text:
+        if isinstance(span, Math):
+            plain += f"${span.tex}$"
+        else:
+            plain += span if isinstance(span, str) else plain_text(span.text)
+    return plain
+
+
 class Paragraph(Element, frozen=True):
     text: Text
 

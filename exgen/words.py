@@ -13,7 +13,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from exgen.document import Math, Span, Styled, Text
+from exgen.document import Math, Span, Styled, Text, plain_text
 from exgen.errors import ExgenError, located, suggest
 from exgen.files import TEMPLATES, parse_toml, read_text, read_toml
 from exgen.markup.template import (
@@ -94,7 +94,7 @@ class Words(Mapping[str, str]):
 
     def plain(self, id: str, /, **arguments: Argument) -> str:
         """The same for a title, a label or alt text, which cannot hold maths."""
-        return _as_typed(self.text(id, **arguments))
+        return plain_text(self.text(id, **arguments))
 
     def markup(self, id: str, write: Callable[[Text], str], /, **arguments: str | int) -> str:
         """A template in a writer's markup. The arguments are markup already, and `write` converts the rest."""
@@ -212,16 +212,6 @@ def _sources(table: Mapping[str, Any], prefix: str = "") -> dict[str, _Source]:
 def _is_in_a_table(id: str) -> bool:
     """The keys before the first table are the fixed words, which layouts and scripts print as they are typed."""
     return "." in id
-
-
-def _as_typed(text: Text) -> str:
-    typed = ""
-    for span in text:
-        if isinstance(span, Math):
-            typed += f"${span.tex}$"
-        else:
-            typed += span if isinstance(span, str) else _as_typed(span.text)
-    return typed
 
 
 def _parse(id: str, source: _Source) -> list[TemplatePiece]:

@@ -115,11 +115,3 @@ def decided_claims(variant: Variant) -> Iterator[tuple[Claim, bool, tuple[str, .
 
 def claim_reason(variant: Variant, claim: Claim, held: bool, words: Words) -> Text:
     return placeholders.sentence(variant, read_prose((not held and claim.why_not) or claim.why), words)
-
-
-def in_words(text: Text) -> str:
-    """For the JSON: plain text, with maths between dollar signs."""
-    return "".join(
-        span if isinstance(span, str) else f"${span.tex}$" if isinstance(span, Math) else in_words(span.text)
-        for span in text
-    )

@@ -22,6 +22,7 @@ from exgen.document import (
     Table,
     Text,
     Working,
+    plain_text,
 )
 from exgen.exam.issuing.issued_question import marking_of
 from exgen.exam.record.issued import Marking
@@ -41,7 +42,6 @@ from exgen.scheme import (
     PartScheme,
     Written,
 )
-from exgen.traps.claims import in_words
 from exgen.traps.posing import pose
 from exgen.variant.variant import Precision, Variant
 from exgen.words import BUILT_IN_WORDS
@@ -74,7 +74,7 @@ def _maths(blocks: Iterable[Block]) -> Iterator[str]:
                 texts = items
             case Table(_, rows):
                 texts = [cell for row in rows for cell in row]
-        yield from (tex for text in texts for tex in re.findall(r"\$(.*?)\$", in_words(text)))
+        yield from (tex for text in texts for tex in re.findall(r"\$(.*?)\$", plain_text(text)))
 
 
 def _prompts(parts: Iterable[Part]) -> list[Block]:
@@ -120,9 +120,10 @@ def _states(solution: PartSolution, variant: Variant, position: int) -> bool:
 
 
 def printed_precision(variant: Variant, printed: Problem) -> Precision:
-    closing = in_words(printed.closing)
+    closing = plain_text(printed.closing)
     prompts = [
-        " ".join(in_words(b.text) for b in part.prompt if isinstance(b, Paragraph)) for part in printed.parts
+        " ".join(plain_text(b.text) for b in part.prompt if isinstance(b, Paragraph))
+        for part in printed.parts
     ]
     places = list(variant.precision.places)
     for at, prompt in enumerate(prompts if len(prompts) == len(places) else ()):
@@ -194,7 +195,7 @@ def _with_options(
 
 def _assertion(variant: Variant, scheme: PartScheme, part: Part, at: int) -> Assertion | None:
     """What an option says, where its text is enough to tell."""
-    text, (expected,) = in_words(part.options[at]), scheme.answers
+    text, (expected,) = plain_text(part.options[at]), scheme.answers
     if scheme.form == "choice":
         numbers = _NUMBER.findall(text)
         is_plain = (
@@ -204,10 +205,10 @@ def _assertion(variant: Variant, scheme: PartScheme, part: Part, at: int) -> Ass
     if text in ("False", "None of these."):
         return Otherwise()
     if text == "True" and isinstance(claimed := part.prompt[-1], Paragraph):
-        text = in_words(claimed.text)
+        text = plain_text(claimed.text)
     wordings = (says for claim in variant.plan.content.claim for says in (claim.says, claim.opposite) if says)
     for says in wordings:
-        if text.endswith(in_words(placeholders.sentence(variant, read_prose(says), _ENGLISH))):
+        if text.endswith(plain_text(placeholders.sentence(variant, read_prose(says), _ENGLISH))):
             return Written(says)
     return None
 
@@ -216,20 +217,22 @@ def _option_data(scheme: PartScheme, part: Part) -> dict[str, Any]:
     """The JSON of the options, or nothing if it cannot be told from their text."""
     (expected,) = scheme.answers
     if expected.kind == "concept" or scheme.form in _CLAIMS:
-        return {"options": list(map(in_words, part.options))}
+        return {"options": list(map(plain_text, part.options))}
     values = [option.asserts.value for option in scheme.options if isinstance(option.asserts, IsAnswer)]
     is_known = expected.kind == "decimal" and len(values) == len(part.options)
     return {"options": [nest(list(value), expected.shape) for value in values]} if is_known else {}
 
 
 def _with_working(scheme: PartScheme, solved: PartSolution) -> PartScheme:
-    if wrong := _WRONG_STEP.match(in_words(solved.answer)):
+    if wrong := _WRONG_STEP.match(plain_text(solved.answer)):
         return structs.replace(scheme, wrong_step=int(wrong[1]))
     filled = solved.blocks[-1] if scheme.form == "gaps" else None
     if not isinstance(filled, Bullets):
         return scheme
     gaps = (
-        Gap(int(_NUMBER.findall(in_words(item))[0]), latex=_RELATION.split(in_words(item).rstrip("$"))[-1])
+        Gap(
+            int(_NUMBER.findall(plain_text(item))[0]), latex=_RELATION.split(plain_text(item).rstrip("$"))[-1]
+        )
         for item in filled.items
     )
     return structs.replace(scheme, gaps=tuple(gaps))

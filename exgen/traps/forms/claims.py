@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from exgen.document import Part, PartSolution, Text, joined
+from exgen.document import Part, PartSolution, Text, joined, plain_text
 from exgen.memo import memoised
 from exgen.scheme import Assertion, IsAnswer, Otherwise
-from exgen.traps.claims import Claims, asks_for_more, in_words
+from exgen.traps.claims import Claims, asks_for_more
 from exgen.traps.forms.form import Posing
 from exgen.traps.forms.options import OptionsForm
 from exgen.traps.generic_claims import in_fact
@@ -88,7 +88,7 @@ class SelectAll(OptionsForm):
 
 def options_in_words(options: Sequence[PosedOption]) -> dict[str, list[str]]:
     """For the JSON."""
-    return {"options": [in_words(option.text) for option in options]}
+    return {"options": [plain_text(option.text) for option in options]}
 
 
 @memoised

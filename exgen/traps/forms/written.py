@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from exgen.document import Text
+from exgen.document import Text, plain_text
 from exgen.narrate import placeholders
 from exgen.question.prose import read_prose
 from exgen.scheme import Written
-from exgen.traps.claims import in_words
 from exgen.traps.forms.choice import SingleChoice, with_new_prompt
 from exgen.traps.forms.claims import SelectAll, TrueFalse, options_in_words
 from exgen.traps.forms.form import Posing
@@ -20,7 +19,7 @@ from exgen.words import Words
 class WrittenOpen(Open):
     def pose(self, posing: Posing, part: PosedPart) -> PosedPart:
         part = with_reason(posing.variant, part, posing.words)
-        return part.with_data({"value": in_words(part.solution.answer)})
+        return part.with_data({"value": plain_text(part.solution.answer)})
 
 
 class WrittenTrueFalse(TrueFalse):
@@ -71,7 +70,7 @@ def _with_written_options(
         for option, right in plan.parts[part.place].ask.options
     ]
     options = posing.random(part.place).shuffled(written)
-    if len({in_words(option.text) for option in options} - {""}) < len(options):
+    if len({plain_text(option.text) for option in options} - {""}) < len(options):
         raise unfit(plan, part.place, "with these numbers, an option is empty or two read alike")
     return part.with_sentence(instruction).with_data(options_in_words(options)), options
 
