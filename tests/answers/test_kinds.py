@@ -8,6 +8,7 @@ import pytest
 from exgen import answers
 from exgen.answers import KINDS, input_for, kind_named, make_plans
 from exgen.answers.computed import ComputedPart
+from exgen.document import plain_text
 from exgen.export import Pool, export
 from exgen.inputs import LimitInput, NumberInput, OptionInput, TextInput
 from exgen.practice.variant import variant_html
@@ -16,7 +17,6 @@ from exgen.question.scenario import Options
 from exgen.render.html import HtmlWriter
 from exgen.scheme import Expected, IsAnswer, KindName
 from exgen.traps import pose
-from exgen.traps.claims import in_words
 from exgen.traps.offers import make_offer
 from exgen.variant.stream import Stream
 from exgen.words import BUILT_IN_WORDS
@@ -145,7 +145,7 @@ def test_a_new_kind_is_one_class(monkeypatch):
     monkeypatch.setattr(answers, "KINDS", (SignPart, *KINDS))
     variant = variant_of('find = "f - 1"\nid = "sign"')
     posed = {form: pose(variant, form) for form in ("open", "choice", "true-false", "gaps")}
-    assert "is negative" in in_words(posed["open"].solution.parts[0].answer)
+    assert "is negative" in plain_text(posed["open"].solution.parts[0].answer)
     chosen = posed["choice"].data["answers"][0]
     assert sorted(chosen["options"]) == ["negative", "positive"]
     assert chosen["options"][chosen["correct"]] == "negative"

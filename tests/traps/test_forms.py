@@ -4,13 +4,13 @@ import pytest
 from msgspec import structs
 
 from exgen.answers import input_for, make_plans, summary_of
+from exgen.document import plain_text
 from exgen.export import Pool, export
 from exgen.inputs import NumberInput, OptionInput, TextInput
 from exgen.question.load import parse_question
 from exgen.question.scenario import Options
 from exgen.scheme import FORM_NAMES
 from exgen.traps import pose
-from exgen.traps.claims import in_words
 from exgen.traps.forms import FORMS
 from exgen.traps.forms.open import Open
 from exgen.traps.reissue import corrected
@@ -79,7 +79,7 @@ def test_a_part_that_no_longer_fits_is_left_to_be_marked_by_hand(name):
     printed, mended = pose(variant_of(), name), variant_of(LINE.replace("+ 1", "+ 1000"))
     posed, stand_ins = corrected(mended, pose(mended, name), printed, (), BUILT_IN_WORDS)
     assert posed.problem == printed.problem and posed.scheme[0].by_hand == FORMS[name].why_by_hand
-    assert "1022121" in in_words(stand_ins[0].answer).replace(r"\,", "")
+    assert "1022121" in plain_text(stand_ins[0].answer).replace(r"\,", "")
 
 
 class Estimate(Open):
@@ -101,7 +101,7 @@ class Estimate(Open):
 def test_a_new_form_is_one_entry(monkeypatch):
     monkeypatch.setitem(FORMS, "estimate", Estimate())
     posed = pose(variant_of(), "estimate")
-    assert in_words(posed.problem.parts[0].prompt[-1].text).endswith("First write down a guess.")
+    assert plain_text(posed.problem.parts[0].prompt[-1].text).endswith("First write down a guess.")
     assert summary(posed) == "guess, then 144.0000"
     (moodle,) = export("moodle", "Guesses", [Pool("Line", (posed,))]).files.values()
     assert b'type="essay"' in moodle and b"First write down a guess." in moodle
