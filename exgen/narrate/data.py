@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from exgen.formula.dimensions import Shape, nest
 from exgen.formula.naming import plain_name
 from exgen.formula.printed import Printed, literal
-from exgen.formula.tree import Shape, nest
 from exgen.narrate.steps import StepWriter
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant

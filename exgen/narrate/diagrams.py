@@ -97,7 +97,7 @@ def _dense_layers(plan: Plan) -> list[_Dense]:
     layers: list[_Dense] = []
 
     def is_given(node: Node) -> bool:
-        return node.op == "name" and model[node.value].role == "given"
+        return node.is_name and model[node.value].role == "given"
 
     for quantity in (model[key] for key in model.ancestors(plan.involved(), lambda q: q.gradient_inputs)):
         rule = quantity.formula_to_differentiate
@@ -108,14 +108,14 @@ def _dense_layers(plan: Plan) -> list[_Dense]:
             or quantity.assumed_scope
         ):
             continue
-        product = next((node for node in walk(rule) if node.op == "matmul"), None)
-        if not product or any(arg.op != "name" for arg in product.args):
+        product = next((node for node in walk(rule) if node.is_matrix_product), None)
+        if not product or any(not arg.is_name for arg in product.args):
             continue
         left, right = product.args
         by_rows = len(right.shape) == 2 or not is_given(left)
         weights, source = (right, left) if by_rows else (left, right)
         if is_given(weights) and len(source.shape) == 1 and (not layers or not is_given(source)):
-            bias = next((term for term in rule.args if is_given(term)), None) if rule.op == "add" else None
+            bias = next((term for term in rule.args if is_given(term)), None) if rule.is_sum else None
             layers.append(_Dense(source, weights, bias, quantity.node, by_rows))
     if not layers:
         raise ExgenError(

@@ -1,12 +1,13 @@
 """A variant's values as LaTeX, outside the working: in prose, in figures and as answers."""
 
 from exgen.document import Math, Text
+from exgen.formula.dimensions import indices
 from exgen.formula.evaluate import Values
 from exgen.formula.latex import Printer
 from exgen.formula.notation import custom
 from exgen.formula.numbers import Number, exact_places, places_for, rounded
 from exgen.formula.printed import Printed, in_places, literal
-from exgen.formula.tree import Node, indices, names, owner
+from exgen.formula.tree import Node, names, owner
 from exgen.memo import memoised
 from exgen.plan.limits import Limit
 from exgen.plan.parts import DEFAULT_DECIMALS, Part
@@ -44,8 +45,8 @@ def value_of(
 
 
 def unit_of(plan: Plan, node: Node) -> str:
-    array = node.args[0] if node.op == "index" else node
-    if array.op != "name":
+    array = node.args[0] if node.is_index else node
+    if not array.is_name:
         return ""
     quantity = plan.model[array.value]
     return "" if quantity.made_up else plan.content.units.get(quantity.origin.stem, "")
@@ -71,7 +72,7 @@ def formula_tex(plan: Plan, formula: str) -> str:
 
 
 def quantity_symbol(plan: Plan, node: Node) -> str:
-    is_under_at = node.op == "name" and plan.model[owner(node.value)].at_scope
+    is_under_at = node.is_name and plan.model[owner(node.value)].at_scope
     return plan.printer(plan.as_written(node) if is_under_at else node)
 
 
@@ -95,11 +96,11 @@ def is_asked_in_words(plan: Plan, part: Part) -> bool:
 
 
 def _is_named(plan: Plan, node: Node) -> bool:
-    if node.op == "index":
+    if node.is_index:
         return _is_named(plan, node.args[0]) and not any(map(names, node.args[1:]))
-    if node.op == "array":
+    if node.is_array:
         return all(_is_named(plan, arg) for arg in node.args)
-    if node.op != "name":
+    if not node.is_name:
         return False
     quantity = plan.model[owner(node.value)]
     if gradient := plan.requested_gradients.get(quantity.name):
@@ -119,7 +120,7 @@ def limit_sign(plan: Plan, limit: Limit, values: Values) -> str:
 
 
 def limit_value(node: Node) -> str:
-    return rf"+{node.value}" if node.op == "tex" else Printer(custom)(node)
+    return rf"+{node.value}" if node.is_typeset else Printer(custom)(node)
 
 
 def decimal_tex(variant: Variant, answer: Answer, values: list[Number] | None = None) -> str:

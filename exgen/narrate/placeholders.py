@@ -150,7 +150,7 @@ class _Filler:
         if placeholder.kind == "symbol":
             return symbol
         if placeholder.kind == "def":
-            return " = ".join(definition(plan, extra.node.value)) if extra.node.op == "name" else symbol
+            return " = ".join(definition(plan, extra.node.value)) if extra.node.is_name else symbol
         values = extra.computation(self.variant.values)
         if placeholder.kind == "words":
             return placeholder.words[not all(values[key] for key in extra.computation.keys)]

@@ -8,15 +8,14 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from exgen.errors import ExgenError
+from exgen.formula.dimensions import indices
 from exgen.formula.evaluate import Values, calculator, run
 from exgen.formula.lower import lower
 from exgen.formula.numbers import Number, precisely, rounded
-from exgen.formula.shapes import minus
-from exgen.formula.tree import Node, indices, names, owner, size
+from exgen.formula.tree import Node, minus, names, owner, size, widened
 from exgen.memo import memoised
 from exgen.plan import calculus
 from exgen.plan.mistakes import PlannedMistake
-from exgen.plan.model import widened
 from exgen.plan.plan import Plan
 from exgen.traps.distractors.nearby_forms import names_its_mistake
 from exgen.traps.posed_part import OPTIONS, SeededRandom

@@ -238,11 +238,11 @@ class Facts:
 def _descent(plan: Plan, place: int) -> Gradient | None:
     """The gradient behind an answer of the form w − η·∂L/∂w."""
     node, model = plan.parts[place].node, plan.model
-    formula = model[node.value].formula if node.op == "name" else None
+    formula = model[node.value].formula if node.is_name else None
     if (
         not formula
-        or formula.op != "add"
-        or formula.args[0].op != "name"
+        or not formula.is_sum
+        or not formula.args[0].is_name
         or formula.args[0].shape != node.shape
     ):
         return None

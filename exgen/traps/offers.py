@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from exgen.document import Text, joined
-from exgen.formula.tree import nest
+from exgen.formula.dimensions import nest
 from exgen.narrate import placeholders
 from exgen.narrate.data import Data
 from exgen.plan.mistakes import PlannedMistake

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from exgen import ExgenError
 from exgen.formula.evaluate import calculator
 from exgen.formula.lower import lower
-from exgen.formula.shapes import build
+from exgen.formula.operations.registry import build
 from exgen.formula.tree import name
 from tests.support import answers, question, solved
 from tests.variant.samples import ask, variant_of

@@ -1,8 +1,7 @@
 """Which mistakes may put a draw off. A new built-in one may not, since it would change people's papers."""
 
 from exgen.answers import make_plans
-from exgen.formula.shapes import times
-from exgen.formula.tree import name
+from exgen.formula.tree import name, times
 from exgen.plan import mistakes
 from exgen.plan.common_mistakes import CommonMistake
 from exgen.question.load import load_question, shipped
