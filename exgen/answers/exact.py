@@ -34,7 +34,7 @@ class ExactPart(NumberPart):
         return Sentence("precision.exact")
 
     def right_side(self, variant: Variant, answer: Answer) -> str:
-        entries = [worked_tex(variant, key) for key in self.keys]
+        entries = [worked_tex(variant, name) for name in self.keys]
         side = f"{EQUAL} {variant.plan.printer.array(entries, self.shape, inline=True)}"
         if not self.shape and self.keys[0] in variant.working.closed:
             return f"{side} {ABOUT} {decimal_tex(variant, answer)}"
@@ -43,7 +43,7 @@ class ExactPart(NumberPart):
     def mistaken_tex(self, variant: Variant, answer: Answer, mistake: PlannedMistake) -> str:
         """A fraction, or else the value of their closed form."""
         results = mistake.patched(variant.values)
-        values = [results[key] for key in mistake.patched.parts[self.place].keys]
+        values = [results[name] for name in mistake.patched.parts[self.place].keys]
         if any(type(value) is not mpq or value.denominator > _LARGEST_DENOMINATOR for value in values):
             return f"{ABOUT} {decimal_tex(variant, answer, answer.mistakes[mistake.name])}"
         show = as_fraction if self.keys[0] in variant.working.fractions else literal
@@ -52,8 +52,8 @@ class ExactPart(NumberPart):
     def data(self, variant: Variant, answer: Answer) -> Data:
         working = variant.working
         forms = [
-            plain(working.closed[key]) if key in working.closed else working.printed(key).text
-            for key in self.keys
+            plain(working.closed[name]) if name in working.closed else working.printed(name).text
+            for name in self.keys
         ]
         return super().data(variant, answer) | {"exact": nest(forms, self.shape)}
 

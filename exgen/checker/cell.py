@@ -115,13 +115,15 @@ class _CellCheck:
 
     def _fixing(self, values: Values, slot: int = 0) -> list[str]:
         """The arguments that bring back these numbers."""
-        drawn = {key: given for key, given in self.plan.scenario.givens.items() if given.size > 1}
+        drawn = {name: given for name, given in self.plan.scenario.givens.items() if given.size > 1}
         if drawn.keys() & self.plan.scenario.assumptions.keys():  # what one part assumes cannot be set
             return self._up_to(slot + 1)
         words = []
-        for key, given in drawn.items():
-            texts = nest([literal(values[entry]).text for entry in entry_keys(key, given.shape)], given.shape)
-            words += ["--set", f"{key}={texts}".replace("'", "").replace(" ", "")]
+        for name, given in drawn.items():
+            texts = nest(
+                [literal(values[entry]).text for entry in entry_keys(name, given.shape)], given.shape
+            )
+            words += ["--set", f"{name}={texts}".replace("'", "").replace(" ", "")]
         return [*words, *self._up_to(1)]
 
     def _draw(self, stream: SettingStream) -> list[Variant]:
@@ -165,7 +167,7 @@ class _CellCheck:
         report.keep_figures = max(variant.figures for variant in variants)
         always_hidden = set.intersection(*(set(variant.hidden) for variant in variants))
         for mistake in mistakes:
-            shows = any((mistake.name, place) not in always_hidden for place in mistake.places)
+            shows = any((mistake.name, position) not in always_hidden for position in mistake.places)
             (report.shown if shows else report.never_shown).append(mistake.name)
         applied = {check for variant in variants for check, _ in variant.checks}
         if self.job.options.cell is None:

@@ -35,10 +35,10 @@ class NumpyEvaluator:
         self._gradients: dict[tuple[Node, str], Array] = {}
         self.course = Course(scenario.first_class, scenario.relu_slope_at_zero)
 
-    def answer(self, place: int) -> Array:
+    def answer(self, position: int) -> Array:
         """The parts must be taken in order, since one may use an earlier one."""
-        ask = self.scenario.asks[place]
-        assumptions = self.scenario.assumed_in(place)
+        ask = self.scenario.asks[position]
+        assumptions = self.scenario.assumed_in(position)
         if any(assumption.gradient for assumption in assumptions):  # a nudge cannot be told what it will find
             raise Unsupported
         changed = (
@@ -72,22 +72,22 @@ class NumpyEvaluator:
             return np.outer(*operands)  # u @ transpose(v), as a course writes it
         return EVALUATORS[node.op].on_arrays(self.course, *operands)
 
-    def _lookup(self, key: str) -> Array:
-        if key not in self.values:
-            formula, fixed = self.scenario.formulas.get(key), self.changes.get(key, self.givens.get(key))
+    def _lookup(self, name: str) -> Array:
+        if name not in self.values:
+            formula, fixed = self.scenario.formulas.get(name), self.changes.get(name, self.givens.get(name))
             if fixed is None and formula is None:
-                if key not in self.parts and (value := constant_called(key)):
+                if name not in self.parts and (value := constant_called(name)):
                     return mpc(value)
-                if key not in self.parts or self.nudges:
+                if name not in self.parts or self.nudges:
                     raise Unsupported
-                return self.parts[key]
-            if key in self.changes and key in self.givens:  # at(L, w=0) sets every entry
-                fixed = fixed + 0 * each(lambda _: mpc(0), self.givens[key])
+                return self.parts[name]
+            if name in self.changes and name in self.givens:  # at(L, w=0) sets every entry
+                fixed = fixed + 0 * each(lambda _: mpc(0), self.givens[name])
             value = (
                 fixed if formula is None else self(formula) if fixed is None else self._pinned(formula, fixed)
             )
-            self.values[key] = value + self.nudges.get(key, 0)
-        return self.values[key]
+            self.values[name] = value + self.nudges.get(name, 0)
+        return self.values[name]
 
     def _pinned(self, formula: Node, pin: Array) -> Array:
         """A pinned value moves as its formula does, from the input that would have given the pin."""
@@ -123,7 +123,7 @@ class NumpyEvaluator:
         if function == "grad":
             return self._gradient(*args)
         if function == "at":
-            return self._changed({key: self(value) for key, value in options.items()})(args[0])
+            return self._changed({name: self(value) for name, value in options.items()})(args[0])
         if function == "limit":
             raise Unsupported
         evaluator = EVALUATORS[function]
@@ -132,7 +132,7 @@ class NumpyEvaluator:
                 args.sort(key=lambda arg: (constant(arg) is None) != bool(self.course.kink))
             return each(lambda *items: fold(items), *map(self, args))
         count = evaluator.operands or len(args)
-        keywords = {key: self._option(value) for key, value in options.items()}
+        keywords = {name: self._option(value) for name, value in options.items()}
         return evaluator.on_arrays(
             self.course, *map(self, args[:count]), *map(self._option, args[count:]), **keywords
         )
@@ -148,7 +148,9 @@ class NumpyEvaluator:
         if (of, by.value) not in self._gradients:
             step, shape = gmpy2.exp2(-gmpy2.get_context().precision * 2 // 5), np.shape(self(by))
             slopes = np.empty(np.shape(self(of)) + shape, dtype=object)
-            unmoved = {key: value for key, value in self.values.items() if not self._follows(key, by.value)}
+            unmoved = {
+                name: value for name, value in self.values.items() if not self._follows(name, by.value)
+            }
             for index in np.ndindex(shape):
                 nudge = np.zeros(shape, dtype=object)
                 nudge[index] = mpc(0, step)
@@ -158,8 +160,8 @@ class NumpyEvaluator:
             self._gradients[of, by.value] = slopes[()]
         return self._gradients[of, by.value]
 
-    def _follows(self, key: str, source: str) -> bool:
-        found, stack = set(), [key]
+    def _follows(self, name: str, source: str) -> bool:
+        found, stack = set(), [name]
         while stack:
             if (current := stack.pop()) not in found:
                 found.add(current)

@@ -48,15 +48,15 @@ def recompute(variant: Variant) -> tuple[int, list[str]]:
 def _second_answers(variant: Variant) -> Iterator[tuple[Answer, list[Any]]]:
     plan = variant.plan
     givens = {
-        key: as_array([variant.values[entry] for entry in plan.model[key].keys], plan.model[key].shape)
-        for key in plan.scenario.order
-        if key in plan.model
+        name: as_array([variant.values[entry] for entry in plan.model[name].keys], plan.model[name].shape)
+        for name in plan.scenario.order
+        if name in plan.model
     }
-    for key, formula in plan.scenario.computed.items():
+    for name, formula in plan.scenario.computed.items():
         # The engine holds ln 3 to fewer digits than are needed here to tell a tie, as in ln 2 + ln 3 = ln 6.
-        if key in givens and any(type(variant.values[entry]) is not mpq for entry in plan.model[key].keys):
+        if name in givens and any(type(variant.values[entry]) is not mpq for entry in plan.model[name].keys):
             with suppress(Unsupported):
-                givens[key] = 0 * givens[key] + NumpyEvaluator(plan.scenario, givens)(formula)
+                givens[name] = 0 * givens[name] + NumpyEvaluator(plan.scenario, givens)(formula)
     evaluator = NumpyEvaluator(plan.scenario, givens)
     for answer in variant.answers:
         with suppress(Unsupported):

@@ -82,7 +82,7 @@ def _share(group: Group, number: int, files: int) -> Group:
     total = len(group.items)
     start, stop = total * number // files, total * (number + 1) // files
     places = range(start, max(stop, start + group.pick))
-    return group._replace(items=[group.items[place % total] for place in places])
+    return group._replace(items=[group.items[position % total] for position in places])
 
 
 def _package(title: str, groups: list[Group], w: PlatformWriter) -> bytes:

@@ -38,7 +38,7 @@ def _choice(wording: Wording, index: int, name: str, notes: Notes) -> PlatformQu
     part, correct = wording.parts[index], wording.solved[index].correct
     pairs = zip(wording.options(index), wording.reasons(index), strict=True)
     answers = tuple(
-        PlatformAnswer(text, 100 * (place in correct), why) for place, (text, why) in enumerate(pairs)
+        PlatformAnswer(text, 100 * (position in correct), why) for position, (text, why) in enumerate(pairs)
     )
     text, feedback = wording.question({index: ""}), wording.feedback(index)
     if not wording.takes_several_options(index):

@@ -76,12 +76,12 @@ def _markable(posed: Posed, name: str) -> Posed:
     for part, solved, scheme in zip(posed.problem.parts, posed.solution.parts, posed.scheme, strict=True):
         if not isinstance(entered := input_for(scheme), OptionInput):
             continue
-        place = named(name, part.label)
+        where = named(name, part.label)
         if len(part.options) < 2:
-            raise ExgenError("a choice needs two options", "Add one, or ask it openly.", field=place)
+            raise ExgenError("a choice needs two options", "Add one, or ask it openly.", field=where)
         if not solved.correct or (not entered.several and len(solved.correct) > 1):
             cause = f"{len(solved.correct)} of its options are right, so it cannot be marked"
-            raise ExgenError(cause, "Change the options, or ask it openly.", field=place)
+            raise ExgenError(cause, "Change the options, or ask it openly.", field=where)
     return posed
 
 

@@ -59,13 +59,13 @@ def _quizzes(title: str, groups: list[Group], w: PlatformWriter, notes: Notes) -
     quiz, count, size = etree.Element("quiz"), 0, 0
     for group in groups:
         path = "$course$/top/" + "/".join(_in_path(_name(n, notes)) for n in (title, group.name))
-        for place, (name, question) in enumerate(group.items):
+        for position, (name, question) in enumerate(group.items):
             element = _question(_name(name, notes), question, group.points, w)
             length = len(etree.tostring(element, encoding="UTF-8"))
             if count == MOST_QUESTIONS or (count and size + length > MOST_BYTES):
                 yield quiz
                 quiz, count, size = etree.Element("quiz"), 0, 0
-            if not place or not count:
+            if not position or not count:
                 add_text(add(add(quiz, "question", type="category"), "category"), path)
             quiz.append(element)
             count, size = count + 1, size + length

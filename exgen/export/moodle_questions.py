@@ -109,8 +109,8 @@ def _choices(wording: Wording, index: int, options: Sequence[str]) -> tuple[Plat
     # Ticks are summed, so the wrong options together must undo the right ones.
     cost = -100 / max(len(options) - len(correct), 1) if many else 0
     return tuple(
-        PlatformAnswer(option, 100 / len(correct) if place in correct else cost, reason)
-        for place, (option, reason) in enumerate(zip(options, wording.reasons(index), strict=True))
+        PlatformAnswer(option, 100 / len(correct) if position in correct else cost, reason)
+        for position, (option, reason) in enumerate(zip(options, wording.reasons(index), strict=True))
     )
 
 

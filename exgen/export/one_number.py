@@ -29,17 +29,17 @@ def one_number(
     mistakes = {note: values for note, values in mistakes.items() if note in shown}
     # A guess of 0 must miss, unless the whole answer is 0.
     nonzero = any(entry.key for entry in entries)
-    tried = [OneNumber({place: 1}, entry) for place, entry in enumerate(entries)]
+    tried = [OneNumber({position: 1}, entry) for position, entry in enumerate(entries)]
     caught = -1
     while useful := [one for one in tried if bool(one.entry.key) == nonzero and _caught(one) > caught]:
         best = max(useful, key=_caught)
         if (caught := _caught(best)) == len(mistakes):
             return best
         longer = (
-            {**best.terms, place: weight}
+            {**best.terms, position: weight}
             for weight in _WEIGHTS
-            for place in range(len(entries))
-            if place not in best.terms
+            for position in range(len(entries))
+            if position not in best.terms
         )
         tried = [OneNumber(terms, _summed(terms, entries, mistakes)) for terms in longer]
     return None
@@ -55,7 +55,7 @@ def _summed(
     """Its range holds the sum of any accepted entries, also when that is rounded to the key's places."""
 
     def total(values: Sequence[Decimal]) -> Decimal:
-        return sum((weight * values[place] for place, weight in terms.items()), Decimal())
+        return sum((weight * values[position] for position, weight in terms.items()), Decimal())
 
     with localcontext(EXACT):
         key = total([entry.key for entry in entries])

@@ -32,9 +32,9 @@ def assessment(ident: str, title: str, groups: Sequence[Group]) -> XmlElement:
         selection = add(section, "selection_ordering/selection")
         add(selection, "selection_number", str(group.pick))
         add(selection, "selection_extension/points_per_item", f"{group.points:g}")
-        for place, (name, question) in enumerate(group.items, 1):
+        for position, (name, question) in enumerate(group.items, 1):
             item = _item(question, group.points, labels)
-            item.attrib.update({"ident": f"{ident}_{number}_{place}", "title": name})
+            item.attrib.update({"ident": f"{ident}_{number}_{position}", "title": name})
             section.append(item)
     return root
 

@@ -56,8 +56,8 @@ class Wording:
     def options(self, index: int) -> list[str]:
         """Lettered, since the solution names them by letter."""
         return [
-            f"<strong>{letter(place)}.</strong> {self.w.text(option)}"
-            for place, option in enumerate(self.parts[index].options)
+            f"<strong>{letter(position)}.</strong> {self.w.text(option)}"
+            for position, option in enumerate(self.parts[index].options)
         ]
 
     def reasons(self, index: int) -> list[str]:
@@ -83,7 +83,9 @@ class Wording:
 
     def _entries_asked(self, index: int, terms: Terms) -> str:
         w, symbol = self.w, self.w.maths(self.parts[index].symbol)
-        named = [(entry_name(w, self.posed, index, place), weight) for place, weight in sorted(terms.items())]
+        named = [
+            (entry_name(w, self.posed, index, position), weight) for position, weight in sorted(terms.items())
+        ]
         if len(named) == 1:
             return w.sentence("one_entry_of", entry=named[0][0], answer=symbol)
         added = " + ".join(
@@ -110,12 +112,12 @@ def explanation(w: HtmlWriter, notes: Sequence[d.MistakeNote]) -> str:
     return " ".join([w.word("looks_like"), *[w.text(note.explanation) for note in notes]])
 
 
-def entry_name(w: HtmlWriter, posed: Posed, index: int, place: int) -> str:
+def entry_name(w: HtmlWriter, posed: Posed, index: int, position: int) -> str:
     """One entry of a part's answer, numbered as the question numbers them."""
     shape, first = posed.problem.parts[index].shape, posed.data.get("numbered_from", 1)
     if len(shape) == 1:
-        return w.sentence("entry", row=place + first)
-    return w.sentence("entry_of_matrix", row=place // shape[1] + first, column=place % shape[1] + first)
+        return w.sentence("entry", row=position + first)
+    return w.sentence("entry_of_matrix", row=position // shape[1] + first, column=position % shape[1] + first)
 
 
 def final_only(w: HtmlWriter, part: d.Part) -> str:

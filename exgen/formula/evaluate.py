@@ -23,18 +23,18 @@ class Line(NamedTuple):
 
 
 @lru_cache(maxsize=50_000)
-def make_line(key: str, formula: Node) -> Line:
-    return Line(key, formula, tuple(names(formula)), calculator(formula))
+def make_line(name: str, formula: Node) -> Line:
+    return Line(name, formula, tuple(names(formula)), calculator(formula))
 
 
 def run(lines: Iterable[Line], start: Values) -> Values:
     """The starting values with every line's value added."""
     values = dict(start)
-    for key, _, _, compute in lines:
+    for name, _, _, compute in lines:
         try:
-            values[key] = settle(compute(values))
+            values[name] = settle(compute(values))
         except DomainError as error:
-            error.field = key
+            error.field = name
             raise
     return values
 

@@ -351,10 +351,10 @@ def entry_keys(array: str, shape: Shape) -> list[str]:
     return [entry_key(array, index) for index in indices(shape)]
 
 
-def owner(key: str) -> str:
-    return key[: key.rindex("[")] if key.endswith("]") else key
+def owner(name: str) -> str:
+    return name[: name.rindex("[")] if name.endswith("]") else name
 
 
 @lru_cache(maxsize=4096)
-def position(key: str) -> Index:
-    return tuple(int(i) - 1 for i in key[key.rindex("[") + 1 : -1].split(",")) if key.endswith("]") else ()
+def position(name: str) -> Index:
+    return tuple(int(i) - 1 for i in name[name.rindex("[") + 1 : -1].split(",")) if name.endswith("]") else ()

@@ -76,7 +76,7 @@ def fixed_values(plan: Plan, fixed: Mapping[str, Decimal]) -> Values:
 
 
 def describe_fixed(plan: Plan, fixed: Values) -> str:
-    return r",\ ".join(f"{plan.printer.key(key)} = {literal(value).tex}" for key, value in fixed.items())
+    return r",\ ".join(f"{plan.printer.key(name)} = {literal(value).tex}" for name, value in fixed.items())
 
 
 def trace(
@@ -87,7 +87,7 @@ def trace(
         raise ExgenError("the range is empty or too wide", "Make 'from' less than 'to', both within ±10⁹.")
     moving, result = _scalar_entry(plan, x), _scalar_entry(plan, y)
     lines = plan.model.lines(
-        [result], lambda key: None if key == moving or key in fixed else plan.model.worked(key)
+        [result], lambda name: None if name == moving or name in fixed else plan.model.worked(name)
     )
     values = values | fixed
 
@@ -120,7 +120,7 @@ def _plot(plan: Plan, variant: Variant, spec: Plot, words: Words) -> Figure:
             for curve, label in zip(spec.curves, labels, strict=True)
         ]
         marks = []
-        if all(values.get(key) == value for key, value in fixed.items()):
+        if all(values.get(name) == value for name, value in fixed.items()):
             for curve in spec.curves:
                 try:
                     slope = value_at(plan, values, _slope(curve, spec.x)) if spec.tangents else None

@@ -42,16 +42,19 @@ def _operations(plan: Plan) -> Iterator[tuple[Node, bool]]:
     """Each operation in the author's formulas that the answers rest on, and whether a gradient goes through it."""
     model, requests, involved = plan.model, plan.requested_gradients, plan.involved()
     crossed = [
-        key for g in involved if g in requests for key in model.between(requests[g].by, requests[g].of)
+        quantity_name
+        for g in involved
+        if g in requests
+        for quantity_name in model.between(requests[g].by, requests[g].of)
     ]
-    for key in dict.fromkeys([*involved, *crossed]):
-        if (rule := model[key].formula_to_differentiate) and model[key].role not in (
+    for quantity_name in dict.fromkeys([*involved, *crossed]):
+        if (rule := model[quantity_name].formula_to_differentiate) and model[quantity_name].role not in (
             "shift",
             "gradient",
             "local",
         ):
             for node in walk(rule):
-                yield node, key in crossed and any(owner(name) in crossed for name in names(node))
+                yield node, quantity_name in crossed and any(owner(name) in crossed for name in names(node))
 
 
 def _once_each(sentences: Iterable[Sentence | None]) -> list[Sentence]:

@@ -77,14 +77,14 @@ def _unmentioned(plan: Plan) -> list[str]:
     if any(placeholder.kind == "givens" for placeholder in placeholders):
         return []
     stated = [p for p in placeholders if p.kind in ("value", "equation") and p.places is None]
-    keys = {
-        key
+    names = {
+        name
         for p in stated
         if not plan.extra_value(p.formula).limit
-        for key in plan.extra_value(p.formula).computation.keys
+        for name in plan.extra_value(p.formula).computation.keys
     }
     return [
         given
         for given in plan.statement.givens
-        if not plan.model[given].assumed_scope and not keys.issuperset(plan.model[given].keys)
+        if not plan.model[given].assumed_scope and not names.issuperset(plan.model[given].keys)
     ]

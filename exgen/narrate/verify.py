@@ -40,7 +40,7 @@ def _worth_verifying(variant: Variant) -> list[GradientCheck]:
     """For each loss, its deepest gradient that is not zero, since that rests on the ones before it."""
     best: dict[str, tuple[tuple[bool, int], GradientCheck]] = {}
     for loss, check in _gradient_checks(variant.plan):
-        rank = any(variant.values[key] for key, _, _ in check.entries), len(check.lines)
+        rank = any(variant.values[name] for name, _, _ in check.entries), len(check.lines)
         if loss not in best or rank >= best[loss][0]:
             best[loss] = rank, check
     return [
@@ -68,9 +68,9 @@ def _gradient_checks(plan: Plan) -> list[tuple[str, GradientCheck]]:
 def _finite_difference(variant: Variant, check: GradientCheck, words: Words) -> Text:
     values, printer = variant.values, variant.plan.printer
     entries = [entry for entry in check.entries if entry[0] in variant.working.results] or list(check.entries)
-    key, by, _ = next((entry for entry in entries if values[entry[0]]), entries[0])
-    asked = [entry for answer in variant.answers if (entry := answer.rounded_entries().get(key))]
-    shown = asked[0] if asked else quoted(values[key], _PLACES)
+    name, by, _ = next((entry for entry in entries if values[entry[0]]), entries[0])
+    asked = [entry for answer in variant.answers if (entry := answer.rounded_entries().get(name))]
+    shown = asked[0] if asked else quoted(values[name], _PLACES)
     places = max(len(shown.text.partition(".")[2]), 0 if asked else _PLACES)
 
     def rate(nudge: Number) -> Number:

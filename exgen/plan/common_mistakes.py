@@ -71,32 +71,32 @@ class _MistakeFinder:
         self.resolver, self.model, self.worked = resolver, resolver.model, worked
         requested = self.model.requested_gradients
         needed = self.model.ancestors(asked, lambda quantity: quantity.value_inputs)
-        self.requests = [requested[key] for key in needed if key in requested]
+        self.requests = [requested[name] for name in needed if name in requested]
         steps = [
             gradient_name(g.of, value) for g in self.requests for value in self.model.between(g.by, g.of)[:-1]
         ]
-        self.steps = {key: self.model.gradients[key] for key in steps}
+        self.steps = {name: self.model.gradients[name] for name in steps}
         forward = self.model.ancestors(
             [*asked, *(g.of for g in self.requests)], lambda quantity: quantity.value_inputs
         )
         self.formulas = {
-            key: formula
-            for key in forward
-            if (formula := self.model[key].formula)
-            and self.model[key].role in ("formula", "inner", "unlettered")
+            name: formula
+            for name in forward
+            if (formula := self.model[name].formula)
+            and self.model[name].role in ("formula", "inner", "unlettered")
         }
 
-    def symbol(self, key: str) -> Math:
-        return Math(self.resolver.symbols.symbol(key).whole)
+    def symbol(self, name: str) -> Math:
+        return Math(self.resolver.symbols.symbol(name).whole)
 
-    def label(self, key: str) -> str:
-        return self.model[key].origin.text_without_step
+    def label(self, name: str) -> str:
+        return self.model[name].origin.text_without_step
 
     def local(self, of: str, by: str) -> Math:
         return Math(notation.derivative(self.symbol(of).tex, self.resolver.symbols.symbol(by)).whole)
 
     def factors(self) -> Iterator[CommonMistake]:
-        for key, step in self.steps.items():
+        for name, step in self.steps.items():
             for link in step.links:
                 if link.slope is None or link.consumer == step.of or constant(link.slope) is not None:
                     continue
@@ -110,7 +110,7 @@ class _MistakeFinder:
                     and step in self.requests
                 ):
                     says = Sentence("mistakes.forgot_input", factor=slope)
-                    yield CommonMistake("forgot-input", says, target, lambda _: ONE, within=key, steers=True)
+                    yield CommonMistake("forgot-input", says, target, lambda _: ONE, within=name, steers=True)
                 else:
                     says = Sentence("mistakes.dropped_slope", factor=self.local(link.consumer, step.by))
                     yield CommonMistake(
@@ -118,7 +118,7 @@ class _MistakeFinder:
                         says,
                         target,
                         lambda _: ONE,
-                        within=key,
+                        within=name,
                         steers=True,
                     )
                 if link.cancelled and len(step.links) == 1:
@@ -126,10 +126,10 @@ class _MistakeFinder:
                     says = Sentence(
                         "mistakes.kept_cancelled_factor", factor=Math(self.resolver.symbols.printer(kept))
                     )
-                    yield CommonMistake("kept-cancelled-factor", says, key, _multiplier(kept), steers=True)
+                    yield CommonMistake("kept-cancelled-factor", says, name, _multiplier(kept), steers=True)
 
     def paths(self) -> Iterator[CommonMistake]:
-        for key, step in self.steps.items():
+        for step_name, step in self.steps.items():
             for link in step.links if len(step.links) > 1 else ():
                 rest = total(other.term for other in step.links if other is not link)
                 start, consumer = self.symbol(step.by), self.symbol(link.consumer)
@@ -138,26 +138,26 @@ class _MistakeFinder:
                 else:
                     says = Sentence("mistakes.missed_path", start=start, via=consumer)
                 name = f"missed-path-{self.model[step.by].origin.text}-to-{self.model[link.consumer].origin.text}"
-                yield CommonMistake(name, says, key, _constant(rest), steers=True)
+                yield CommonMistake(name, says, step_name, _constant(rest), steers=True)
 
     def signs(self) -> Iterator[CommonMistake]:
-        for key in dict.fromkeys(map(self._first_worked, self.requests)):
-            if key in self.steps:
-                says = Sentence("mistakes.flipped_sign", gradient=self.symbol(key))
-                yield CommonMistake("flipped-sign", says, key, _negated, steers=True)
+        for name in dict.fromkeys(map(self._first_worked, self.requests)):
+            if name in self.steps:
+                says = Sentence("mistakes.flipped_sign", gradient=self.symbol(name))
+                yield CommonMistake("flipped-sign", says, name, _negated, steers=True)
 
     def _first_worked(self, request: Gradient) -> str:
         """The first gradient with a number that every path to the input goes through."""
-        key = gradient_name(request.of, request.by)
-        while key in self.steps and len(links := self.steps[key].links) == 1:
+        name = gradient_name(request.of, request.by)
+        while name in self.steps and len(links := self.steps[name].links) == 1:
             if (upstream := links[0].upstream.value) not in self.worked:
                 break
-            key = upstream
-        return key
+            name = upstream
+        return name
 
     def updates(self) -> Iterator[CommonMistake]:
-        gradients = {key for key in self.model if self.model[key].role in ("local", "gradient")}
-        for key, formula in self.formulas.items():
+        gradients = {name for name in self.model if self.model[name].role in ("local", "gradient")}
+        for name, formula in self.formulas.items():
             if not formula.is_sum or len(formula.args) != 2 or not formula.args[1].is_negation:
                 continue
             start, move = formula.args[0], formula.args[1].args[0]
@@ -166,14 +166,14 @@ class _MistakeFinder:
             if not product.is_product or gradients.isdisjoint(sources):
                 continue
             says = Sentence("mistakes.stepped_uphill")
-            yield CommonMistake("stepped-uphill", says, key, _constant(total([start, move])), steers=True)
+            yield CommonMistake("stepped-uphill", says, name, _constant(total([start, move])), steers=True)
             rate = product.args[0]
             if rate.is_name and self.model[rate.value].role == "given" and not rate.shape:
                 rest = times(*product.args[1:])
                 rest = quotient(rest, move.args[1]) if move.is_quotient else rest
                 says = Sentence("mistakes.forgot_rate", rate=self.symbol(rate.value))
                 yield CommonMistake(
-                    "forgot-rate", says, key, _constant(total([start, minus(rest)])), steers=True
+                    "forgot-rate", says, name, _constant(total([start, minus(rest)])), steers=True
                 )
 
     def matrices(self) -> Iterator[CommonMistake]:
@@ -184,19 +184,19 @@ class _MistakeFinder:
                 return node.args[0]
             return node.with_args(node.args[::-1]) if node.op == "outer" else node
 
-        for key, step in self.steps.items():
-            if (formula := self.model[key].formula) and rewrite(formula, untransposed) != formula:
-                says = Sentence("mistakes.missed_transpose", gradient=self.symbol(key))
+        for name, step in self.steps.items():
+            if (formula := self.model[name].formula) and rewrite(formula, untransposed) != formula:
+                says = Sentence("mistakes.missed_transpose", gradient=self.symbol(name))
                 yield CommonMistake(
                     f"missed-transpose-at-{self.label(step.by)}",
                     says,
-                    key,
+                    name,
                     lambda f: rewrite(f, untransposed),
                     steers=True,
                 )
 
     def squares(self) -> Iterator[CommonMistake]:
-        for key, step in self.steps.items():
+        for name, step in self.steps.items():
             consumer = step.links[0].consumer if step.links else step.of
             rule = self.model[consumer].formula_to_differentiate
             squared = rule and any(
@@ -204,25 +204,25 @@ class _MistakeFinder:
             )
             if squared and len(step.links) < 2:
                 says = Sentence("mistakes.lost_two")
-                target = (step.links and step.links[0].local) or key
+                target = (step.links and step.links[0].local) or name
                 yield CommonMistake(
                     "lost-two", says, target, lambda f: calculus.tidy(quotient(f, TWO)), steers=True
                 )
 
     def forward(self) -> Iterator[CommonMistake]:
-        for key, formula in self.formulas.items():
+        for name, formula in self.formulas.items():
             used = {node.op for node in walk(formula)}
             for id, right, wrong, sentence, forward_only in _CONFUSIONS:
                 if right in used:
                     edit = _swapped(right, wrong)
                     yield CommonMistake(
-                        id, Sentence(sentence), key, edit, forward_only=forward_only, steers=True
+                        id, Sentence(sentence), name, edit, forward_only=forward_only, steers=True
                     )
             if _unhalved(formula) != formula:
                 yield CommonMistake(
                     "lost-half",
                     Sentence("mistakes.lost_half"),
-                    key,
+                    name,
                     _unhalved,
                     steers=True,
                 )

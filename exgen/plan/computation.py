@@ -15,16 +15,16 @@ class Computation:
     """Called with values, it returns them with its `keys` added. `known` are keys that they already hold."""
 
     def __init__(
-        self, scenario: Scenario, model: Model, keys: Iterable[str], known: Collection[str] = ()
+        self, scenario: Scenario, model: Model, names: Iterable[str], known: Collection[str] = ()
     ) -> None:
-        self.keys = list(keys)
+        self.keys = list(names)
         requested = model.requested_gradients
         checks: dict[str, GradientCheck] = {}
         wanted, checked = list(self.keys), set(known)
         while True:  # a check needs the forward pass, which may hold gradients of its own
             self.lines = model.lines(wanted)
             unchecked = [line.key for line in self.lines if line.key not in checked]
-            gradients = dict.fromkeys(owner(key) for key in unchecked if owner(key) in requested)
+            gradients = dict.fromkeys(owner(entry) for entry in unchecked if owner(entry) in requested)
             if not gradients:
                 break
             checked.update(unchecked)

@@ -55,9 +55,9 @@ class GradientCheck(NamedTuple):
     inputs: tuple[str, ...]
 
     def moved(self, values: Values, nudges: dict[str, Number], free: bool = False) -> Number:
-        moved = values | {copy: values[key] for copy, key in self.unmoved.items()}
-        for key, nudge in nudges.items():
-            moved[key] = values[key] + nudge
+        moved = values | {copy: values[entry] for copy, entry in self.unmoved.items()}
+        for entry, nudge in nudges.items():
+            moved[entry] = values[entry] + nudge
         for line in self.free if free else self.lines:
             moved[line.key] = line.compute(moved)
         return moved[self.of]
@@ -67,7 +67,7 @@ class GradientCheck(NamedTuple):
         rate = (
             self.moved(values, {by: step * share for _, by, share in self.entries}) - values[self.of]
         ) / step
-        terms = [values[key] * share for key, _, share in self.entries]
+        terms = [values[name] * share for name, _, share in self.entries]
         return bool(
             abs(rate - sum(terms))
             <= sum(map(abs, terms)) / _AGREEING_PARTS + noise * (1 + abs(values[self.of]))
@@ -80,11 +80,11 @@ class _Copies:
     def __init__(self) -> None:
         self._originals: dict[str, str] = {}
 
-    def __contains__(self, key: str) -> bool:
-        return owner(key) in self._originals
+    def __contains__(self, name: str) -> bool:
+        return owner(name) in self._originals
 
-    def original(self, key: str) -> str:
-        return entry_key(self._originals[owner(key)], position(key))
+    def original(self, name: str) -> str:
+        return entry_key(self._originals[owner(name)], position(name))
 
     def unmoved(self, formula: Node) -> Node:
         return rewrite(formula, self._copy)
@@ -99,31 +99,31 @@ class _Copies:
 
 def gradient_check(model: Model, of: str, by: str, gradient_keys: Sequence[str], kink: int) -> GradientCheck:
     entries = tuple(
-        Nudged(key, entry_key(by, position(key)), 1 + mpq(k * _SCATTER_STEP % _SCATTER_PRIME, 1000))
-        for k, key in enumerate(gradient_keys)
+        Nudged(name, entry_key(by, position(name)), 1 + mpq(k * _SCATTER_STEP % _SCATTER_PRIME, 1000))
+        for k, name in enumerate(gradient_keys)
     )
-    moving = {key for _, key, _ in entries}
+    moving = {name for _, name, _ in entries}
     lines, free, copies = [], [], _Copies()
     for line in model.lines(
-        [of], source=lambda key: None if owner(key) == by else _forward(model, key, copies)
+        [of], source=lambda name: None if owner(name) == by else _forward(model, name, copies)
     ):
         if not moving.isdisjoint(line.inputs):
             moving.add(line.key)
             free.append(line)
             lines.append(make_line(line.key, _frozen(line.formula, kink, copies)))
-    inputs = dict.fromkeys(key for line in lines for key in line.inputs)
-    unmoved = {key: copies.original(key) for key in inputs if key in copies}
-    needs = (of, *(key for _, key, _ in entries), *(unmoved.get(key, key) for key in inputs))
+    inputs = dict.fromkeys(name for line in lines for name in line.inputs)
+    unmoved = {name: copies.original(name) for name in inputs if name in copies}
+    needs = (of, *(name for _, name, _ in entries), *(unmoved.get(name, name) for name in inputs))
     return GradientCheck(owner(gradient_keys[0]), of, entries, tuple(lines), tuple(free), unmoved, needs)
 
 
-def _forward(model: Model, key: str, copies: _Copies) -> Line | None:
-    if key in copies:
+def _forward(model: Model, name: str, copies: _Copies) -> Line | None:
+    if name in copies:
         return None
-    quantity = model[owner(key)]
+    quantity = model[owner(name)]
     if quantity.pinned:
-        return make_line(key, lower(_about_the_pin(quantity, copies), position(key)))
-    return None if quantity.role == "given" else model.line(key)
+        return make_line(name, lower(_about_the_pin(quantity, copies), position(name)))
+    return None if quantity.role == "given" else model.line(name)
 
 
 def _about_the_pin(quantity: Quantity, copies: _Copies) -> Node:

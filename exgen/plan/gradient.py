@@ -57,7 +57,7 @@ class Backpropagation:
         symbol = notation.derivative(self.symbol(of.name).whole, self.symbol(by.name))
         if (first := self.model.gradients.get(of.name)) and not by.shape and not self.model[first.by].shape:
             symbol = notation.second_derivative(
-                *(self.symbol(key).whole for key in (first.of, first.by, by.name))
+                *(self.symbol(name).whole for name in (first.of, first.by, by.name))
             )
         if gradient.direct:
             symbol = notation.custom(rf"\left({symbol.whole}\right)_{{\text{{direct}}}}")
@@ -99,11 +99,11 @@ class Backpropagation:
     ) -> Quantity:
         """The named local derivative. It is the whole derivative unless there is also a longer way round."""
         direct = len(self.model.between(value, consumer)) > 2
-        key = gradient_name(consumer, value, direct)
-        if key not in self.model:
+        name = gradient_name(consumer, value, direct)
+        if name not in self.model:
             formula = patch(slope) if direct and patch else slope
             self._add(Gradient(consumer, value, direct=direct), formula, "local")
-        return self.model[key]
+        return self.model[name]
 
     def _link(self, of: str, consumer: Quantity, value: Quantity) -> Link:
         assert consumer.formula_to_differentiate

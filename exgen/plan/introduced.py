@@ -26,19 +26,19 @@ def introduced(scenario: Scenario, model: Model) -> set[str]:
         with located(scenario.question.file, field):
             prose = read_prose(text)
             maths += _maths(prose.blocks)
-            found.update(key for placeholder in prose.placeholders for key in _shown(scenario, placeholder))
+            found.update(name for placeholder in prose.placeholders for name in _shown(scenario, placeholder))
     for ask in scenario.asks:
         asked = scenario.read(ask.find) if ask.find else None
         if asked and (not ask.text or asked.is_name or asked.is_call or asked.is_index or asked.is_array):
             found.update(names(asked))
     typed = " ".join(map(_letters, maths))
-    found |= {key for key in scenario.names if _letters(_symbol(scenario, model, key)) in typed}
+    found |= {name for name in scenario.names if _letters(_symbol(scenario, model, name)) in typed}
     return set(map(scenario.stem, found))
 
 
-def has_typed_definition(scenario: Scenario, model: Model, key: str) -> bool:
+def has_typed_definition(scenario: Scenario, model: Model, name: str) -> bool:
     """Whether the author's own maths sets the name's symbol, or an entry of it, equal to something, as in p_i = …."""
-    symbol = re.escape(_letters(_symbol(scenario, model, key)))
+    symbol = re.escape(_letters(_symbol(scenario, model, name)))
     equation = re.compile(rf"(?<!\|_\|){symbol}(\|_\|(\|\w+\|)+)?\|=\|")
     prose = (read_prose(text) for _, text in prose_on_the_paper(scenario))
     return any(equation.search(_letters(tex)) for one in prose for tex in _maths(one.blocks))
@@ -51,15 +51,17 @@ def _shown(scenario: Scenario, placeholder: Placeholder) -> list[str]:
         return []
     mentioned = names(scenario.read(placeholder.formula))
     defined = [
-        scenario.formulas[key] for key in mentioned if placeholder.kind == "def" and key in scenario.formulas
+        scenario.formulas[name]
+        for name in mentioned
+        if placeholder.kind == "def" and name in scenario.formulas
     ]
-    return [*mentioned, *(key for formula in defined for key in names(formula))]
+    return [*mentioned, *(name for formula in defined for name in names(formula))]
 
 
-def _symbol(scenario: Scenario, model: Model, key: str) -> str:
+def _symbol(scenario: Scenario, model: Model, name: str) -> str:
     """Without the number of a step, which a text gives as t."""
-    stem = scenario.stem(key)
-    return notation.for_name(stem, model[key].shape, scenario.content.notation.get(stem)).whole
+    stem = scenario.stem(name)
+    return notation.for_name(stem, model[name].shape, scenario.content.notation.get(stem)).whole
 
 
 def _letters(tex: str) -> str:

@@ -7,16 +7,16 @@ from exgen.plan.model import Model
 from exgen.plan.parts import Part
 
 
-def holds_an_answer(model: Model, parts: Sequence[Part], keys: Iterable[str]) -> bool:
+def holds_an_answer(model: Model, parts: Sequence[Part], names: Iterable[str]) -> bool:
     """A given is no secret, even if a part asks for it."""
-    if not (computed := list(filter(model.worked, keys))):
+    if not (computed := list(filter(model.worked, names))):
         return False
-    answers = [key for part in parts for key in part.keys if model.worked(key)]
+    answers = [name for part in parts for name in part.keys if model.worked(name)]
     marks = _fingerprints(model, [*computed, *answers])
-    return not {marks[key] for key in computed}.isdisjoint(marks[key] for key in answers)
+    return not {marks[name] for name in computed}.isdisjoint(marks[name] for name in answers)
 
 
-def _fingerprints(model: Model, keys: list[str]) -> dict[str, int]:
+def _fingerprints(model: Model, names: list[str]) -> dict[str, int]:
     """Equal for formulas that are the same once written out in the givens, in any order of terms."""
     marks: dict[str, int] = {}
 
@@ -28,7 +28,7 @@ def _fingerprints(model: Model, keys: list[str]) -> dict[str, int]:
             parts.sort()
         return hash((node.op, repr((node.value, node.options)), *parts))
 
-    for line in model.lines(keys, model.worked):
+    for line in model.lines(names, model.worked):
         # Two values that are each just a number or a given are alike only by chance.
         is_plain = not line.formula.args and line.formula.value not in marks
         marks[line.key] = hash(line.key) if is_plain else mark(line.formula)

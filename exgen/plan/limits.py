@@ -32,7 +32,9 @@ class Limit:
         return -1 if values[self.variable] < self.point else 1
 
     def substituted(self, values: Values) -> Node:
-        others = {name(key): number(values[key]) for key in names(self.formula) if key != self.variable}
+        others = {
+            name(entry): number(values[entry]) for entry in names(self.formula) if entry != self.variable
+        }
         return replace(self.formula, others)
 
     def value(self, values: Values) -> Node:

@@ -82,7 +82,7 @@ class Model(Mapping[str, Quantity]):
             return gradient
         formula = self[gradient.value].formula
         assert formula
-        used = [self[key] for key in names(formula) if key in self]
+        used = [self[name] for name in names(formula) if name in self]
         return replace(formula, {q.node: q.formula for q in used if q.role == "local" and q.formula})
 
     def ancestors(self, starts: Iterable[str], of: Callable[[Quantity], list[str]]) -> list[str]:
@@ -104,28 +104,28 @@ class Model(Mapping[str, Quantity]):
                 reached[current] = True
         return list(reached)
 
-    def line(self, key: str) -> Line | None:
-        if key not in self._lines:
-            formula = self._quantities[owner(key)].formula
+    def line(self, name: str) -> Line | None:
+        if name not in self._lines:
+            formula = self._quantities[owner(name)].formula
             if formula is None:
                 return None
-            self._lines[key] = make_line(key, lower(formula, position(key)))
-            self._operations += size(self._lines[key].formula)
+            self._lines[name] = make_line(name, lower(formula, position(name)))
+            self._operations += size(self._lines[name].formula)
             if self._operations > MAX_OPERATIONS:
                 raise ExgenError(f"the working has over {MAX_OPERATIONS:,} operations", "Use smaller arrays.")
-        return self._lines[key]
+        return self._lines[name]
 
-    def worked(self, key: str) -> Line | None:
+    def worked(self, name: str) -> Line | None:
         """A line of the working. A given has none, even if it was computed."""
-        return None if self._quantities[owner(key)].role == "given" else self.line(key)
+        return None if self._quantities[owner(name)].role == "given" else self.line(name)
 
-    def lines(self, keys: Iterable[str], source: Callable[[str], Line | None] | None = None) -> list[Line]:
+    def lines(self, names: Iterable[str], source: Callable[[str], Line | None] | None = None) -> list[Line]:
         """The scalar lines that these entries need, and no others, in computing order."""
         found: dict[str, Line] = {}
-        stack = list(keys)
+        stack = list(names)
         while stack:
-            if (key := stack.pop()) not in found and (line := (source or self.line)(key)):
-                found[key] = line
+            if (name := stack.pop()) not in found and (line := (source or self.line)(name)):
+                found[name] = line
                 stack += line.inputs
         return sorted(found.values(), key=lambda line: (self._order[owner(line.key)], position(line.key)))
 

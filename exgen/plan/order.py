@@ -12,12 +12,12 @@ def upstream(known: list[str], formulas: Mapping[str, Node], scenario: Scenario)
     """Each name with all those that it rests on, itself included."""
     sources = (formulas, scenario.computed)
     graph = {
-        key: [used for source in sources if key in source for used in names(source[key])] for key in known
+        name: [used for source in sources if name in source for used in names(source[name])] for name in known
     }
     found: dict[str, set[str]] = {}
     try:
-        for key in TopologicalSorter(graph).static_order():
-            found[key] = {key}.union(*(found[used] for used in graph.get(key, ())))
+        for name in TopologicalSorter(graph).static_order():
+            found[name] = {name}.union(*(found[used] for used in graph.get(name, ())))
     except CycleError as error:
         circle = error.args[1][::-1]
         raise ExgenError(
@@ -33,12 +33,12 @@ def in_order(known: list[str], rests_on: Mapping[str, set[str]]) -> list[str]:
     """The author's order, except that a name comes after those it uses."""
     ordered: dict[str, None] = {}
 
-    def place(key: str) -> None:
+    def visit(name: str) -> None:
         for used in known:
-            if used != key and used in rests_on[key] and used not in ordered:
-                place(used)
-        ordered[key] = None
+            if used != name and used in rests_on[name] and used not in ordered:
+                visit(used)
+        ordered[name] = None
 
-    for key in known:
-        place(key)
+    for name in known:
+        visit(name)
     return list(ordered)

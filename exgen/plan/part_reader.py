@@ -33,10 +33,10 @@ class PartFields(NamedTuple):
 class PartReader:
     """One [[ask]], which is shown to each kind in turn."""
 
-    def __init__(self, resolver: Resolver, place: int, changes: Mapping[str, str]) -> None:
-        self._resolver, self.place, self.ask = resolver, place, resolver.scenario.asks[place]
-        self._field = f"ask[{place + 1}].find"
-        self._label = ascii_lowercase[place] if len(resolver.scenario.asks) > 1 else ""
+    def __init__(self, resolver: Resolver, position: int, changes: Mapping[str, str]) -> None:
+        self._resolver, self.place, self.ask = resolver, position, resolver.scenario.asks[position]
+        self._field = f"ask[{position + 1}].find"
+        self._label = ascii_lowercase[position] if len(resolver.scenario.asks) > 1 else ""
         self._find = changes.get(self.ask.id, self.ask.find)
 
     @property
@@ -58,7 +58,7 @@ class PartReader:
 
     def classes(self) -> Sequence[int]:
         """All that an entry of its value can be, if each is a choice among the same classes."""
-        classes, *others = dict.fromkeys(_classes(self._resolver.model, key) for key in self.value.keys)
+        classes, *others = dict.fromkeys(_classes(self._resolver.model, name) for name in self.value.keys)
         return () if others else classes
 
     def about(self, node: Node) -> PartFields:
@@ -71,12 +71,12 @@ class PartReader:
         resolver = self._resolver
         with self._reading():
             node = resolver.read(self._find, resolver.assuming(self.place))
-            keys = resolver.entries(node)
-            if owner(keys[0]) not in names(node):
-                node = resolver.model[owner(keys[0])].node
+            entries = resolver.entries(node)
+            if owner(entries[0]) not in names(node):
+                node = resolver.model[owner(entries[0])].node
         if self.ask.id:
             resolver.parts[self.ask.id] = node
-        return PartFields(self.ask, self.place, self._label, node, keys)
+        return PartFields(self.ask, self.place, self._label, node, entries)
 
 
 def read_parts(resolver: Resolver, kinds: Kinds, changes: Mapping[str, str] | None = None) -> list[Part]:
@@ -85,16 +85,18 @@ def read_parts(resolver: Resolver, kinds: Kinds, changes: Mapping[str, str] | No
     file = scenario.question.file
     if len(scenario.asks) > len(ascii_lowercase):
         raise ExgenError("the question has over 26 parts", "Split it.", file, "ask")
-    for place, ask in enumerate(scenario.asks):
+    for position, ask in enumerate(scenario.asks):
         if ask.id in resolver.parts:
-            raise ExgenError(f"two parts have the id '{ask.id}'", "Rename one.", file, f"ask[{place + 1}].id")
-        reader = PartReader(resolver, place, changes or {})
+            raise ExgenError(
+                f"two parts have the id '{ask.id}'", "Rename one.", file, f"ask[{position + 1}].id"
+            )
+        reader = PartReader(resolver, position, changes or {})
         parts.append(next(part for kind in kinds if (part := kind.read(reader))))
     return parts
 
 
-def _classes(model: Model, key: str) -> Sequence[int]:
-    line = model.line(key)
+def _classes(model: Model, name: str) -> Sequence[int]:
+    line = model.line(name)
     if line and line.formula.is_name:
         return _classes(model, line.formula.value)
     return classes_of(line.formula) if line else ()

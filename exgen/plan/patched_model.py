@@ -56,9 +56,9 @@ class PatchedModel:
             patched.keys != part.keys or not self.changed.keys().isdisjoint(patched.keys)
         )
 
-    def formula_for(self, place: int) -> Node:
+    def formula_for(self, position: int) -> Node:
         """This student's answer to one part, as a formula."""
-        return Deriver(self._resumed()).derive(self.parts[place]).formula
+        return Deriver(self._resumed()).derive(self.parts[position]).formula
 
     def settled_like(self, right: Sequence[Part]) -> tuple[Model, list[Part]]:
         """Its parts, each of the kind that the right one settled on, and a model with the names that they need."""

@@ -49,10 +49,14 @@ class Pins:
             if scenario.content.text or quantity.origin.name in statement.formulas
         }
         # A part that assumes a value says that it leaves the model.
-        pinned = [key for key in numbers if model[owner(key)].pinned and not model[owner(key)].assumed_scope]
-        self._pins = [_trace(model, key, set(numbers), formulas) for key in pinned if owner(key) in formulas]
+        pinned = [
+            entry for entry in numbers if model[owner(entry)].pinned and not model[owner(entry)].assumed_scope
+        ]
+        self._pins = [
+            _trace(model, entry, set(numbers), formulas) for entry in pinned if owner(entry) in formulas
+        ]
         self._stated = Computation(
-            scenario, model, [key for pin in self._pins for key in (pin.key, *pin.stated)], known
+            scenario, model, [entry for pin in self._pins for entry in (pin.key, *pin.stated)], known
         )
 
     def check(self, values: Values) -> None:
@@ -63,13 +67,13 @@ class Pins:
             if pin.stated or not pin.unstated:
                 self._check_formula(pin, values)
 
-    def _check_range(self, key: str, value: Number) -> None:
-        formula = self._model[owner(key)].defining_formula
+    def _check_range(self, name: str, value: Number) -> None:
+        formula = self._model[owner(name)].defining_formula
         assert formula
         low, high = operation_of(formula).value_range
         if not low <= value <= high:
             span = f"of at least {low}" if high == inf else f"from {low} to {high}"
-            raise self._error(key, f"a value that {formula.op} never gives", f"Pin it to a value {span}.")
+            raise self._error(name, f"a value that {formula.op} never gives", f"Pin it to a value {span}.")
 
     def _check_formula(self, pin: _Pin, values: Values) -> None:
         """It is contradicted if the formula has one other value whatever is unstated, as w·0 + b has."""
@@ -81,7 +85,7 @@ class Pins:
         if first is None and pin.unstated:
             return
         stated = (
-            ", ".join(dict.fromkeys(self._model[owner(key)].origin.text for key in pin.stated))
+            ", ".join(dict.fromkeys(self._model[owner(name)].origin.text for name in pin.stated))
             or "its constants"
         )
         raise self._error(
@@ -91,42 +95,42 @@ class Pins:
             f"To let one part take the value regardless, give it assume = {{ {owner(pin.key)} = … }}.",
         )
 
-    def _error(self, key: str, what: str, remedy: str) -> DomainError:
-        scenario, name = self._scenario, owner(key)
+    def _error(self, entry: str, what: str, remedy: str) -> DomainError:
+        scenario, name = self._scenario, owner(entry)
         return DomainError(
             f"{name} is pinned to {what}", remedy, scenario.question.file, scenario.fields[name]
         )
 
 
-def _trace(model: Model, key: str, numbers: Collection[str], formulas: Collection[str]) -> _Pin:
+def _trace(model: Model, name: str, numbers: Collection[str], formulas: Collection[str]) -> _Pin:
     """Follow the pinned formula back as far as the page lets a student."""
 
     def source(other: str) -> Line | None:
         return model.worked(other) if other not in numbers and owner(other) in formulas else None
 
-    formula = model[owner(key)].defining_formula
+    formula = model[owner(name)].defining_formula
     assert formula
-    last = make_line(key, lower(formula, position(key)))
+    last = make_line(name, lower(formula, position(name)))
     lines = [*model.lines(last.inputs, source), last]
     worked = {line.key for line in lines}
     inputs = dict.fromkeys(used for line in lines for used in line.inputs if used not in worked)
-    return _Pin(key, lines, [k for k in inputs if k in numbers], [k for k in inputs if k not in numbers])
+    return _Pin(name, lines, [k for k in inputs if k in numbers], [k for k in inputs if k not in numbers])
 
 
 def _results(pin: _Pin, values: Values) -> Iterator[Number]:
     """The formula's value, with the unstated inputs at scattered points."""
-    stated = {key: values[key] for key in pin.stated}
+    stated = {name: values[name] for name in pin.stated}
     for trial in range(_TRIALS if pin.unstated else 1):
         scale = _SCALES[trial % len(_SCALES)]
-        guesses = {key: scale * _scattered(trial, place) for place, key in enumerate(pin.unstated)}
+        guesses = {name: scale * _scattered(trial, position) for position, name in enumerate(pin.unstated)}
         try:
             yield precisely(run, pin.lines, stated | guesses)[pin.key]
         except DomainError:
             continue
 
 
-def _scattered(trial: int, place: int) -> Number:
+def _scattered(trial: int, position: int) -> Number:
     """Between −1 and 2. The first trials are whole and positive, in case the input is a class or under a root."""
     if trial < 2 * len(_SCALES):
         return mpq(1 + trial // len(_SCALES))
-    return mpq((trial + 1) * (place + 1) * _STRIDE % _PRIME * 3, _PRIME) - 1
+    return mpq((trial + 1) * (position + 1) * _STRIDE % _PRIME * 3, _PRIME) - 1

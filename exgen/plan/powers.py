@@ -15,9 +15,9 @@ _REMEDY = (
 def check_model(resolver: Resolver) -> None:
     """An author's mistakes are left alone, since a student may well square a matrix entry by entry."""
     scenario = resolver.scenario
-    for key in scenario.names:
-        quantity = resolver.model[key]
-        with located(scenario.question.file, scenario.fields[key]):
+    for name in scenario.names:
+        quantity = resolver.model[name]
+        with located(scenario.question.file, scenario.fields[name]):
             for formula in filter(None, (quantity.defining_formula, quantity.formula)):
                 check_formula(resolver, formula)
 

@@ -71,13 +71,15 @@ class Pullback:
 
     def _entry_by_entry(self, gradient: Node) -> Node:
         """Each entry of the target sums over the outputs that it feeds."""
-        terms: dict[str, list[Node]] = {key: [] for key in entry_keys(self.target.value, self.target.shape)}
+        terms: dict[str, list[Node]] = {
+            entry: [] for entry in entry_keys(self.target.value, self.target.shape)
+        }
         for index in indices(self.formula.shape):
             scalar = lower(self.formula, index)
-            for key in names(scalar):
-                if key in terms:
-                    slope = calculus.partial(scalar, name(key), self.kink)
-                    terms[key].append(times(lower(gradient, index), slope))
+            for entry in names(scalar):
+                if entry in terms:
+                    slope = calculus.partial(scalar, name(entry), self.kink)
+                    terms[entry].append(times(lower(gradient, index), slope))
         return _array(nest([total(parts) for parts in terms.values()], self.target.shape))
 
     def value_of(self, node: Node) -> Node:

@@ -65,17 +65,17 @@ class Resolver:
         self.scenario = scenario
         self._is_strict = not patch.changes and not patch.edits  # a mistake may cut a path that is needed
         # What the author wrote can be read again. A gradient, or one step of a repeat, is changed as it is added.
-        rewritten = {key: text for key, text in patch.changes.items() if key in scenario.written}
+        rewritten = {name: text for name, text in patch.changes.items() if name in scenario.written}
         edits = {
-            key: partial(self._changed, key, text)
-            for key, text in patch.changes.items()
-            if key not in rewritten
+            name: partial(self._changed, name, text)
+            for name, text in patch.changes.items()
+            if name not in rewritten
         }
         self._formulas = scenario.formulas_with(rewritten) if rewritten else scenario.formulas
-        one_hot = {key for key, given in scenario.givens.items() if given.is_one_hot()}
+        one_hot = {name for name, given in scenario.givens.items() if given.is_one_hot()}
         self.model = ModelBuilder({**edits, **patch.edits}, one_hot, start)
         # The letter of w_old is w, so the working must not use that either.
-        self.model.naming.letters.update(scenario.names, (key.split("_")[0] for key in scenario.names))
+        self.model.naming.letters.update(scenario.names, (name.split("_")[0] for name in scenario.names))
         self.parts = self.model.naming.parts  # earlier parts, by id
         self.symbols = Symbols(scenario, self.model)
         self._backpropagation = Backpropagation(
@@ -89,16 +89,16 @@ class Resolver:
         self._before_change: dict[str, Node] = {}  # while a name is being changed, its right formula
         self._upstream = upstream(scenario.names, self._formulas, scenario)
 
-    def _changed(self, key: str, text: str, right: Node) -> Node:
-        """A mistake's formula for `key`, in which `key` itself means the right one."""
-        self._before_change[key] = right
+    def _changed(self, name: str, text: str, right: Node) -> Node:
+        """A mistake's formula for `name`, in which `name` itself means the right one."""
+        self._before_change[name] = right
         changed = self.read(text)
-        del self._before_change[key]
+        del self._before_change[name]
         return changed
 
     def define_all(self) -> None:
-        for key in in_order(self.scenario.names, self._upstream):
-            self._lookup(key, None)
+        for quantity_name in in_order(self.scenario.names, self._upstream):
+            self._lookup(quantity_name, None)
 
     def read(self, text: str, scope: Scope | None = None) -> Node:
         """Call it within `model.reading`, as it may make names up."""
@@ -107,31 +107,31 @@ class Resolver:
     def whole(self, node: Node, scope: Scope | None = None) -> Node:
         return unturned(self._resolve(node, scope))
 
-    def assuming(self, place: int) -> AssumedScope | None:
+    def assuming(self, position: int) -> AssumedScope | None:
         """The scope of a part's formulas, if it assumes anything."""
-        if not (assumptions := self.scenario.assumed_in(place)):
+        if not (assumptions := self.scenario.assumed_in(position)):
             return None
         values = [assumption.name for assumption in assumptions if not assumption.gradient]
         gradients = tuple(assumption.gradient for assumption in assumptions if assumption.gradient)
-        scope = AssumedScope(place, values=dict.fromkeys(values), gradients=gradients)
-        for key in values:
-            self._lookup(key, scope)
+        scope = AssumedScope(position, values=dict.fromkeys(values), gradients=gradients)
+        for quantity_name in values:
+            self._lookup(quantity_name, scope)
         for of, by in gradients:
             self._assume_gradient(Gradient(of, by), scope)
         return scope
 
     def _assume_gradient(self, gradient: Gradient, scope: AssumedScope) -> None:
         written = gradient_name(gradient.of, gradient.by)
-        if (key := scope.name_for(written)) in self.model:
+        if (name := scope.name_for(written)) in self.model:
             return
         loss, value = self._lookup(gradient.of, None), self._lookup(gradient.by, None)
-        given = self.scenario.givens.get(key)
+        given = self.scenario.givens.get(name)
         if loss.shape or not given or given.shape != value.shape:
             raise ExgenError(f"this does not fit {written}", f"Give numbers in the shape of {gradient.by}.")
         symbol = notation.derivative(self.symbols.symbol(gradient.of).whole, self.symbols.symbol(gradient.by))
         origin = Origin("gradient", written)
         self.model.add(
-            Quantity(key, value.shape, "given", origin, symbol, derivative=gradient, assumed_scope=scope)
+            Quantity(name, value.shape, "given", origin, symbol, derivative=gradient, assumed_scope=scope)
         )
 
     def _stand_in_loss(self, of: str, by: str, scope: AssumedScope) -> Node:
@@ -150,11 +150,11 @@ class Resolver:
                 f"{model[by].origin.text} also reaches {loss.origin.text} by a path whose gradient is not assumed",
                 "Assume a gradient on every path, or none.",
             )
-        if (key := stand_in_name(scope.name_for(of))) not in model:
+        if (name := stand_in_name(scope.name_for(of))) not in model:
             terms = [product_of(gradient, value) for value, gradient in told.items()]
             formula = total(summed(term) if term.shape else term for term in terms)
-            model.add(Quantity(key, (), "stand_in", loss.origin, loss.symbol, formula, assumed_scope=scope))
-        return model[key].node
+            model.add(Quantity(name, (), "stand_in", loss.origin, loss.symbol, formula, assumed_scope=scope))
+        return model[name].node
 
     def _resolve(self, node: Node, scope: Scope | None) -> Node:
         if node.is_number or node == EVERY:
@@ -231,13 +231,13 @@ class Resolver:
         array = self.model.named(of)
         rows = [subscripted(array, number(k + 1)) for k in range(of.shape[0])]
         jacobian = array_of(self._scalar_gradient(row, by) for row in rows)
-        if (key := gradient_name(array.value, by.value)) not in self.model:
+        if (name := gradient_name(array.value, by.value)) not in self.model:
             symbol = notation.derivative(self.symbols.printer(array), self.symbols.symbol(by.value))
             derivative = Gradient(array.value, by.value)
             self.model.add_derivative(
-                derivative, "formula", Origin("gradient", key), notation.custom(symbol.whole), jacobian
+                derivative, "formula", Origin("gradient", name), notation.custom(symbol.whole), jacobian
             )
-        return self.model[key].node
+        return self.model[name].node
 
     def _scalar_gradient(self, of: Node, by: Node) -> Node:
         alias = self.model[of.value].formula_to_differentiate if of.is_name else None
@@ -271,44 +271,44 @@ class Resolver:
             scopes[key] = AtScope(len(scopes) + 1, values=shaped, outer=outer)
         return scopes[key]
 
-    def _lookup(self, key: str, scope: Scope | None) -> Node:
-        if key not in self.scenario.names:
-            if key in self.parts:
-                return self.parts[key]
-            if key in ("pi", "π"):
+    def _lookup(self, name: str, scope: Scope | None) -> Node:
+        if name not in self.scenario.names:
+            if name in self.parts:
+                return self.parts[name]
+            if name in ("pi", "π"):
                 return PI
-            raise ExgenError(f"unknown name '{key}'", _meant(key, [*self.scenario.names, *self.parts]))
-        if scope and self._upstream[key].isdisjoint({*scope.values, *dict(scope.gradients).keys() - {key}}):
-            return self._lookup(key, scope.outer)
-        if scope and key not in scope.values and key not in self._formulas:
-            return self._lookup(key, scope.outer)  # a given that is computed from others stays as it is
-        full = scope.name_for(key) if scope else key
+            raise ExgenError(f"unknown name '{name}'", _meant(name, [*self.scenario.names, *self.parts]))
+        if scope and self._upstream[name].isdisjoint({*scope.values, *dict(scope.gradients).keys() - {name}}):
+            return self._lookup(name, scope.outer)
+        if scope and name not in scope.values and name not in self._formulas:
+            return self._lookup(name, scope.outer)  # a given that is computed from others stays as it is
+        full = scope.name_for(name) if scope else name
         if full in self._before_change:
             return self._before_change[full]
         if full not in self.model:
-            origin = Origin("name", key, self.scenario.steps.get(key))
-            with self.model.reading(origin), located(self.scenario.question.file, self.scenario.fields[key]):
-                self.model.add(self._define(key, full, scope))
+            origin = Origin("name", name, self.scenario.steps.get(name))
+            with self.model.reading(origin), located(self.scenario.question.file, self.scenario.fields[name]):
+                self.model.add(self._define(name, full, scope))
         return self.model[full].node
 
-    def _define(self, key: str, full: str, scope: Scope | None) -> Quantity:
-        """The quantity called `full`, which stands for the author's `key` in this scope."""
-        written = self.whole(self._formulas[key], scope) if key in self._formulas else None
+    def _define(self, name: str, full: str, scope: Scope | None) -> Quantity:
+        """The quantity called `full`, which stands for the author's `name` in this scope."""
+        written = self.whole(self._formulas[name], scope) if name in self._formulas else None
         role: Role
         if full in self.scenario.givens or full in self.scenario.computed:
             role, formula = "given", self._computed_given(full)
             shape = formula.shape if formula else self.scenario.givens[full].shape
-            if (other := self._lookup(key, None) if scope else written) and other.shape != shape:
+            if (other := self._lookup(name, None) if scope else written) and other.shape != shape:
                 raise ExgenError(
-                    f"{key} is {describe(other.shape)}, not {describe(shape)}", "Give it that shape."
+                    f"{name} is {describe(other.shape)}, not {describe(shape)}", "Give it that shape."
                 )
             replaced = written
         else:
-            fixed = self._fixed_value(key, scope) if scope else None
+            fixed = self._fixed_value(name, scope) if scope else None
             role, formula = "formula", fixed or written
             assert formula
             shape, replaced = formula.shape, written if fixed else None
-        symbol = self.symbols.for_name(key, shape)
+        symbol = self.symbols.for_name(name, shape)
         return Quantity(
             full,
             shape,
@@ -322,17 +322,17 @@ class Resolver:
             assumed_scope=scope if isinstance(scope, AssumedScope) else None,
         )
 
-    def _computed_given(self, key: str) -> Node | None:
-        if (written := self.scenario.computed.get(key)) is None:
+    def _computed_given(self, name: str) -> Node | None:
+        if (written := self.scenario.computed.get(name)) is None:
             return None
         formula = self.whole(written)
         return transposed(formula) if self.scenario.rows and is_matrix(written) else formula
 
-    def _fixed_value(self, key: str, scope: Scope) -> Node | None:
+    def _fixed_value(self, name: str, scope: Scope) -> Node | None:
         """The value that a scope gives a name, or the pin that the name keeps from outside."""
-        if value := scope.values.get(key):
+        if value := scope.values.get(name):
             return value
-        outside = self._lookup(key, scope.outer)
+        outside = self._lookup(name, scope.outer)
         return outside if self.model[outside.value].pinned else None
 
     def _sums_to_one(self, node: Node) -> bool:

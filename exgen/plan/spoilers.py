@@ -50,29 +50,29 @@ def find_spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[
     name, unnamed = source.origin.stem, source.made_up
     describe = "Say in words what it is, in this part's text or under [names], and it will be left out."
     alike = [
-        scenario.stem(key)
-        for key in scenario.formulas
-        if key in model
-        and _same(resolver, model[key].formula_to_differentiate, source.formula_to_differentiate)
+        scenario.stem(other)
+        for other in scenario.formulas
+        if other in model
+        and _same(resolver, model[other].formula_to_differentiate, source.formula_to_differentiate)
     ]
     displayed = [
-        Spoiler(field, f"the model's line for {key}", describe, key)
-        for key in dict.fromkeys(alike if unnamed else [name, *alike])
+        Spoiler(field, f"the model's line for {other}", describe, other)
+        for other in dict.fromkeys(alike if unnamed else [name, *alike])
     ]
     if not scenario.content.text:
         yield from displayed
     if unnamed and not part.ask.text:
         yield Spoiler(field, "the prompt", "Give this part a text that says in words what to derive.")
-    for place, text in prose_on_the_paper(scenario):
-        with located(scenario.question.file, place):
+    for position, text in prose_on_the_paper(scenario):
+        with located(scenario.question.file, position):
             for kind, formula, *_ in read_prose(text).placeholders:
                 if kind == "model":
                     yield from displayed
                 elif kind == "def" and not unnamed and scenario.stem(formula) == name:
                     remedy = f"Write <<symbol {formula}>> and say in words what it is."
-                    yield Spoiler(place, f"<<def {formula}>>", remedy)
+                    yield Spoiler(position, f"<<def {formula}>>", remedy)
                 elif kind in ("def", "symbol", "equation") and _prints(resolver, kind, formula, source):
-                    yield Spoiler(place, f"the placeholder for {formula}", "Say in words what it is.")
+                    yield Spoiler(position, f"the placeholder for {formula}", "Say in words what it is.")
 
 
 def _prints(resolver: Resolver, kind: str, formula: str, source: Quantity) -> bool:
@@ -114,7 +114,7 @@ def _source(model: Model, node: Node, allowed: set[str]) -> Quantity | None:
 def _mentioned(model: Model, formula: Node) -> set[str]:
     """The names in a formula as the author wrote it, without those that the working adds."""
     found: set[str] = set()
-    for key in map(owner, names(formula)):
-        rule = model[key].formula_to_differentiate if model[key].made_up else None
-        found |= _mentioned(model, rule) if rule else {key}
+    for name in map(owner, names(formula)):
+        rule = model[name].formula_to_differentiate if model[name].made_up else None
+        found |= _mentioned(model, rule) if rule else {name}
     return found

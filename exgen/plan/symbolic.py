@@ -41,7 +41,7 @@ def _symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
                 "only names, gradients and earlier parts can be listed", "Name the formula in [model]."
             )
         stems = introduced(resolver.scenario, resolver.model)
-        known = {key for key in resolver.scenario.names if resolver.scenario.stem(key) in stems}
+        known = {name for name in resolver.scenario.names if resolver.scenario.stem(name) in stems}
         substituted = written_out(resolver.model, part.node, [term.value for term in listed], known)
     formula = tidied(substituted)
     value = resolver.model.named(_in_steps(resolver.model, formula), role="unlettered")
@@ -65,28 +65,28 @@ def written_out(model: Model, node: Node, terms: Collection[str], introduced: Co
     """The formula in these `terms` alone or, with none listed, in the givens and the `introduced` names."""
     asked = set(map(owner, names(node)))
 
-    def stays(key: str) -> bool:
-        quantity = model[key]
+    def stays(quantity_name: str) -> bool:
+        quantity = model[quantity_name]
         if terms or quantity.role == "given":
-            return key in terms or quantity.role == "given"
+            return quantity_name in terms or quantity.role == "given"
         derived = any(
             model[used].role in ("local", "gradient")
-            for used in model.ancestors([key], lambda q: q.value_inputs)
+            for used in model.ancestors([quantity_name], lambda q: q.value_inputs)
         )
         return (
             quantity.role == "formula"
             and not quantity.at_scope
             and quantity.origin.name in introduced
             and not derived
-            and (key not in asked or not (node.is_name or node.is_index))
+            and (quantity_name not in asked or not (node.is_name or node.is_index))
         )
 
     formula = node
-    for key in reversed(
+    for quantity_name in reversed(
         model.ancestors(asked, lambda quantity: [*quantity.value_inputs, *quantity.gradient_inputs])
     ):
-        quantity = model[key]
-        if key in map(owner, names(formula)) and not stays(key):
+        quantity = model[quantity_name]
+        if quantity_name in map(owner, names(formula)) and not stays(quantity_name):
             assert quantity.formula
             # The language has no name for a determinant or cofactors, so those are spelt out.
             rule = quantity.call if quantity.call and quantity.role != "inverting" else quantity.formula
@@ -99,7 +99,11 @@ def written_out(model: Model, node: Node, terms: Collection[str], introduced: Co
         if size(formula) > _MOST_NODES:
             raise ExgenError("the answer is too long as one formula", "List more names under in_terms_of.")
     if terms and (
-        missing := [model[owner(key)].origin.text for key in names(formula) if owner(key) not in terms]
+        missing := [
+            model[owner(quantity_name)].origin.text
+            for quantity_name in names(formula)
+            if owner(quantity_name) not in terms
+        ]
     ):
         raise ExgenError(
             f"the answer also depends on {', '.join(dict.fromkeys(missing))}", "Add to in_terms_of."

@@ -13,23 +13,23 @@ class Symbols:
     def __init__(self, scenario: Scenario, model: Model) -> None:
         self.scenario, self.model = scenario, model
         letters = {
-            notation.guess(key).whole for key in scenario.names if key not in scenario.content.notation
+            notation.guess(name).whole for name in scenario.names if name not in scenario.content.notation
         }
         matrices = [len(given.shape) == 2 for given in scenario.givens.values()]
         lists = not any(matrices) and not any(map(is_matrix, scenario.computed.values()))
         self.printer = Printer(self.symbol, scenario.rows, scenario.first_class, "e" in letters, lists)
 
-    def for_name(self, key: str, shape: Shape) -> Symbol:
+    def for_name(self, name: str, shape: Shape) -> Symbol:
         """The symbol for one of the author's names."""
-        repeat, stem = self.scenario.content.repeat, self.scenario.stem(key)
-        if key in self.scenario.steps:
-            step = str(self.scenario.steps[key].number)
+        repeat, stem = self.scenario.content.repeat, self.scenario.stem(name)
+        if name in self.scenario.steps:
+            step = str(self.scenario.steps[name].number)
         else:
-            step = "0" if repeat and key in repeat.each else ""
+            step = "0" if repeat and name in repeat.each else ""
         return notation.for_name(stem, shape, self.scenario.content.notation.get(stem), step)
 
-    def symbol(self, key: str) -> Symbol:
-        quantity = self.model[key]
+    def symbol(self, name: str) -> Symbol:
+        quantity = self.model[name]
         if quantity.symbol:
             return quantity.symbol._replace(column=quantity.shape[1:] == (1,) and quantity.shape[0] > 1)
         assert quantity.formula
@@ -53,7 +53,7 @@ class Symbols:
         else:
             tex = self.printer(name(quantity.origin.name))
         changes = ", ".join(
-            f"{self.symbol(key).whole} = {self.printer(self.as_written(value or ONE))}"
-            for key, value in scope.values.items()
+            f"{self.symbol(changed).whole} = {self.printer(self.as_written(value or ONE))}"
+            for changed, value in scope.values.items()
         )
         return typeset(rf"\left. {tex} \right|_{{{changes}}}", node.shape)

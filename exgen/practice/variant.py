@@ -70,12 +70,12 @@ def _options(w: HtmlWriter, part: d.Part, solved: d.PartSolution, several: bool)
     kind = "checkbox" if several else "radio"
     fields = "".join(
         f'<label class="option"><input type="{kind}" name="option">'
-        f"<span><strong>{letter(place)}.</strong> {w.text(option)}</span></label>"
-        for place, option in enumerate(part.options)
+        f"<span><strong>{letter(position)}.</strong> {w.text(option)}</span></label>"
+        for position, option in enumerate(part.options)
     )
     reasons = [
-        w.paragraph(w.run_in(letter(place), w.text(reason))) if reason else ""
-        for place, reason in enumerate(solved.feedback)
+        w.paragraph(w.run_in(letter(position), w.text(reason))) if reason else ""
+        for position, reason in enumerate(solved.feedback)
     ]
     return fields, {"correct": solved.correct, "reasons": reasons}
 
@@ -93,10 +93,10 @@ def _marking(w: HtmlWriter, numbers: list[NumberEntry]) -> Rules:
     """The ends of each entry's range, for the key and for each mistake. A mistake may leave an entry right."""
     right = [list(map(plain, ends(entry.key, entry.tolerance))) for entry in numbers]
     mistakes: dict[d.MistakeNote, list[list[str]]] = {}
-    for place, entry in enumerate(numbers):
+    for position, entry in enumerate(numbers):
         for wrong in entry.wrong():
             for note in wrong.notes:
-                mistakes.setdefault(note, right.copy())[place] = list(
+                mistakes.setdefault(note, right.copy())[position] = list(
                     map(plain, ends(wrong.value, wrong.tolerance))
                 )
     known = [{"ranges": ranges, "says": explanation(w, [note])} for note, ranges in mistakes.items()]
@@ -106,10 +106,10 @@ def _marking(w: HtmlWriter, numbers: list[NumberEntry]) -> Rules:
 def _boxes(w: HtmlWriter, posed: Posed, index: int, count: int, hint: str) -> str:
     part = posed.problem.parts[index]
 
-    def box(place: int) -> str:
+    def box(position: int) -> str:
         label = w.word("your_answer")
         if count > 1:
-            label = w.sentence("labelled.entry_box", entry=entry_name(w, posed, index, place))
+            label = w.sentence("labelled.entry_box", entry=entry_name(w, posed, index, position))
         # No inputmode: the iPhone's keypad for decimals has no minus sign.
         return f'<input type="text" aria-label="{label}" maxlength="400" autocapitalize="off" spellcheck="false">'
 

@@ -61,8 +61,8 @@ class Scenario:
             self._specs: dict[str, Any] = {}
             self._texts: dict[str, str] = {}
             self.content = Overlay()
-            for place, overlay in self._overlays():
-                self._lay(place, overlay)
+            for prefix, overlay in self._overlays():
+                self._lay(prefix, overlay)
             if not options.conditions:
                 plain = {
                     key: getattr(question.content, key)
@@ -102,7 +102,7 @@ class Scenario:
         if self.options.example:
             yield "example.", Overlay(pin=self.content.example)
 
-    def _lay(self, place: str, overlay: Overlay) -> None:
+    def _lay(self, prefix: str, overlay: Overlay) -> None:
         merged: dict[str, Any] = {}
         for key in Overlay.__struct_fields__:
             old, new = getattr(self.content, key), getattr(overlay, key)
@@ -113,11 +113,11 @@ class Scenario:
         self.content = structs.replace(self.content, **merged)
         for key, text in overlay.model.items():
             self._specs.pop(key, None)
-            self._texts[key], self.fields[key] = text, f"{place}model.{key}"
+            self._texts[key], self.fields[key] = text, f"{prefix}model.{key}"
         for key, spec in (overlay.given | overlay.pin).items():
             self._specs[key], self.fields[key] = (
                 spec,
-                f"{place}{'pin' if key in overlay.pin else 'given'}.{key}",
+                f"{prefix}{'pin' if key in overlay.pin else 'given'}.{key}",
             )
 
     def _read_formulas(self) -> None:
@@ -150,8 +150,8 @@ class Scenario:
         self._calls = calls
 
     def _calls_in_parts(self) -> Iterator[Node]:
-        for place, ask in enumerate(self.asks, 1):
-            with located(self.question.file, f"ask[{place}].find"):
+        for number, ask in enumerate(self.asks, 1):
+            with located(self.question.file, f"ask[{number}].find"):
                 nodes = list(walk(parse(ask.find))) if ask.find else []
             yield from (node for node in nodes if node.is_call)
 
@@ -186,12 +186,12 @@ class Scenario:
     def assumed_in(self, part: int) -> list[Assumption]:
         return [assumption for assumption in self.assumptions.values() if assumption.part == part]
 
-    def _with_plain_assumptions(self, ask: Ask, place: int) -> Ask:
+    def _with_plain_assumptions(self, ask: Ask, position: int) -> Ask:
         """Each assumed value under one spelling: a name or `grad(L, h)`, also where the author gave a part's id."""
         finds = {other.id: other.find for other in self.question.content.ask + self.asks if other.id}
         plain = {}
         for key, spec in ask.assume.items():
-            with located(self.question.file, f"ask[{place + 1}].assume.{key}"):
+            with located(self.question.file, f"ask[{position + 1}].assume.{key}"):
                 node = self.read(key if key in self.fields else finds.get(key, key))
                 is_gradient = node.calls("grad") and len(node.args) == 2
                 if any(not side.is_name for side in (node.args if is_gradient else [node])):
@@ -200,25 +200,27 @@ class Scenario:
                     )
             if is_gradient:
                 of, by = (side.value for side in node.args)
-                assumption = Assumption(place, gradient_name(of, by), (of, by))
+                assumption = Assumption(position, gradient_name(of, by), (of, by))
             else:
-                assumption = Assumption(place, node.value)
+                assumption = Assumption(position, node.value)
             self.assumptions[assumption.given] = assumption
             plain[assumption.name] = spec
         return structs.replace(ask, assume=plain)
 
     def _read_givens(self) -> None:
         self.assumptions: dict[str, Assumption] = {}  # by the name of its given
-        self.asks = tuple(self._with_plain_assumptions(ask, place) for place, ask in enumerate(self.asks))
+        self.asks = tuple(
+            self._with_plain_assumptions(ask, position) for position, ask in enumerate(self.asks)
+        )
         for key in self.options.values:
             if key not in self._specs and key not in self.formulas:
                 remedy = suggest(key, [*self._specs, *self.formulas])
                 raise ExgenError(f"there is nothing called '{key}' to set", remedy, field="--set")
             self.fields[key] = f"--set {key}"
         specs = self._specs | dict(self.options.values)
-        for given, (place, key, _) in self.assumptions.items():
-            specs[given] = self.asks[place].assume[key]
-            self.fields[given] = f"ask[{place + 1}].assume.{key}"
+        for given, (position, key, _) in self.assumptions.items():
+            specs[given] = self.asks[position].assume[key]
+            self.fields[given] = f"ask[{position + 1}].assume.{key}"
         if len(specs) + len(self.formulas) > MAX_NAMES:
             raise ExgenError(f"the question has over {MAX_NAMES} names", "Use arrays, or split the question.")
         for key in sorted({*self._specs, *self.written}):

@@ -48,9 +48,9 @@ def topic_page(
             ]
     body += [heading("topic.scenarios"), scenario_matrix(cases, words)]
     noted = with_notes(cases, posed)
-    for place, section in enumerate(topic.section):
-        body += [Heading((section.title,)), *prose(f"section[{place + 1}].text", section.text)]
-        examples = [pair for pair in zip(cases, noted, strict=True) if pair[0].section == place]
+    for position, section in enumerate(topic.section):
+        body += [Heading((section.title,)), *prose(f"section[{position + 1}].text", section.text)]
+        examples = [pair for pair in zip(cases, noted, strict=True) if pair[0].section == position]
         body += [_example(case, solved, rules, words) for case, solved in examples]
     with located(path, "trap"):
         body += exam_trap(topic.trap, cases, seed, words)

@@ -52,9 +52,9 @@ def coverage(cases: list[Case], posed: list[Posed], words: Words) -> Iterator[Bl
 def _given(variant: Variant, words: Words) -> Text:
     """Matrices are only named with their shapes, but for a small one where there is nothing else."""
     plan, model = variant.plan, variant.plan.model
-    full = [key for key in plan.statement.givens if len(model[key].shape) < 2]
-    full = full or [key for key in plan.statement.givens if len(model[key].keys) <= _SMALL_MATRIX][:1]
-    items = [given_values(variant, [key], words, with_names=False) for key in full]
-    for matrix in (model[key] for key in plan.statement.givens if key not in full):
+    full = [name for name in plan.statement.givens if len(model[name].shape) < 2]
+    full = full or [name for name in plan.statement.givens if len(model[name].keys) <= _SMALL_MATRIX][:1]
+    items = [given_values(variant, [name], words, with_names=False) for name in full]
+    for matrix in (model[name] for name in plan.statement.givens if name not in full):
         items.append((Math(rf"{plan.printer(matrix.node)}\ ({matrix.shape[0]} \times {matrix.shape[1]})"),))
     return joined(items, ", ")

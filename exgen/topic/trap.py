@@ -45,12 +45,12 @@ def exam_trap(wanted: str | bool, cases: list[Case], seed: int, words: Words) ->
     stream = Stream(make_plans(scenario.question, replace(scenario.options, example=False)), seed, 1)
     fresh = [drawn for drawn in (stream[0], stream[1]) if drawn.givens != case.variant.givens]
     variant = max((*fresh, case.variant), key=lambda drawn: _richest(drawn).wrong_answers)
-    place = _richest(variant).place
-    forms: list[FormName] = ["choice" if part.place == place else "open" for part in variant.plan.parts]
+    position = _richest(variant).place
+    forms: list[FormName] = ["choice" if part.place == position else "open" for part in variant.plan.parts]
     deals = (pose(variant, forms, stream.form_seed(deal), words) for deal in range(_DEALS))
-    trap = max(deals, key=lambda deal: _worth(deal, place))
-    asked, solved = trap.problem.parts[: place + 1], trap.solution.parts[: place + 1]
-    if not place:
+    trap = max(deals, key=lambda deal: _worth(deal, position))
+    asked, solved = trap.problem.parts[: position + 1], trap.solution.parts[: position + 1]
+    if not position:
         asked, solved = (structs.replace(asked[0], label=""),), (structs.replace(solved[0], label=""),)
     return [
         Heading(words.text("topic.trap")),
@@ -73,5 +73,5 @@ def _richest(variant: Variant) -> _RichestPart:
     return _RichestPart(max(counts), counts.index(max(counts)))
 
 
-def _worth(posed: Posed, place: int) -> int:
-    return sum(_WORTH[len(mistakes)] for mistakes in posed.data["answers"][place]["option_mistakes"])
+def _worth(posed: Posed, position: int) -> int:
+    return sum(_WORTH[len(mistakes)] for mistakes in posed.data["answers"][position]["option_mistakes"])

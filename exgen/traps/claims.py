@@ -79,18 +79,28 @@ class Claims:
         """The formulas and numbers that these claims need, and the statement does not."""
         plan = self.plan
         needed = needed_for(plan.model, about)
-        known = {plan.scenario.stem(key) for key in defined(plan)}
+        known = {plan.scenario.stem(quantity_name) for quantity_name in defined(plan)}
         formulas = {
-            plan.scenario.stem(key): key
-            for key in (plan.model[name].origin.name for name in needed if not plan.model[name].pinned)
-            if key in plan.scenario.formulas and key in plan.model and plan.scenario.stem(key) not in known
+            plan.scenario.stem(quantity_name): quantity_name
+            for quantity_name in (
+                plan.model[name].origin.name for name in needed if not plan.model[name].pinned
+            )
+            if quantity_name in plan.scenario.formulas
+            and quantity_name in plan.model
+            and plan.scenario.stem(quantity_name) not in known
         }
-        items: list[Text] = [(Math(" = ".join(definition(plan, key))),) for key in formulas.values()]
-        givens = [key for key in plan.scenario.order if key in needed and key not in plan.statement.givens]
+        items: list[Text] = [
+            (Math(" = ".join(definition(plan, quantity_name))),) for quantity_name in formulas.values()
+        ]
+        givens = [
+            quantity_name
+            for quantity_name in plan.scenario.order
+            if quantity_name in needed and quantity_name not in plan.statement.givens
+        ]
         items += [
-            given_values(self.variant, [key], self.words)
-            for key in givens
-            if not plan.model[key].assumed_scope
+            given_values(self.variant, [quantity_name], self.words)
+            for quantity_name in givens
+            if not plan.model[quantity_name].assumed_scope
         ]
         return self.words.spans(listed(items))
 

@@ -65,13 +65,17 @@ class Judge:
 
     def _wrong_answer(self, claimed: IsAnswer, option: OptionScheme) -> Judgement:
         """It keeps the mistakes that led to it, or else gets one that leads to it now."""
-        place = self.corrected.place
-        known = {mistake.name: mistake for mistake in self.variant.plan.mistakes if place in mistake.places}
+        position = self.corrected.place
+        known = {
+            mistake.name: mistake for mistake in self.variant.plan.mistakes if position in mistake.places
+        }
         names = option.mistakes
         if not (names and self.same_answer and set(names) <= known.keys()):
             values = list(map(mpq, claimed.value))
             names = tuple(name for name, wrong in self.answer.mistakes.items() if wrong == values)[:1]
-        return Judgement(False, explained(self.variant, place, [known[n] for n in names], self.words), names)
+        return Judgement(
+            False, explained(self.variant, position, [known[n] for n in names], self.words), names
+        )
 
     def _written(self, says: str) -> Judgement | None:
         variant, ask = self.variant, self.answer.part.ask

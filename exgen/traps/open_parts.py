@@ -17,12 +17,12 @@ from exgen.words import Words
 def open_parts(variant: Variant, narrated: Posed, forms: Sequence[FormName] | None = None) -> list[PosedPart]:
     """The JSON names the `forms` asked for, even where a part then stays open."""
     found = []
-    for place, answer in enumerate(variant.answers):
-        part, solution = narrated.problem.parts[place], narrated.solution.parts[place]
-        data = narrated.data["answers"][place]
+    for position, answer in enumerate(variant.answers):
+        part, solution = narrated.problem.parts[position], narrated.solution.parts[position]
+        data = narrated.data["answers"][position]
         expected = answer.part.expected(answer, solution.slips, data)
         scheme = PartScheme(part.label, "open", part.points, (expected,))
-        found.append(PosedPart(part, solution, data | {"form": forms[place] if forms else "open"}, scheme))
+        found.append(PosedPart(part, solution, data | {"form": forms[position] if forms else "open"}, scheme))
     return found
 
 

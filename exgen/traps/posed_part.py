@@ -11,7 +11,7 @@ from exgen.narrate.data import Data
 from exgen.narrate.solution import Posed
 from exgen.plan.plan import Plan
 from exgen.scheme import Assertion, PartScheme
-from exgen.variant.draws import below, shuffled
+from exgen.variant.draws import below, joined_seed, shuffled
 
 T = TypeVar("T")
 OPTIONS = 4
@@ -47,12 +47,12 @@ class PosedOption(NamedTuple):
 
 
 class SeededRandom:
-    def __init__(self, *key: object) -> None:
-        self._key, self._thrown = "\x1f".join(map(str, key)), 0
+    def __init__(self, *seed: object) -> None:
+        self._seed, self._drawn = joined_seed(*seed), 0
 
     def below(self, limit: int) -> int:
-        self._thrown += 1
-        return below(limit, self._key, self._thrown)
+        self._drawn += 1
+        return below(limit, self._seed, self._drawn)
 
     def flip(self) -> bool:
         return bool(self.below(2))
@@ -61,8 +61,8 @@ class SeededRandom:
         return items[self.below(len(items))]
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
-        self._thrown += 1
-        return shuffled(items, self._key, self._thrown)
+        self._drawn += 1
+        return shuffled(items, self._seed, self._drawn)
 
 
 def posed_parts_of(posed: Posed) -> list[PosedPart]:
@@ -86,5 +86,5 @@ def run_on(blocks: tuple[Block, ...], text: Text) -> tuple[Block, ...]:
     return (*blocks, Paragraph(text))
 
 
-def unfit(plan: Plan, place: int, cause: str) -> ExgenError:
-    return ExgenError(cause, "Set this part in another form.", plan.file, f"ask[{place + 1}]")
+def unfit(plan: Plan, position: int, cause: str) -> ExgenError:
+    return ExgenError(cause, "Set this part in another form.", plan.file, f"ask[{position + 1}]")

@@ -23,8 +23,8 @@ from exgen.words import BUILT_IN_WORDS, Words
 FormsAsked = FormName | Sequence[FormName | None] | None
 
 
-def pose(variant: Variant, form: FormsAsked = None, key: str = "", words: Words = BUILT_IN_WORDS) -> Posed:
-    """`key` decides all that is random.
+def pose(variant: Variant, form: FormsAsked = None, seed: str = "", words: Words = BUILT_IN_WORDS) -> Posed:
+    """`seed` decides all that is random.
 
     The problem's parts, the solution's and the data's answers line up. All the "error" parts become one.
     """
@@ -32,8 +32,8 @@ def pose(variant: Variant, form: FormsAsked = None, key: str = "", words: Words 
     parts = dict(enumerate(open_parts(variant, narrated, [form.name for form in forms])))
     if _are_all_open(forms):
         return structs.replace(narrated, scheme=tuple(part.scheme for part in parts.values()))
-    posing = Posing(variant, forms, narrated.problem.statement, key, words)
-    parts = {place: forms[place].pose(posing, part) for place, part in parts.items()}
+    posing = Posing(variant, forms, narrated.problem.statement, seed, words)
+    parts = {position: forms[position].pose(posing, part) for position, part in parts.items()}
     for shared_form in FORMS.values():
         if posing.places_in(shared_form):
             parts = shared_form.pose_together(posing, parts)
@@ -44,12 +44,12 @@ def pose(variant: Variant, form: FormsAsked = None, key: str = "", words: Words 
 
 
 def pose_data(
-    variant: Variant, form: FormsAsked = None, key: str = "", words: Words = BUILT_IN_WORDS
+    variant: Variant, form: FormsAsked = None, seed: str = "", words: Words = BUILT_IN_WORDS
 ) -> Data:
     """The data of `pose`, without writing the page where the data does not depend on it."""
     if _are_all_open(forms_of(variant.plan, form)):
         return variant_data(variant)
-    return pose(variant, form, key, words).data
+    return pose(variant, form, seed, words).data
 
 
 def _are_all_open(forms: Sequence[Form]) -> bool:

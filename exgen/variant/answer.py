@@ -50,18 +50,19 @@ class Answer:
 
     def accepts(self, values: list[Number]) -> bool:
         return all(
-            abs(v - key) <= room for v, key, room in zip(values, self.key, self.tolerance, strict=True)
+            abs(v - key) <= tolerance
+            for v, key, tolerance in zip(values, self.key, self.tolerance, strict=True)
         )
 
     def accepted(self) -> tuple[list[Printed], list[Printed]]:
         """The lowest and highest values that earn the marks."""
         entries = [
-            (key, room, places + bool(room % ten(-places)))
-            for key, room, places in zip(self.key, self.tolerance, self.places, strict=True)
+            (key, tolerance, places + bool(tolerance % ten(-places)))
+            for key, tolerance, places in zip(self.key, self.tolerance, self.places, strict=True)
         ]
         return (
-            [in_places(key - room, places) for key, room, places in entries],
-            [in_places(key + room, places) for key, room, places in entries],
+            [in_places(key - tolerance, places) for key, tolerance, places in entries],
+            [in_places(key + tolerance, places) for key, tolerance, places in entries],
         )
 
 

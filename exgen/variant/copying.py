@@ -80,4 +80,4 @@ def _follows(plan: Plan, values: Values, answer: str, given: str) -> bool:
 
 @memoised
 def _stated_entries(plan: Plan) -> list[str]:
-    return [key for given in plan.statement.givens for key in plan.model[given].keys]
+    return [name for given in plan.statement.givens for name in plan.model[given].keys]

@@ -49,18 +49,18 @@ def draws(
     fixed: Values = {}
     drawn = []
     for name, given in sorted(givens.items()):  # so that reordering the file changes no numbers
-        keys = entry_keys(name, given.shape)
+        names = entry_keys(name, given.shape)
         if given.size == 1:
-            fixed.update(zip(keys, given.value(0), strict=True))
+            fixed.update(zip(names, given.value(0), strict=True))
         else:
-            drawn.append((name, given, given.size, keys))
+            drawn.append((name, given, given.size, names))
     for position, combination in enumerate(order(combinations(givens, varied), seed)):
         values = dict(fixed)
-        for name, given, count, keys in drawn:
+        for name, given, count, names in drawn:
             combination, choice = (
                 divmod(combination, count)
                 if name in varied
                 else (combination, below(count, seed, position, name))
             )
-            values.update(zip(keys, given.value(choice), strict=True))
+            values.update(zip(names, given.value(choice), strict=True))
         yield values

@@ -9,28 +9,28 @@ from exgen.variant.rounding_error import in_figures, line_errors
 from exgen.variant.variant import Variant
 
 
-def line_range(variant: Variant, key: str) -> tuple[Printed, Printed]:
+def line_range(variant: Variant, name: str) -> tuple[Printed, Printed]:
     """The lowest and highest values that earn the marks for the line of `plan.working` with this key.
 
     They hold the printed value, and what a student gets by keeping the figures that the question states, whether
     they go on from their own numbers or from printed ones. A line that is an answer gets the answer's range too.
     """
     figures = variant.figures or variant.beyond_calculator or FEWEST_FIGURES
-    true = mpq(variant.values[key])
-    reach = _reach(variant, key, figures)
+    true = mpq(variant.values[name])
+    reach = _reach(variant, name, figures)
     if not reach and (not true or not variant.figures) and exact_places(true) is not None:
         low = high = literal(true)
     else:
         low, high = _outwards(true - reach, true + reach, figures)
     for answer in variant.answers:
-        if key in answer.part.keys and answer.part.is_rounded:
+        if name in answer.part.keys and answer.part.is_rounded:
             lows, highs = answer.accepted()
-            entry = answer.part.keys.index(key)
+            entry = answer.part.keys.index(name)
             low, high = min(low, lows[entry]), max(high, highs[entry])
     return low, high
 
 
-def _reach(variant: Variant, key: str, figures: int) -> Number:
+def _reach(variant: Variant, name: str, figures: int) -> Number:
     """How far from the true value a student can get, if any earlier line may be taken as it is printed."""
     plan, true, printed = variant.plan, variant.values, variant.working.values
     with usual_precision():
@@ -38,7 +38,7 @@ def _reach(variant: Variant, key: str, figures: int) -> Number:
         in_print = {
             line.key: abs(mpq(printed[line.key]) - mpq(true[line.key])) / unit for line in plan.working
         }
-        return mpq(line_errors(plan, true, in_print).get(key, 0)) * unit
+        return mpq(line_errors(plan, true, in_print).get(name, 0)) * unit
 
 
 def _outwards(low: Number, high: Number, figures: int) -> tuple[Printed, Printed]:

@@ -40,7 +40,7 @@ def with_ranges(plan: Plan, values: Values, stated: Precision | None) -> Ranged:
 
 def _ranged(plan: Plan, values: Values, errors: Errors, precision: Precision) -> Ranged:
     answers = [
-        make_answer(part, [values[key] for key in part.keys], places)
+        make_answer(part, [values[entry] for entry in part.keys], places)
         for part, places in zip(plan.parts, precision.places, strict=True)
     ]
     wrong = _wrong_answers(plan, values, answers)
@@ -56,8 +56,8 @@ def _wrong_answers(plan: Plan, values: Values, answers: list[Answer]) -> list[di
             results = mistake.patched(values) if mistake.places else {}
         except DomainError:  # a student who did this would get no number at all
             continue
-        for place in mistake.places:
-            wrong[place][mistake.name] = answers[place].round(
-                [results[k] for k in mistake.patched.parts[place].keys]
+        for position in mistake.places:
+            wrong[position][mistake.name] = answers[position].round(
+                [results[k] for k in mistake.patched.parts[position].keys]
             )
     return wrong

@@ -28,13 +28,13 @@ class Errors(NamedTuple):
 
 def rounding_errors(plan: Plan, values: Values) -> Errors:
     errors = line_errors(plan, values, {})
-    bounds = [[errors.get(key, 0) for key in part.keys] for part in plan.parts]
+    bounds = [[errors.get(name, 0) for name in part.keys] for part in plan.parts]
     if patched := plan.uncancelled:
         with suppress(DomainError):  # 0/0, which only cancelling gets round
             errors = precisely(_follow, patched.changed.values(), dict(values), errors, True)
             for entries, part in zip(bounds, patched.parts, strict=True):
                 entries[:] = [
-                    max(bound, errors.get(key, 0)) for bound, key in zip(entries, part.keys, strict=True)
+                    max(bound, errors.get(name, 0)) for bound, name in zip(entries, part.keys, strict=True)
                 ]
     return Errors(bounds, errors[_CLOSEST])
 
@@ -54,17 +54,17 @@ def _follow(
     lines: Iterable[Line], values: Values, known: Values, anew: bool = False, at_least: Values | None = None
 ) -> Values:
     errors = dict(known)
-    for key, formula, inputs, compute in lines:
+    for name, formula, inputs, compute in lines:
         for left, right in _comparisons(formula):
             _note_margin(left, right, values, errors)
-        if not any(map(errors.get, inputs)) and is_short(value := compute(values) if anew else values[key]):
-            errors[key] = 0
+        if not any(map(errors.get, inputs)) and is_short(value := compute(values) if anew else values[name]):
+            errors[name] = 0
         else:
-            value, errors[key] = follower(formula)(values, errors)
+            value, errors[name] = follower(formula)(values, errors)
         if anew:
-            values[key] = value
+            values[name] = value
         if at_least:
-            errors[key] = max(errors[key], at_least.get(key, 0))
+            errors[name] = max(errors[name], at_least.get(name, 0))
     return errors
 
 

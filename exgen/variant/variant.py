@@ -49,22 +49,22 @@ class Variant:
             line.key: rounded(self.values[line.key], 20) for line in irrational_givens(self.plan, self.values)
         }
         return {
-            key: [values[k] for k in self.plan.model[key].keys]
-            for key in self.plan.statement.consistent_givens
+            name: [values[k] for k in self.plan.model[name].keys]
+            for name in self.plan.statement.consistent_givens
         }
 
 
 def admit(plan: Plan, drawn: Values) -> Values:
     """The drawn values with the computed givens, if they meet the conditions."""
     values = plan.conditions.computation(drawn)
-    for key, text in plan.conditions.texts.items():
-        if not values[key]:
+    for name, text in plan.conditions.texts.items():
+        if not values[name]:
             unmet = Unmet(f"the condition {text} does not hold", file=plan.file, field="where")
             unmet.condition = text
             raise unmet
     for given in plan.scenario.computed:
-        for key in plan.model[given].keys if given in plan.model else ():
-            if not _is_short(plan, key, values):
+        for name in plan.model[given].keys if given in plan.model else ():
+            if not _is_short(plan, name, values):
                 raise DomainError(
                     f"{given} does not come to a short decimal, fraction or logarithm",
                     "A given is printed exactly. Put this formula under [model].",
@@ -75,12 +75,12 @@ def admit(plan: Plan, drawn: Values) -> Values:
     return values
 
 
-def _is_short(plan: Plan, key: str, values: Values) -> bool:
-    if type(values[key]) is not mpq:
-        line = plan.correct_lines[key]
+def _is_short(plan: Plan, name: str, values: Values) -> bool:
+    if type(values[name]) is not mpq:
+        line = plan.correct_lines[name]
         return size(line.formula) <= 8 and all(type(values[used]) is mpq for used in line.inputs)
-    places = exact_places(values[key])
-    return bool(values[key].denominator < 1000 if places is None else places <= 12)
+    places = exact_places(values[name])
+    return bool(values[name].denominator < 1000 if places is None else places <= 12)
 
 
 def solve(plan: Plan, drawn: Values, stated: Precision | None = None) -> Variant:
@@ -102,10 +102,10 @@ def _variant(plan: Plan, values: Values, stated: Precision | None) -> Variant:
         answer.part.finish(answer, values)
     hidden = []
     for mistake in plan.mistakes:
-        for place in mistake.places:
-            answer, result = answers[place], wrong[place].get(mistake.name)
+        for position in mistake.places:
+            answer, result = answers[position], wrong[position].get(mistake.name)
             if result is None or answer.accepts(result):
-                hidden.append((mistake.name, place))
+                hidden.append((mistake.name, position))
             elif mistake.authored or result not in answer.mistakes.values():
                 answer.mistakes[mistake.name] = result
     working = rounded_working(exact_working(plan, plan.exact_lines, values), plan.working, answers)

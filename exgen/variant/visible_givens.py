@@ -17,7 +17,7 @@ def shown_givens(plan: Plan) -> list[str]:
         if p.kind == "value" or p.kind == "equation"
     ]
     quoted = plan.model.ancestors(
-        (owner(key) for extra in extras for key in extra.computation.keys), lambda q: q.value_inputs
+        (owner(name) for extra in extras for name in extra.computation.keys), lambda q: q.value_inputs
     )
     return [given for given in plan.scenario.order if given in plan.statement.givens or given in quoted]
 

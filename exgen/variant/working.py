@@ -24,11 +24,11 @@ class WorkedValues:
     closed: dict[str, Node] = field(default_factory=dict)  # irrational values that are kept exact
     fractions: set[str] = field(default_factory=set)  # exact values that print as 1/4 rather than 0.25
 
-    def printed(self, key: str) -> Printed:
-        result, value = self.results.get(key), self.values[key]
+    def printed(self, name: str) -> Printed:
+        result, value = self.results.get(name), self.values[name]
         if result and result.places is not None:
             return in_places(value, result.places)
-        return as_fraction(value) if key in self.fractions else literal(value)
+        return as_fraction(value) if name in self.fractions else literal(value)
 
-    def is_rounded(self, key: str) -> bool:
-        return key in self.results and self.results[key].rounded
+    def is_rounded(self, name: str) -> bool:
+        return name in self.results and self.results[name].rounded

@@ -48,8 +48,8 @@ def plan_for(question: Question, options: Options, setting: str | None) -> Plan:
 def givens_of(variant: Variant) -> dict[str, IssuedGiven]:
     """A variant's givens, as a record keeps them."""
     return {
-        name: structs.replace(given, entries=_entries(variant.values, keys))
-        for name, (keys, given) in _blank_givens(variant.plan).items()
+        name: structs.replace(given, entries=_entries(variant.values, names))
+        for name, (names, given) in _blank_givens(variant.plan).items()
     }
 
 
@@ -66,9 +66,10 @@ def _blank_givens(plan: Plan) -> dict[str, tuple[list[str], IssuedGiven]]:
     return found
 
 
-def _entries(values: Values, keys: list[str]) -> tuple[str, ...]:
+def _entries(values: Values, names: list[str]) -> tuple[str, ...]:
     exact = (
-        values[key] if type(values[key]) is mpq else rounded(values[key], _IRRATIONAL_PLACES) for key in keys
+        values[name] if type(values[name]) is mpq else rounded(values[name], _IRRATIONAL_PLACES)
+        for name in names
     )
     return tuple([literal(value).text for value in exact])
 
@@ -142,10 +143,10 @@ def _moved(plan: Plan, issued: Givens, held: Givens) -> Givens:
         values = _drawn(plan, issued)
 
     def differs(name: str, given: IssuedGiven) -> bool:
-        keys = entry_keys(name, given.shape)
-        is_given = name in scenario.order and all(key in values for key in keys)
+        names = entry_keys(name, given.shape)
+        is_given = name in scenario.order and all(entry in values for entry in names)
         return (
-            not is_given or plan.model[name].shape != given.shape or _entries(values, keys) != given.entries
+            not is_given or plan.model[name].shape != given.shape or _entries(values, names) != given.entries
         )
 
     return {

@@ -53,10 +53,12 @@ class NarrowPart(NamedTuple):
 def narrow_parts(plan: Plan) -> list[NarrowPart]:
     givens = plan.scenario.givens
 
-    def drawn_for(keys: Iterable[str]) -> set[str]:
-        behind = plan.model.ancestors(map(owner, keys), lambda quantity: quantity.value_inputs)
-        computed = (key for name in behind if name in plan.scenario.computed for key in plan.model[name].keys)
-        inputs = (owner(key) for line in plan.model.lines(computed) for key in line.inputs)
+    def drawn_for(names: Iterable[str]) -> set[str]:
+        behind = plan.model.ancestors(map(owner, names), lambda quantity: quantity.value_inputs)
+        computed = (
+            entry for name in behind if name in plan.scenario.computed for entry in plan.model[name].keys
+        )
+        inputs = (owner(entry) for line in plan.model.lines(computed) for entry in line.inputs)
         return {name for name in (*behind, *inputs) if name in givens and givens[name].size > 1}
 
     everything = drawn_for(shown_givens(plan))

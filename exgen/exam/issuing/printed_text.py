@@ -179,7 +179,7 @@ def _expected(variant: Variant, now: Expected, solved: PartSolution, is_known: b
     """An answer that was another is left empty, since the key is corrected straight after."""
     if not (is_known or now.kind == "concept" or _states(solved, variant, now.place)):
         return Expected(now.place, now.kind, now.shape)
-    listed = {slip.name for slip in solved.slips}
+    listed = {note.name for note in solved.slips}
     return structs.replace(now, mistakes=tuple(mistake for mistake in now.mistakes if mistake.name in listed))
 
 

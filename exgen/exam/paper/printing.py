@@ -31,15 +31,15 @@ class PaperPrinter:
     alone: bool = False  # with no figures beside the file
 
     def paper(
-        self, paper: Paper, room: Sequence[Sequence[SpaceNeeded]], stem: str, blank: bool = False
+        self, paper: Paper, needs: Sequence[Sequence[SpaceNeeded]], stem: str, blank: bool = False
     ) -> Files:
         """A `blank` paper has the headings and boxes, for marking out regions on a scan, and no more."""
         paged = self.format in PAGED
         if blank:
-            paper = blank_paper(paper, room)
+            paper = blank_paper(paper, needs)
         context = {
             "paper": self.printable(paper),
-            "pages": paginate(paper, room, blank) if paged and paper.front.layout != "problems" else [],
+            "pages": paginate(paper, needs, blank) if paged and paper.front.layout != "problems" else [],
             "qr": qr_runs(paper.code) if paged and not blank else [],
             "points_rows": _points_rows(paper),
             "logo": self.logo,

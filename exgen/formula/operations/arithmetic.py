@@ -27,8 +27,8 @@ _SAFE_EXPONENT = 8  # up to this, a power is not worth checking for size
 
 
 def _name_error(node: Node) -> Follower:
-    key = node.value
-    return lambda values, errors: (values[key], errors.get(key, 0))
+    name = node.value
+    return lambda values, errors: (values[name], errors.get(name, 0))
 
 
 def _number(node: Node) -> Calculator:

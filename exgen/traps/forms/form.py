@@ -29,12 +29,12 @@ class Posing:
     memo: dict[object, Any] = field(default_factory=dict)
 
     def places_in(self, form: "Form") -> list[int]:
-        return [place for place, other in enumerate(self.forms) if other is form]
+        return [position for position, other in enumerate(self.forms) if other is form]
 
     @memoised
-    def random(self, place: int) -> SeededRandom:
+    def random(self, position: int) -> SeededRandom:
         """Each part has its own random numbers, so that an edit to one leaves the options of the others."""
-        return SeededRandom(self.seed, place, self.forms[place].name)
+        return SeededRandom(self.seed, position, self.forms[position].name)
 
 
 @dataclass
