@@ -54,13 +54,15 @@ def _apart(versions: list[Version], pick: int, subject: Callable[[Version], Hash
         subjects = _by(subject, _best_alike(versions))
         sets.append(list(subjects.values()))
         versions = [one for one in versions if subject(one) not in subjects]
-    hands = [1] * len(sets)
-    while sum(hands) < pick:
-        hands[max(range(len(sets)), key=lambda at: len(sets[at]) / (hands[at] + 1))] += 1
+    shares = [1] * len(
+        sets
+    )  # into how many each set is divided. Each further one goes where they stay largest.
+    while sum(shares) < pick:
+        shares[max(range(len(sets)), key=lambda at: len(sets[at]) / (shares[at] + 1))] += 1
     return [
-        sorted((one for same in group[hand::count] for one in same), key=lambda one: one.name)
-        for group, count in zip(sets, hands, strict=True)
-        for hand in range(count)
+        sorted((one for same in group[share::count] for one in same), key=lambda one: one.name)
+        for group, count in zip(sets, shares, strict=True)
+        for share in range(count)
     ]
 
 

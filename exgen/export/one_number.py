@@ -13,7 +13,7 @@ from exgen.export.marking import EXACT, NumberEntry
 # Entries may cancel in a plain sum, as those of a softmax's gradient do.
 _WEIGHTS = (1, 2, 3, 10)
 
-Terms = Mapping[int, int]  # each entry's weight, by its place in reading order
+Terms = Mapping[int, int]  # each entry's weight, by its position in reading order
 
 
 class OneNumber(NamedTuple):

@@ -10,6 +10,8 @@ PLACES = 4  # Canvas rounds what a student types to so many, and scaled answers 
 LEAST_TOLERANCE = Decimal(1).scaleb(-PLACES)
 # Both platforms mark in binary floating point, and Moodle adds a relative slack of 1e-14.
 MOST_DIGITS = 13
+_SURELY_HELD = 6  # digits before the point, which with the places after it are well within those
+_SMALLEST_KEY = 100 * LEAST_TOLERANCE  # beside which the least tolerance is still within 1%
 
 
 class Scaled(NamedTuple):
@@ -22,7 +24,12 @@ def scaled(entries: Sequence[NumberEntry], most_places: int) -> Scaled | None:
     """In units that need at most so many places, or None if the answer has too many digits for any."""
     places = max(entry.places for entry in entries)
     size = max(entry.key.adjusted() for entry in entries)
-    power = places - PLACES if places > most_places else PLACES - size if size >= MOST_DIGITS else 0
+    if places > most_places:
+        power = places - PLACES
+    elif size >= MOST_DIGITS:
+        power = PLACES - size
+    else:
+        power = 0
     moved = [entry.shifted(power) for entry in entries] if power else list(entries)
     return Scaled(moved, power) if all(map(_held, moved)) else None
 
@@ -31,7 +38,7 @@ def for_canvas(entry: NumberEntry) -> Scaled | None:
     """As `scaled`, with a range of at least ±0.0001. If that would let in a wrong answer, the unit shrinks."""
     if (
         entry.tolerance >= LEAST_TOLERANCE
-        and entry.key.adjusted() < 6
+        and entry.key.adjusted() < _SURELY_HELD
         and not (_too_fine(entry.tolerance) or entry.places > PLACES or _crowded(entry))
     ):
         return Scaled([entry], 0)  # nearly every answer
@@ -56,10 +63,11 @@ def _crowded(entry: NumberEntry) -> bool:
     """Whether a mistake would be rounded into the range, or ±0.0001 be over 1% of the answer."""
     reach = EXACT.add(max(entry.tolerance, LEAST_TOLERANCE), LEAST_TOLERANCE / 2)
     return any(distance(value, entry.key) <= reach for _, value in entry.mistakes) or (
-        entry.tolerance < LEAST_TOLERANCE and 0 < entry.key.copy_abs() < 100 * LEAST_TOLERANCE
+        entry.tolerance < LEAST_TOLERANCE and 0 < entry.key.copy_abs() < _SMALLEST_KEY
     )
 
 
 def _held(entry: NumberEntry) -> bool:
+    """Whether floating point holds the edge of its range exactly."""
     edge = EXACT.add(entry.key.copy_abs(), entry.tolerance)
     return len(EXACT.normalize(edge).as_tuple().digits) <= MOST_DIGITS
