@@ -21,6 +21,7 @@ from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
 from exgen.plan.symbolic import Symbolic
 from exgen.scheme import Expected, IsAnswer
+from exgen.traps.blanks import answer_appearance
 from exgen.traps.distractors.option_value import OptionValue
 from exgen.traps.formulas import candidates, wrong_formulas
 from exgen.traps.offers import Offer, make_offer
@@ -93,7 +94,7 @@ class FormulaPart(ComputedPart):
         return self.symbolic.substituted, self.symbolic.formula
 
     def right_side(self, variant: Variant, answer: Answer) -> str:
-        return f"{EQUAL} {self.answer_in_working(variant, answer)}"
+        return f"{EQUAL} {variant.plan.printer(self.symbolic.formula)}"
 
     def data(self, variant: Variant, answer: Answer) -> Data:
         return value_data(answer) | {"formula": plain(self.symbolic.formula)}
@@ -131,12 +132,12 @@ class FormulaPart(ComputedPart):
             offers.append(offer._replace(feedback=(*offer.feedback, *says)))
         return offers
 
-    def answer_in_working(self, variant: Variant, answer: Answer) -> str:
-        return variant.plan.printer(self.symbolic.formula)
+    def answer_in_working(self, answer: Answer) -> Node:
+        return self.symbolic.formula
 
     def is_spoilt(self, variant: Variant, wrong: Variant) -> bool:
         right, theirs = variant.answers[self.place], wrong.answers[self.place]
-        if self.answer_in_working(variant, right) == theirs.part.answer_in_working(wrong, theirs):
+        if answer_appearance(variant, right) == answer_appearance(wrong, theirs):
             return False
         # A patched model may only write the right formula another way, so its value must differ too.
         is_patched = wrong.plan.model is not variant.plan.model

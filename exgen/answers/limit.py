@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from exgen.answers.computed import ComputedPart
-from exgen.document import Equation, MistakeNote, Step
+from exgen.document import MistakeNote
 from exgen.formula.evaluate import Values
-from exgen.formula.latex import PRODUCT
 from exgen.formula.plain import plain
 from exgen.formula.tree import ONE, ZERO, Node, minus, name, names, number, owner, replace
 from exgen.inputs import Input, LimitInput, TextInput
 from exgen.narrate.data import Data
 from exgen.narrate.numbers import EQUAL, limit_sign, limit_value
+from exgen.narrate.steps.kinds import LIMIT, Heading
+from exgen.narrate.steps.lines import LimitOf, LimitValue, PartSymbol, Side, SideKind, WorkedLine, WorkedStep
 from exgen.plan import calculus
 from exgen.plan.limits import INFINITY, Limit
 from exgen.plan.part_reader import PartReader
@@ -69,17 +70,16 @@ class LimitPart(ComputedPart):
     def symbol(self, variant: Variant) -> str:
         return f"{limit_sign(variant.plan, self.limit, variant.values)} {super().symbol(variant)}"
 
-    def final_steps(self, variant: Variant, answer: Answer, words: Words) -> list[Step]:
-        plan = variant.plan
-        formula = plan.printer.operand(calculus.tidy(self.limit.substituted(variant.values)), PRODUCT)
-        chain = (
-            (EQUAL, f"{limit_sign(plan, self.limit, variant.values)} {formula}"),
-            (EQUAL, self.answer_in_working(variant, answer)),
+    def final_steps(self, variant: Variant, answer: Answer) -> list[WorkedStep]:
+        formula = calculus.tidy(self.limit.substituted(variant.values))
+        sides = (
+            Side(SideKind.SUBSTITUTION, LimitOf(self.limit, formula)),
+            Side(SideKind.RESULT, self.answer_in_working(answer)),
         )
-        return [Step(words.plain("limit.step"), (Equation(self.symbol(variant), chain),))]
+        return [WorkedStep(Heading(LIMIT), (WorkedLine(PartSymbol(self), sides),))]
 
     def right_side(self, variant: Variant, answer: Answer) -> str:
-        return f"{EQUAL} {self.answer_in_working(variant, answer)}"
+        return f"{EQUAL} {limit_value(_value(answer))}"
 
     def data(self, variant: Variant, answer: Answer) -> Data:
         value = _as_text(_value(answer))
@@ -112,8 +112,8 @@ class LimitPart(ComputedPart):
             for limit in limits
         ]
 
-    def answer_in_working(self, variant: Variant, answer: Answer) -> str:
-        return limit_value(_value(answer))
+    def answer_in_working(self, answer: Answer) -> LimitValue:
+        return LimitValue(_value(answer))
 
 
 def _value(answer: Answer) -> Node:

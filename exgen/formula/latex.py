@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from exgen.formula.dimensions import Index, Shape, printable
@@ -78,6 +78,12 @@ class Printer:
         if needs_entries(node):
             return f"{fence(self(entrywise(node, 'ij')), '[', ']')}_{{ij}}", ATOM
         return operation_of(node).notation.latex(node, self)
+
+    def parts(self, node: Node) -> list[Node]:
+        """The formulas that are printed within one. Those of Σ e are the sum and eᵢ, but not the vector e."""
+        afresh = replace(self)
+        afresh(node)
+        return list(afresh._pieces)
 
     def equation(self, left: Node, *forms: Node) -> list[str]:
         return [self(side) for side in equation_sides(left, *forms)]

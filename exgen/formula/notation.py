@@ -25,6 +25,11 @@ class Symbol(NamedTuple):
     column: bool = False  # a matrix of one column needs only one subscript
     binds: int | None = None  # how tightly, if it stands for a whole formula
 
+    @property
+    def is_derivative(self) -> bool:
+        """An author may choose such a symbol for any name, so only the symbol itself can tell."""
+        return r"\partial" in self.whole
+
     def entry(self, subscripts: str) -> str:
         return f"{self.before}{subscripts}{self.after}" if subscripts else self.whole
 

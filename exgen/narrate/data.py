@@ -1,22 +1,21 @@
 """A variant as plain data, for JSON. Numbers are decimal strings, and arrays nested lists of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exgen.formula.dimensions import Shape, nest
 from exgen.formula.naming import plain_name
 from exgen.formula.printed import Printed, literal
-from exgen.narrate.steps import StepWriter
+from exgen.narrate.steps.calculations import Calculation, calculations, calculator_lines
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
-from exgen.words import BUILT_IN_WORDS
 
 Data = dict[str, Any]
 
 
-def variant_data(variant: Variant, writer: StepWriter | None = None) -> Data:
-    """Pass the writer that wrote the steps, if any did, to save doing its sums again."""
-    calculations = (writer or StepWriter(variant, BUILT_IN_WORDS)).calculations
+def variant_data(variant: Variant, worked: Mapping[str, Calculation] | None = None) -> Data:
+    """Pass the calculations of the steps, if those have been written, to save doing them again."""
+    lines = calculator_lines((worked or calculations(variant)).values())
     plan = variant.plan
     data: Data = {
         "question": plan.scenario.question.id,
@@ -26,9 +25,7 @@ def variant_data(variant: Variant, writer: StepWriter | None = None) -> Data:
             for key, values in variant.givens.items()
         },
         "answers": [_answer(variant, answer) for answer in variant.answers],
-        "lines": [
-            {"calc": calc, "relation": relation, "result": result} for calc, relation, result in calculations
-        ],
+        "lines": [{"calc": calc, "relation": relation, "result": result} for calc, relation, result in lines],
     }
     if variant.figures:
         data["keep_figures"] = variant.figures

@@ -6,12 +6,14 @@ from itertools import groupby
 
 from exgen.document import Block, Equation, Math, Paragraph, Text
 from exgen.formula import notation
+from exgen.formula.indexed import entrywise
 from exgen.formula.naming import step_name
 from exgen.formula.notation import Symbol
 from exgen.formula.tree import Node
 from exgen.memo import memoised
 from exgen.narrate.numbers import EQUAL, unit_of, value_of, with_unit
 from exgen.plan.plan import Plan
+from exgen.plan.quantity import Quantity
 from exgen.variant.variant import Variant
 from exgen.words import Argument, Words, listed
 
@@ -65,6 +67,18 @@ def _paragraph(text: Text) -> list[Block]:
     if spans and isinstance(spans[-1], str):
         spans[-1] = spans[-1].rstrip()
     return [Paragraph(kept)] if (kept := tuple(filter(None, spans))) else []
+
+
+def meaning(plan: Plan, quantity: Quantity) -> Node:
+    """Its formula, without the names that the working adds."""
+    return plan.as_written(quantity.call or quantity.formula_to_differentiate or quantity.node)
+
+
+def general_definition(plan: Plan, quantity: Quantity) -> str:
+    sides = [quantity.node, meaning(plan, quantity)]
+    if quantity.entrywise and not quantity.defining_formula:
+        sides = [entrywise(side, "ij"[: len(quantity.shape)]) for side in sides]
+    return " = ".join(plan.printer.equation(*sides))
 
 
 @memoised

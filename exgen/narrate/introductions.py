@@ -6,8 +6,7 @@ from typing import NamedTuple
 from exgen.document import Math, Text
 from exgen.formula.tree import Node, names, owner
 from exgen.memo import memoised
-from exgen.narrate.calculus import general_definition, meaning
-from exgen.narrate.definitions import called, given_values
+from exgen.narrate.definitions import called, general_definition, given_values, meaning
 from exgen.plan.introduced import introduced
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Quantity

@@ -2,21 +2,14 @@
 
 from msgspec import Struct
 
-from exgen.document import (
-    Block,
-    Paragraph,
-    PartSolution,
-    Problem,
-    Solution,
-    Step,
-    Working,
-)
+from exgen.document import Block, Paragraph, PartSolution, Problem, Solution, Working
 from exgen.narrate import placeholders
 from exgen.narrate.data import Data, variant_data
 from exgen.narrate.figures import solution_figures
-from exgen.narrate.outline import outline
 from exgen.narrate.statement import problem
-from exgen.narrate.steps import StepWriter
+from exgen.narrate.steps.assemble import worked_steps
+from exgen.narrate.steps.calculations import calculations
+from exgen.narrate.steps.writer import write_steps
 from exgen.narrate.verify import verifications
 from exgen.question.prose import read_prose
 from exgen.scheme import PartScheme
@@ -34,10 +27,10 @@ class Posed(Struct, frozen=True):
 
 
 def narrate(variant: Variant, words: Words = BUILT_IN_WORDS) -> Posed:
-    plan, writer = variant.plan, StepWriter(variant, words)
+    plan, worked = variant.plan, calculations(variant)
     parts, count = [], 0
-    for answer, steps in zip(variant.answers, worked_steps(writer), strict=True):
-        blocks = (Working(tuple(steps), count + 1),) if steps else ()
+    for answer, steps in zip(variant.answers, worked_steps(variant, worked), strict=True):
+        blocks = (Working(write_steps(variant, words, steps), count + 1),) if steps else ()
         count += len(steps)
         parts.append(
             PartSolution(
@@ -51,14 +44,4 @@ def narrate(variant: Variant, words: Words = BUILT_IN_WORDS) -> Posed:
     remark = placeholders.sentence(variant, read_prose(plan.content.remark), words)
     closing: list[Block] = [*solution_figures(variant, words), *([Paragraph(remark)] if remark else [])]
     solution = Solution(tuple(parts), verifications(variant, words), tuple(closing))
-    return Posed(problem(variant, words), solution, variant_data(variant, writer))
-
-
-def worked_steps(writer: StepWriter) -> list[list[Step]]:
-    """Each part's steps."""
-    variant = writer.variant
-    return [
-        [step for section in sections if (step := writer.step(section)).blocks]
-        + answer.part.final_steps(variant, answer, writer.words)
-        for answer, sections in zip(variant.answers, outline(variant.plan), strict=True)
-    ]
+    return Posed(problem(variant, words), solution, variant_data(variant, worked))

@@ -16,10 +16,11 @@ from exgen.formula.tree import Node, owner
 
 if TYPE_CHECKING:  # the methods serve every later stage, so they name its types
     from exgen import document
-    from exgen.document import MistakeNote, Step, Text
+    from exgen.document import MistakeNote, Text
     from exgen.formula.evaluate import Values
     from exgen.inputs import Input
     from exgen.narrate.data import Data
+    from exgen.narrate.steps.lines import Expression, WorkedStep
     from exgen.plan.derivation import Deriver
     from exgen.plan.part_reader import PartReader
     from exgen.plan.plan import Plan
@@ -145,7 +146,7 @@ class Part(ABC):
         """The sides of an equation that the working ends on, the same for every variant."""
         return ()
 
-    def final_steps(self, variant: Variant, answer: Answer, words: Words) -> list[Step]:
+    def final_steps(self, variant: Variant, answer: Answer) -> list[WorkedStep]:
         """Steps that follow the working of the model."""
         return []
 
@@ -211,9 +212,9 @@ class Part(ABC):
     def has_enough_options(self, count: int, usual: int) -> bool:
         return count >= usual
 
-    def answer_in_working(self, variant: Variant, answer: Answer) -> str:
-        """LaTeX for an answer that stands in the working as a formula, where a box may have to hide it."""
-        return ""
+    def answer_in_working(self, answer: Answer) -> Expression | None:
+        """An answer that stands in the working as a formula, where a box may have to hide it."""
+        return None
 
     def is_spoilt(self, variant: Variant, wrong: Variant) -> bool:
         """Whether a marker would refuse the answer that a `wrong` working of this variant ends on."""

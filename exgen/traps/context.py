@@ -5,71 +5,75 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from exgen.document import Block, Math, Step, Text, joined
-from exgen.narrate.calculus import general_definition
-from exgen.narrate.definitions import called, definition
-from exgen.narrate.outline import outline
-from exgen.narrate.sections import Work
+from exgen.document import Block, Math, Text, joined
+from exgen.narrate.definitions import called, definition, general_definition
+from exgen.narrate.steps.lines import GapBox, WorkedStep
+from exgen.narrate.steps.outline import outline
 from exgen.plan.quantity import Quantity
+from exgen.traps.reading import boxes_in
 from exgen.variant.variant import Variant
-from exgen.words import BUILT_IN_WORDS, listed
-
-_BOXES = (
-    "A box with a symbol or a letter in it stands for what you find in another part, "
-    "or for a value that follows from that."
-)
+from exgen.words import Sentence, Words, listed
 
 
 class Context:
     """Each symbol is defined once in a question."""
 
-    def __init__(self, variant: Variant, statement: Sequence[Block]) -> None:
-        self.plan, self._statement = variant.plan, " ".join(_maths(msgspec.to_builtins(statement)))
+    def __init__(self, variant: Variant, statement: Sequence[Block], words: Words) -> None:
+        self.plan, self.words = variant.plan, words
+        self._statement = " ".join(_maths(msgspec.to_builtins(statement)))
         # What a part asks for is not defined, since its formula may be the very thing that is examined.
-        self._met = {key for part in self.plan.parts for key in part.quantities}
+        self._met = {name for part in self.plan.parts for name in part.quantities}
 
-    def note(self, places: Sequence[int], steps: list[Step]) -> Text:
-        model = self.plan.model
-        items = (item for place in places for section in outline(self.plan)[place] for item in section.items)
-        shown = [item.quantity for item in items if isinstance(item, Work)]
+    def note(self, places: Sequence[int], steps: Sequence[WorkedStep]) -> Text:
+        sentences = []
+        if new := self._meet(places):
+            sentences.append(
+                self.words.text("context.definitions", definitions=listed(map(self._defined, new)))
+            )
+        if any(not isinstance(box, GapBox) for step in steps for box in boxes_in(step)):
+            sentences.append(self.words.text("context.boxes"))
+        return joined(sentences)
+
+    def _meet(self, places: Sequence[int]) -> list[Quantity]:
+        """What these parts' working uses but does not define."""
+        model, parts = self.plan.model, outline(self.plan)
+        shown = [work.quantity for place in places for section in parts[place] for work in section.works]
         self._met.update(quantity.name for quantity in shown)
-        used = [key for quantity in shown for key in self._mentions(quantity)]
-        unmet = model.ancestors(
-            used, lambda q: q.value_inputs if self._is_new(q) and not called(self.plan, q.name) else []
-        )
-        new = [model[key] for key in unmet if self._is_new(model[key])]
+        used = [name for quantity in shown for name in self._mentions(quantity)]
+        new = [model[name] for name in model.ancestors(used, self._defined_by) if self._is_new(model[name])]
         self._met.update(quantity.name for quantity in new)
-        sentences: list[Text] = (
-            [("Here ", *BUILT_IN_WORDS.spans(listed(list(map(self._defined, new)))), ".")] if new else []
-        )
-        boxed = any(re.search(r"\\boxed\{(?!\?)", tex) for tex in _maths(msgspec.to_builtins(steps)))
-        return joined([*sentences, *[(_BOXES,)] * boxed])
+        return new
 
     def _mentions(self, quantity: Quantity) -> list[str]:
         gradient = self.plan.gradients.get(quantity.name)
         ends = [gradient.of, gradient.by, *(link.consumer for link in gradient.links)] if gradient else []
         return [*quantity.value_inputs, *ends]
 
-    def _is_new(self, quantity: Quantity) -> bool:
-        if (
-            quantity.name in self._met
-            or quantity.role not in ("formula", "inner")
-            or not quantity.formula_to_differentiate
-        ):
-            return False
-        stem = self.plan.scenario.stem(quantity.name)
-        if stem != quantity.name or (quantity.role == "formula" and stem not in self.plan.scenario.formulas):
-            return False  # a step of a repeat, or a value under other givens
-        symbol = re.escape(self.plan.printer(quantity.node))
-        return quantity.role == "inner" or not re.search(rf"(?<![\w\\]){symbol}(?![a-z_])", self._statement)
+    def _defined_by(self, quantity: Quantity) -> list[str]:
+        """The names that its definition would bring in. The author's words bring in none."""
+        return (
+            quantity.value_inputs if self._is_new(quantity) and not called(self.plan, quantity.name) else []
+        )
 
-    def _defined(self, quantity: Quantity) -> Text:
+    def _is_new(self, quantity: Quantity) -> bool:
+        if quantity.name in self._met or not quantity.formula_to_differentiate:
+            return False
+        if quantity.role != "formula":
+            return quantity.role == "inner"
+        scenario = self.plan.scenario
+        if quantity.origin.step or quantity.name not in scenario.formulas:
+            return False  # a step of a repeat, or a value under other givens
+        # The author may have typed the symbol, so only the statement's LaTeX can tell.
+        symbol = re.escape(self.plan.printer(quantity.node))
+        return not re.search(rf"(?<![\w\\]){symbol}(?![a-z_])", self._statement)
+
+    def _defined(self, quantity: Quantity) -> Sentence | Math:
         """In the author's words if there are any, since a formula may help with an earlier part."""
-        if words := called(self.plan, quantity.name):
-            return (Math(self.plan.printer(quantity.node)), f" is the {words}")
+        if name := called(self.plan, quantity.name):
+            return Sentence("context.called", symbol=Math(self.plan.printer(quantity.node)), name=name)
         if quantity.role == "inner":
-            return (Math(general_definition(self.plan, quantity)),)
-        return (Math(" = ".join(definition(self.plan, quantity.name))),)
+            return Math(general_definition(self.plan, quantity))
+        return Math(" = ".join(definition(self.plan, quantity.name)))
 
 
 def _maths(data: object) -> Iterator[str]:

@@ -1,17 +1,29 @@
 """Find the error: a solution with one wrong step, laid out just as the right one is."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec import structs
 
-from exgen.document import Block, Paragraph, Step, Styled, Text, Working, joined
+from exgen.document import Paragraph, Part, PartSolution, Styled, Text, Working, joined
+from exgen.narrate.steps.calculations import CalculatorLine, calculator_lines
+from exgen.narrate.steps.lines import Box, WorkedStep
+from exgen.narrate.steps.writer import write_steps
 from exgen.scheme import PartScheme
-from exgen.traps.blanks import Blanks, Sheet, with_copies
+from exgen.traps.blanks import Blanks, masked_working
+from exgen.traps.copies import with_copies
 from exgen.traps.hiding import consequences
 from exgen.traps.posed_part import PosedPart, SeededRandom, unfit
-from exgen.traps.wrong_steps import Flaw, flaws
+from exgen.traps.wrong_steps import StepAddress, WrongStep, wrong_steps
 from exgen.variant.variant import Variant
-from exgen.words import BUILT_IN_WORDS, Words, listed
+from exgen.words import Words, listed
+
+
+class _WrongWorking(NamedTuple):
+    steps: list[WorkedStep]
+    number: int  # of the wrong step, from 1
+    wrong: WrongStep
+    lines: list[CalculatorLine]
 
 
 def find_the_error(
@@ -21,105 +33,109 @@ def find_the_error(
     blanks: Blanks,
     rng: SeededRandom,
     words: Words,
-) -> tuple[PosedPart, list[Step]]:
+) -> tuple[PosedPart, list[WorkedStep]]:
     """One part in place of all these, since their working is one story. Its steps are returned too."""
+    working = _wrong_working(variant, places, blanks, rng, words)
+    joining = [posed_parts[place] for place in places]
+    label = "" if len(places) == len(posed_parts) else ", ".join(posed.part.label for posed in joining)
+    part = _part([posed.part for posed in joining], label, working, words)
+    solution = _solution([posed.solution for posed in joining], label, working, words)
+    data = dict(joining[-1].data)
+    if len(joining) > 1:
+        data["earlier"] = [posed.data for posed in joining[:-1]]
+    data["error"] = {
+        "step": working.number,
+        "steps": len(working.steps),
+        "mistake": working.wrong.mistake,
+        "lines": [line._asdict() for line in working.lines],
+    }
+    expected = tuple(answer for posed in joining for answer in posed.scheme.answers)
+    scheme = PartScheme(label, "error", part.points, expected, wrong_step=working.number)
+    return PosedPart(part, solution, data, scheme), working.steps
+
+
+def _wrong_working(
+    variant: Variant, places: Sequence[int], blanks: Blanks, rng: SeededRandom, words: Words
+) -> _WrongWorking:
     boxes = consequences(variant, places, blanks.values) | blanks.values
-    right = Sheet(variant, Blanks(boxes, blanks.formulas), words)
-    spots = [(place, section) for place in places for section in right.sections[place]]
-    expected = [step for place in places for step in right.parts[place]]
-    # The step is drawn before the flaw, so that every step that can go wrong does so as often.
-    for index in rng.shuffled(range(len(spots))):
-        place, section = spots[index]
-        for flaw in flaws(variant, place, section, boxes.keys(), rng, words) if section else ():
-            if not any(variant.plan.parts[at].is_spoilt(variant, flaw.variant) for at in places):
+    right_parts = masked_working(variant, Blanks(boxes, blanks.formulas)).parts
+    right = [(place, step) for place in places for step in right_parts[place]]
+    # The step is drawn before the mistake, so that every step that can go wrong does so as often.
+    for index in rng.shuffled(range(len(right))):
+        place, right_step = right[index]
+        if right_step.section is None:
+            continue
+        for wrong in wrong_steps(variant, StepAddress(place, right_step.section), boxes, rng, words):
+            if not any(variant.plan.parts[at].is_spoilt(variant, wrong.variant) for at in places):
                 continue
-            hidden = Blanks(_boxes_in(flaw.variant, variant, places, blanks), blanks.formulas)
-            sheet = Sheet(flaw.variant, hidden, words, flaw.miswritten)
-            steps = [step for place in places for step in sheet.parts[place]]
-            if [s.title for s in steps] == [s.title for s in expected] and steps[index] != expected[index]:
-                posed_part = _piece(places, posed_parts, steps, index, flaw)
-                posed_part.data["error"]["lines"] = [line._asdict() for line in sheet.calculations]
-                return posed_part, steps
+            hidden = Blanks(_boxes_in(wrong.variant, variant, places, blanks), blanks.formulas)
+            masked = masked_working(wrong.variant, hidden, wrong.miswritten)
+            steps = [step for place in places for step in masked.parts[place]]
+            if [step.heading for step in steps] != [step.heading for _, step in right]:
+                continue  # its layout would tell
+            # Steps that differ may still print alike, as when two boxes hold the same letter.
+            if write_steps(wrong.variant, words, [steps[index]]) != write_steps(variant, words, [right_step]):
+                return _WrongWorking(
+                    steps, index + 1, wrong, list(calculator_lines(masked.calculations.values()))
+                )
     cause = "no step of this part's own working can be made to change its answer"
     if boxes or blanks.formulas:
         cause += ", with what the other parts ask for hidden"
     raise unfit(variant.plan, places[-1], cause)
 
 
-def _boxes_in(wrong: Variant, variant: Variant, places: Sequence[int], blanks: Blanks) -> dict[str, str]:
+def _boxes_in(wrong: Variant, variant: Variant, places: Sequence[int], blanks: Blanks) -> dict[str, Box]:
     """What the right working hides, the wrong one hides too, since undoing the error would give it away.
 
-    A mistake may number the inner values differently, so a key counts only where it still means the same.
+    A mistake may number the inner values differently, so an entry counts only where it still means the same.
     """
-    kept: dict[str, str] = {}
-    for key, tex in blanks.values.items():
-        if key not in wrong.working.results:
+    kept: dict[str, Box] = {}
+    for entry, box in blanks.values.items():
+        if entry not in wrong.working.results:
             continue
-        is_same = wrong.plan.correct_lines[key].formula == variant.plan.correct_lines[key].formula
-        if is_same or wrong.values[key] == variant.values[key]:
-            kept |= dict.fromkeys(with_copies(wrong, [key]), tex)
-    kept |= {key: blanks.values[key] for key in kept if key in blanks.values}
+        is_same = wrong.plan.correct_lines[entry].formula == variant.plan.correct_lines[entry].formula
+        if is_same or wrong.values[entry] == variant.values[entry]:
+            kept |= dict.fromkeys(with_copies(wrong, [entry]), box)
+    kept |= {entry: blanks.values[entry] for entry in kept if entry in blanks.values}
     return consequences(wrong, places, kept) | kept
 
 
-def _piece(
-    places: Sequence[int],
-    posed_parts: Sequence[PosedPart],
-    steps: list[Step],
-    index: int,
-    flaw: Flaw,
-) -> PosedPart:
-    mine = [posed_parts[place] for place in places]
-    label = "" if len(places) == len(posed_parts) else ", ".join(posed_part.part.label for posed_part in mine)
-    tasks: list[Block] = [block for posed_part in mine for block in posed_part.part.prompt]
-    answers = "answers" if len(mine) > 1 else "answer"
-    request = (
-        f"Exactly one step is wrong, and the rest follow from it. Say which, correct it, and give the right {answers}."
-        if len(steps) > 1
-        else f"It holds one mistake. Say what it is, and give the right {answers}."
+def _part(parts: Sequence[Part], label: str, working: _WrongWorking, words: Words) -> Part:
+    id = "find_the_error.request" if len(working.steps) > 1 else "find_the_error.request_for_one_step"
+    prompt = (
+        *(block for part in parts for block in part.prompt),
+        Paragraph(words.text(id, count=len(parts))),
+        Working(write_steps(working.wrong.variant, words, working.steps)),
     )
-    prompt = (*tasks, Paragraph((f"Here is a student's working. {request}",)))
-    part = structs.replace(
-        mine[-1].part,
-        label=label,
-        prompt=(*prompt, Working(tuple(steps))),
-        points=sum(posed_part.part.points for posed_part in mine),
-        response="words",
-    )
-    worked = [
-        s
-        for posed_part in mine
-        for b in posed_part.solution.blocks
-        if isinstance(b, Working)
-        for s in b.steps
-    ]
-    verdict: Text = (Styled("strong", (f"Step {index + 1}",)), " is wrong.")
+    points = sum(part.points for part in parts)
+    return structs.replace(parts[-1], label=label, prompt=prompt, points=points, response="words")
+
+
+def _solution(
+    solutions: Sequence[PartSolution], label: str, working: _WrongWorking, words: Words
+) -> PartSolution:
+    number = working.number
+    workings = [block for solution in solutions for block in solution.blocks if isinstance(block, Working)]
+    right_steps = [step for block in workings for step in block.steps]
     blocks = (
-        Paragraph((f"From step {index + 1} it should read:",)),
-        Working(tuple(worked[index:]), index + 1),
+        Paragraph(words.text("find_the_error.correction", number=number)),
+        Working(tuple(right_steps[number - 1 :]), number),
     )
-    ranges = [
-        (f"({posed_part.part.label}) ", *posed_part.solution.accept)
-        for posed_part in mine
-        if posed_part.solution.accept
-    ]
-    solution = structs.replace(
-        mine[-1].solution,
-        label=label,
-        blocks=blocks,
-        answer=(
-            *verdict,
-            " ",
-            *flaw.says,
-            " Corrected, ",
-            *BUILT_IN_WORDS.spans(listed([posed_part.solution.answer for posed_part in mine])),
-            ".",
-        ),
-        accept=mine[0].solution.accept if len(mine) == 1 else joined(ranges),
-        slips=(),
+    answer = words.text(
+        "find_the_error.verdict",
+        step=Styled("strong", words.text("find_the_error.step", number=number)),
+        explanation=working.wrong.explanation,
+        answers=listed([solution.answer for solution in solutions]),
     )
-    error = {"step": index + 1, "steps": len(steps), "mistake": flaw.mistake}
-    earlier = {"earlier": [posed_part.data for posed_part in mine[:-1]]} if len(mine) > 1 else {}
-    expected = tuple(answer for posed_part in mine for answer in posed_part.scheme.answers)
-    scheme = PartScheme(label, "error", part.points, expected, wrong_step=index + 1)
-    return PosedPart(part, solution, mine[-1].data | earlier | {"error": error}, scheme)
+    accept = _accepted(solutions, words)
+    return structs.replace(solutions[-1], label=label, blocks=blocks, answer=answer, accept=accept, slips=())
+
+
+def _accepted(solutions: Sequence[PartSolution], words: Words) -> Text:
+    if len(solutions) == 1:
+        return solutions[0].accept
+    return joined(
+        words.text("find_the_error.part_range", label=solution.label, range=solution.accept)
+        for solution in solutions
+        if solution.accept
+    )

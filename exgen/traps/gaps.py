@@ -1,132 +1,156 @@
 """Fill the gap: the working with its answer and a value or two on the way left blank."""
 
-import re
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Sequence
 
-from msgspec import structs
+from msgspec import Struct, structs
 
-from exgen.document import Bullets, Equation, Math, Step, Text, Working, joined
+from exgen.document import Bullets, Text, Working, joined
 from exgen.formula.plain import plain
-from exgen.formula.tree import names
-from exgen.narrate.numbers import ABOUT, EQUAL, worked_tex
-from exgen.narrate.sections import Work
+from exgen.formula.printed import Printed
+from exgen.formula.tree import Node, name, names
+from exgen.narrate.steps.calculations import worked_value
+from exgen.narrate.steps.lines import GapBox, Side, SideKind, WorkedLine, WorkedStep
+from exgen.narrate.steps.outline import outline
+from exgen.narrate.steps.writer import appearance, inline, latex, write_steps
 from exgen.scheme import Gap
-from exgen.traps.blanks import Blanks, Sheet, box, with_copies
+from exgen.traps.blanks import Blanks, answer_appearance, masked_working
+from exgen.traps.copies import with_copies
 from exgen.traps.posed_part import PosedPart, SeededRandom, run_on
+from exgen.traps.reading import has_derivatives, spells_out
 from exgen.variant.answer import Answer
 from exgen.variant.line_range import line_range
 from exgen.variant.variant import Variant
 from exgen.words import Words
 
-_LONG = 5  # a working of this many steps gets two gaps on the way
+_LONG = 5  # a working of this many steps gets two gaps on the way, and a shorter one gets one
 
 
-class _Filled(NamedTuple):
-    number: int
+class _Filled(Struct, frozen=True):
+    """A gap, and what belongs in it."""
+
+    box: GapBox
     place: int
-    filled: str  # its whole equation, for the key
-    value: str  # as the JSON has it
-    line: str  # of the working; empty for a formula
+    line: WorkedLine  # for the key
+    entry: str | None  # None for a formula
 
 
 class Gaps:
     """The gaps of all the parts, numbered in one run. `blanks` starts with every answer, and gains their boxes."""
 
     def __init__(self, variant: Variant, blanks: Blanks, words: Words) -> None:
-        self.variant, self.plan, self.blanks = variant, variant.plan, blanks
-        self._whole = Sheet(variant, Blanks(), words)
-        self._gaps: list[_Filled] = []
-        self._boxes: dict[object, str] = {}
+        self.variant, self.plan, self.blanks, self.words = variant, variant.plan, blanks, words
+        self._whole = masked_working(variant, Blanks())
+        self._gaps: dict[Hashable, _Filled] = {}
 
     def choose(self, answer: Answer, rng: SeededRandom) -> None:
-        if self._whole.parts[answer.part.place]:
-            (self._values if answer.part.worked_entries else self._formulas)(answer, rng)
+        if not self._whole.parts[answer.part.place]:
+            return
+        if answer.part.worked_entries:
+            self._hide_values(answer, rng)
+        else:
+            self._hide_formulas(answer, rng)
 
-    def _box(self, same: object, place: int, filled: str, value: str, line: str = "") -> str:
+    def _box(self, same: Hashable, place: int, line: WorkedLine, entry: str | None = None) -> GapBox:
         """Blanks that are the `same` share a box."""
-        if same not in self._boxes:
-            self._gaps.append(_Filled(len(self._gaps) + 1, place, filled, value, line))
-            self._boxes[same] = box(f"?_{{{len(self._gaps)}}}")
-        return self._boxes[same]
+        return self._gaps.setdefault(same, _Filled(GapBox(len(self._gaps) + 1), place, line, entry)).box
 
-    def _values(self, answer: Answer, rng: SeededRandom) -> None:
-        variant, working, part = self.variant, self.variant.working, answer.part
-        sections = [section for section in self._whole.sections[part.place] if section]
-        by_step = [[key for item in s.items if isinstance(item, Work) for key in item.keys] for s in sections]
-        steps = [free for keys in by_step if (free := list(filter(self._is_worth_a_gap, keys)))]
-        picked = [rng.pick(keys) for keys in rng.shuffled(steps)[: 1 + (len(sections) >= _LONG)]]
-        chosen = with_copies(variant, [*picked, *part.keys])
-        own = {key for keys in by_step for key in keys}
+    def _hide_values(self, answer: Answer, rng: SeededRandom) -> None:
+        variant, part = self.variant, answer.part
+        sections = outline(self.plan)[part.place]
+        by_step = [
+            sections[step.section].entries
+            for step in self._whole.parts[part.place]
+            if step.section is not None
+        ]
+        candidates = [
+            worthy for entries in by_step if (worthy := list(filter(self._is_worth_a_gap, entries)))
+        ]
+        count = 2 if len(by_step) >= _LONG else 1
+        on_the_way = [rng.pick(entries) for entries in rng.shuffled(candidates)[:count]]
+        chosen = with_copies(variant, [*on_the_way, *part.keys])
+        own = {entry for entries in by_step for entry in entries}
         rounded = answer.rounded_entries()
-        for key in (line.key for line in self.plan.working if line.key in chosen):
-            if key not in own and key in self.blanks.values:  # it is another part's
-                continue
-            tex = worked_tex(variant, key)
-            value = plain(working.closed[key]) if key in working.closed else working.printed(key).text
-            filled = f"{self.plan.printer.key(key)} {ABOUT if working.is_rounded(key) else EQUAL} {tex}"
-            if key in rounded and rounded[key].value != working.values[key]:
-                filled += f" {ABOUT} {rounded[key].tex}"
-            self.blanks.values[key] = self._box(
-                (tex, min(with_copies(variant, [key]))), part.place, filled, value, key
-            )
+        for entry in (line.key for line in self.plan.working if line.key in chosen):
+            if entry in own or entry not in self.blanks.values:  # or else it is another part's
+                # Copies share a gap, unless one has the other sign or other digits.
+                same = appearance(variant, worked_value(variant, entry)), min(with_copies(variant, [entry]))
+                line = self._result_line(entry, rounded.get(entry))
+                self.blanks.values[entry] = self._box(same, part.place, line, entry)
 
-    def _is_worth_a_gap(self, key: str) -> bool:
+    def _result_line(self, entry: str, rounded: Printed | None) -> WorkedLine:
+        working = self.variant.working
+        sides = [Side(SideKind.RESULT, worked_value(self.variant, entry), working.is_rounded(entry))]
+        if rounded and rounded.value != working.values[entry]:
+            sides.append(Side(SideKind.ROUNDED, rounded, approximate=True))
+        return WorkedLine(name(entry), tuple(sides))
+
+    def _is_worth_a_gap(self, entry: str) -> bool:
         """It takes a calculation, is not hidden already, and no other line happens to give it."""
-        if not names(self._whole.sum(key).formula) or not self.variant.values[key]:
+        values = self.variant.values
+        if not values[entry] or not names(self._whole.calculations[entry].arithmetic.formula):
             return False
-        copies, values = with_copies(self.variant, [key]), self.variant.values
-        twins = (line.key for line in self.plan.working if values[line.key] in (values[key], -values[key]))
+        copies = with_copies(self.variant, [entry])
+        twins = (
+            line.key for line in self.plan.working if values[line.key] in (values[entry], -values[entry])
+        )
         return self.blanks.values.keys().isdisjoint(copies) and all(twin in copies for twin in twins)
 
-    def _formulas(self, answer: Answer, rng: SeededRandom) -> None:
-        """A formula on the way is blanked only if no other line spells it out."""
-        place, final = answer.part.place, answer.part.answer_in_working(self.variant, answer)
-        mine = _equations(self._whole.parts[place])
-        everywhere = [equation for steps in self._whole.parts for equation in _equations(steps)]
-        alone = [
-            equation
-            for equation in mine
-            if (last := equation.chain[-1][1]) not in self.blanks.formulas
-            and r"\partial" not in last
-            and not any(_spells(other, last) for other in everywhere if other is not equation)
-        ]
-        chosen = [rng.pick(alone)] if alone else []
-        for equation in mine:
-            tex = equation.chain[-1][1]
-            if equation in chosen or equation is mine[-1] or tex == final:
-                self.blanks.formulas[tex] = self._box(tex, place, f"{equation.left} = {tex}", tex)
+    def _hide_formulas(self, answer: Answer, rng: SeededRandom) -> None:
+        """The last line's, the answer wherever a line ends on it, and one on the way."""
+        place, final = answer.part.place, answer_appearance(self.variant, answer)
+        lines = _lines(self._whole.parts[place])
+        candidates = list(filter(self._formula_is_worth_a_gap, lines))
+        on_the_way = rng.pick(candidates) if candidates else None
+        for line in lines:
+            formula = line.sides[-1].expression
+            same = appearance(self.variant, formula)
+            if line is on_the_way or line is lines[-1] or same == final:
+                filled = WorkedLine(line.left, (Side(SideKind.FORMULA, formula),))
+                self.blanks.formulas[same] = self._box(same, place, filled)
+
+    def _formula_is_worth_a_gap(self, line: WorkedLine) -> bool:
+        """It is more than the chain rule, is not hidden already, and no other line spells it out."""
+        formula = line.sides[-1].expression
+        if has_derivatives(self.plan, formula) or appearance(self.variant, formula) in self.blanks.formulas:
+            return False
+        others = (other for steps in self._whole.parts for other in _lines(steps) if other is not line)
+        return not any(
+            spells_out(self.variant, side.expression, formula) for other in others for side in other.sides
+        )
 
     def has_any(self, place: int) -> bool:
         """A part whose answer was worked out under an earlier one has none."""
-        return any(gap.place == place for gap in self._gaps)
+        return any(gap.place == place for gap in self._gaps.values())
 
-    def posed_part(self, posed_part: PosedPart, place: int, steps: list[Step], note: Text) -> PosedPart:
-        gaps = [gap for gap in self._gaps if gap.place == place]
-        count = "the gap" if len(gaps) == 1 else f"the {len(gaps)} gaps"
-        prompt = run_on(
-            posed_part.part.prompt,
-            joined(filter(None, [(f"To do so, fill {count} in this working.",), note])),
+    def posed_part(
+        self, posed_part: PosedPart, place: int, steps: Sequence[WorkedStep], note: Text
+    ) -> PosedPart:
+        variant, words = self.variant, self.words
+        gaps = [gap for gap in self._gaps.values() if gap.place == place]
+        request = joined(filter(None, [words.text("gaps.request", count=len(gaps)), note]))
+        prompt = (*run_on(posed_part.part.prompt, request), Working(write_steps(variant, words, steps)))
+        filled = [
+            words.text("gaps.filled", number=gap.box.number, equation=inline(variant, gap.line))
+            for gap in gaps
+        ]
+        marked = tuple(map(self._marked, gaps))
+        return PosedPart(
+            structs.replace(posed_part.part, prompt=prompt),
+            structs.replace(
+                posed_part.solution, blocks=(*posed_part.solution.blocks, Bullets(tuple(filled)))
+            ),
+            posed_part.data | {"gaps": [gap.key or gap.latex for gap in marked]},
+            structs.replace(posed_part.scheme, form="gaps", gaps=marked),
         )
-        part = structs.replace(posed_part.part, prompt=(*prompt, Working(tuple(steps))))
-        filled = Bullets(tuple((f"Gap {gap.number}: ", Math(gap.filled)) for gap in gaps))
-        solution = structs.replace(posed_part.solution, blocks=(*posed_part.solution.blocks, filled))
-        scheme = structs.replace(posed_part.scheme, form="gaps", gaps=tuple(map(self._marked, gaps)))
-        return PosedPart(part, solution, posed_part.data | {"gaps": [gap.value for gap in gaps]}, scheme)
 
     def _marked(self, gap: _Filled) -> Gap:
-        if not gap.line:
-            return Gap(gap.number, latex=gap.value)
-        low, high = line_range(self.variant, gap.line)
-        return Gap(gap.number, gap.line, gap.value, low.text, high.text)
+        if gap.entry is None:
+            return Gap(gap.box.number, latex=latex(self.variant, gap.line.sides[-1].expression))
+        value = worked_value(self.variant, gap.entry)
+        text = plain(value) if isinstance(value, Node) else value.text
+        low, high = line_range(self.variant, gap.entry)
+        return Gap(gap.box.number, gap.entry, text, low.text, high.text)
 
 
-def _spells(equation: Equation, formula: str) -> bool:
-    """Whether the formula can be read off it, even with a factor struck out."""
-    bare, *sides = (
-        re.sub(r"\\cancel|[{} ]", "", tex) for tex in (formula, *(side for _, side in equation.chain))
-    )
-    return any(bare in side for side in sides)
-
-
-def _equations(steps: list[Step]) -> list[Equation]:
-    return [block for step in steps for block in step.blocks if isinstance(block, Equation) and block.chain]
+def _lines(steps: Iterable[WorkedStep]) -> list[WorkedLine]:
+    return [item for step in steps for item in step.items if isinstance(item, WorkedLine) and item.sides]

@@ -6,11 +6,13 @@ hidden value is hidden too, and so on to the end of the part.
 
 from collections.abc import Iterable, Sequence
 
-from exgen.formula.tree import owner
-from exgen.narrate.outline import outline
-from exgen.narrate.sections import Work
+from exgen.formula.tree import name, owner
+from exgen.narrate.steps.lines import Box, PartBox, SymbolBox
+from exgen.narrate.steps.outline import outline
+from exgen.narrate.steps.writer import appearance
 from exgen.plan.plan import Plan
-from exgen.traps.blanks import Blanks, box, is_shift, with_copies
+from exgen.traps.blanks import Blanks, answer_appearance, is_shift
+from exgen.traps.copies import with_copies
 from exgen.variant.variant import Variant
 
 
@@ -19,44 +21,40 @@ def hidden_parts(variant: Variant, answered: Sequence[int], worked: Sequence[int
     plan, blanks = variant.plan, Blanks()
     for place in reversed(answered):
         answer = variant.answers[place]
-        for key in answer.part.worked_entries:
-            for copy in with_copies(variant, [key]):
-                opposite = variant.values[copy] * variant.values[key] < 0
-                blanks.values[copy] = box("-" * opposite + _label(plan, key, place))
-        if formula := answer.part.answer_in_working(variant, answer):
-            blanks.formulas[formula] = box(rf"\text{{({answer.part.label})}}")
+        for entry in answer.part.worked_entries:
+            for copy in with_copies(variant, [entry]):
+                is_opposite = variant.values[copy] * variant.values[entry] < 0
+                blanks.values[copy] = _box(variant, entry, place, is_opposite)
+        if formula := answer_appearance(variant, answer):
+            blanks.formulas[formula] = PartBox(answer.part.label)
     for place in worked:
-        keys = (
-            key
-            for key in _worked_in(plan, place)
-            if plan.correct_lines[key].inputs and not _is_idle(variant, key)
-        )
-        blanks.values |= {key: box(_label(plan, key, place)) for key in keys}
+        for entry in _worked_in(plan, place):
+            if plan.correct_lines[entry].inputs and not _is_idle(variant, entry):
+                blanks.values[entry] = _box(variant, entry, place)
     return blanks
 
 
-def consequences(variant: Variant, places: Sequence[int], secrets: Iterable[str]) -> dict[str, str]:
+def consequences(variant: Variant, places: Sequence[int], secrets: Iterable[str]) -> dict[str, Box]:
     """Boxes for the values in these parts' working that are computed from the secrets, at any remove."""
     plan, hidden, boxes = variant.plan, set(secrets), {}
-    homes = {key: place for place in places for key in _worked_in(plan, place)}
+    homes = {entry: place for place in places for entry in _worked_in(plan, place)}
     for line in plan.working:
         if line.key in homes and not _is_idle(variant, line.key) and not hidden.isdisjoint(line.inputs):
             hidden.add(line.key)
-            boxes[line.key] = box(_label(plan, line.key, homes[line.key]))
+            boxes[line.key] = _box(variant, line.key, homes[line.key])
     return boxes
 
 
-def _is_idle(variant: Variant, key: str) -> bool:
+def _is_idle(variant: Variant, entry: str) -> bool:
     """A softmax's shift of 0 is not printed, and passes nothing on."""
-    return is_shift(variant.plan, key) and not variant.values[key]
+    return is_shift(variant.plan, entry) and not variant.values[entry]
 
 
 def _worked_in(plan: Plan, place: int) -> list[str]:
-    items = (item for section in outline(plan)[place] for item in section.items)
-    return [key for item in items if isinstance(item, Work) for key in item.keys]
+    return [entry for section in outline(plan)[place] for entry in section.entries]
 
 
-def _label(plan: Plan, key: str, place: int) -> str:
-    return (
-        plan.printer.key(key) if plan.model[owner(key)].symbol else rf"\text{{({plan.parts[place].label})}}"
-    )
+def _box(variant: Variant, entry: str, place: int, negated: bool = False) -> Box:
+    if variant.plan.model[owner(entry)].symbol:
+        return SymbolBox(appearance(variant, name(entry)), negated)
+    return PartBox(variant.plan.parts[place].label, negated)

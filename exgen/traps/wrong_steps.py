@@ -12,16 +12,14 @@ from exgen.formula.branches import smooth
 from exgen.formula.evaluate import Line, Values, make_line, run
 from exgen.formula.naming import gradient_name
 from exgen.formula.numbers import exact_places, precisely
-from exgen.formula.shapes import times
-from exgen.formula.tree import Node, contains, names, number, walk
+from exgen.formula.tree import Node, names, number, times, walk
 from exgen.memo import memoised
 from exgen.narrate import placeholders
-from exgen.narrate.outline import outline
-from exgen.narrate.sections import Section, Work
+from exgen.narrate.steps.outline import outline
+from exgen.narrate.steps.sections import Section, Work
 from exgen.plan.parts import Part
 from exgen.plan.patched_model import PatchedModel
 from exgen.plan.plan import Plan
-from exgen.plan.quantity import Quantity
 from exgen.traps.posed_part import SeededRandom
 from exgen.traps.variations import rescalings, variations
 from exgen.variant.answer import Answer, make_answer
@@ -30,44 +28,49 @@ from exgen.variant.rounded_working import rounded_working
 from exgen.variant.variant import Variant
 from exgen.words import Sentence, Words
 
-_MOST_TRIES = 6  # of each kind, in one step
+_MOST_MISCALCULATIONS = 24  # of one line, since each that is tried solves the question again
+_MISDERIVATIONS_OF_A_KIND = 2  # fewer still, since each builds the model again
+_FEW_ENTRIES = 3  # of a longer array, only one entry is sure to be worked in full
+_NOTICEABLE = 50  # a result that is out by less than one part in this many would pass for rounding
+_SHORT_PLACES = 6  # a student would round a longer answer, however exact
 
 
-class Flaw(NamedTuple):
+class StepAddress(NamedTuple):
+    place: int  # of the part
+    section: int  # in its outline
+
+
+class WrongStep(NamedTuple):
     variant: Variant
-    says: Text
-    mistake: str | None = None
+    explanation: Sentence | Text
+    mistake: str | None = None  # its name, if it has one
     miswritten: Line | None = None  # a line whose numbers are put in wrongly
 
 
-def flaws(
-    variant: Variant, place: int, section: Section, hidden: Container[str], rng: SeededRandom, words: Words
-) -> Iterator[Flaw]:
-    """Named mistakes that are made in this step alone, then slips in its arithmetic or its algebra.
+def wrong_steps(
+    variant: Variant, at: StepAddress, hidden: Container[str], rng: SeededRandom, words: Words
+) -> Iterator[WrongStep]:
+    """Named mistakes that are made in this step alone, then mistakes in its arithmetic or its algebra.
 
     The results of the `hidden` lines are not printed.
     """
     plan = variant.plan
-    at = (place, next(i for i, other in enumerate(outline(plan)[place]) if other is section))
+    sections = outline(plan)[at.place]
     for mistake in rng.shuffled(plan.mistakes):
-        if mistake.places and (found := _rerouted(plan, mistake.patched)) and found[1] == at:
-            with suppress(ExgenError):
-                wrong = _solved(variant, found[0], mistake.patched(variant.values), found[0].working)
-                prose = mistake.says.get(place) or next(iter(mistake.says.values()))
-                yield Flaw(wrong, placeholders.sentence(variant, prose, words), mistake.name)
-    works = rng.shuffled([item for item in section.items if isinstance(item, Work)])
+        if mistake.places and (wrong := _straying_at(variant, mistake.patched, at)):
+            prose = mistake.says.get(at.place) or next(iter(mistake.says.values()))
+            yield WrongStep(wrong, placeholders.sentence(variant, prose, words), mistake.name)
+    works = rng.shuffled(sections[at.section].works)
     for work in works:
-        yield from _miscalculated(variant, work, hidden, rng, words)
+        for entry in rng.shuffled(_worked_in_sight(variant, work, hidden)):
+            yield from _miscalculated(variant, entry, entry in hidden, rng)
     for work in works:
-        for patched, says in rng.shuffled(
-            _misderived(plan, work.quantity.name, words) if work.sides[1:] else []
-        ):
-            if (found := _rerouted(plan, patched)) and found[1] == at:
-                with suppress(ExgenError):
-                    yield Flaw(_solved(variant, found[0], patched(variant.values), found[0].working), says)
-    if section is outline(plan)[place][-1] and not works:
-        for wrong, sentence in plan.parts[place].wrong_conclusions(variant, rng):
-            yield Flaw(wrong, sentence.text(words))
+        for patched, explanation in rng.shuffled(_misderived(plan, work.quantity.name) if work.forms else []):
+            if wrong := _straying_at(variant, patched, at):
+                yield WrongStep(wrong, explanation)
+    if at.section == len(sections) - 1 and not works:
+        for wrong, explanation in plan.parts[at.place].wrong_conclusions(variant, rng):
+            yield WrongStep(wrong, explanation)
 
 
 def _solved(variant: Variant, plan: Plan, values: Values, lines: list[Line]) -> Variant:
@@ -87,113 +90,126 @@ def _answer(part: Part, values: Values, right: Answer) -> Answer:
         make_answer(part, exact, right.asked_places if unusual else None), expression=right.expression
     )
     places = [exact_places(value) for value in answer.exact]
-    if right.key != right.exact or part.ask.figures or any(count is None or count > 6 for count in places):
+    is_short = all(count is not None and count <= _SHORT_PLACES for count in places)
+    if right.key != right.exact or part.ask.figures or not is_short:
         return answer
     most = max([*answer.places, *filter(None, places)], default=0)
     return replace(answer, key=answer.exact, places=[most] * len(places))
 
 
-def _miscalculated(
-    variant: Variant, work: Work, hidden: Container[str], rng: SeededRandom, words: Words
-) -> Iterator[Flaw]:
-    """The right formula and numbers, with the result of a slip. If that is hidden, the numbers show the slip."""
-    plan, values = variant.plan, variant.values
-    keys = [
-        key
-        for key in work.keys
-        if _takes_arithmetic(plan.correct_lines[key].formula, values) and work.quantity.role != "shift"
-    ]
-    if len(keys) > 3 and not work.tabular:  # only one entry is worked in full
-        keys = [key for key in keys if values[key] or key in hidden][:1]
-    for key in rng.shuffled(keys):
-        line = plan.correct_lines[key]
-        slips = rng.shuffled(list(islice(variations(line.formula, plan.printer), 4 * _MOST_TRIES)))
-        signed = contains(line.formula, ["neg"]) or any(values[used] < 0 for used in line.inputs)
-        if key in hidden:
-            slips += rescalings(line.formula)
-        else:
-            slips += islice(rescalings(line.formula), int(signed and line.formula.op == "mul"))
-            slips.append((times(number(10), line.formula), Sentence("formula_mistakes.decimal_point")))
-        for formula, says in slips:
-            with suppress(ExgenError):
-                wrong = make_line(key, formula)
-                value = precisely(wrong.compute, values)
-                if abs(value - values[key]) * 50 <= abs(values[key]) or (value < 0 and not signed):
-                    continue
-                lines = [wrong if other.key == key else other for other in plan.working]
-                solved = _solved(variant, plan, precisely(run, lines, values), lines)
-                symbol = Math(plan.printer.key(key))
-                if key not in hidden:
-                    yield Flaw(solved, ("The value of ", symbol, " is miscalculated. ", *says.text(words)))
-                else:
-                    lead = ("The numbers are put into the formula for ", symbol, " wrongly. ")
-                    yield Flaw(solved, (*lead, *says.text(words)), miswritten=wrong)
+def _worked_in_sight(variant: Variant, work: Work, hidden: Container[str]) -> list[str]:
+    """The entries whose arithmetic a student could check."""
+    if work.quantity.role == "shift":
+        return []
+    lines, values = variant.plan.correct_lines, variant.values
+    entries = [entry for entry in work.entries if _takes_arithmetic(lines[entry].formula, values)]
+    if len(entries) > _FEW_ENTRIES and not work.tabular:
+        return [entry for entry in entries if values[entry] or entry in hidden][:1]
+    return entries
 
 
 def _takes_arithmetic(formula: Node, values: Values) -> bool:
     """Nobody would write β = 2 = 20."""
-    if formula.op in ("relu", "abs", "max", "min"):  # choosing the wrong side is a slip that people make
+    if formula.op in ("relu", "abs", "max", "min"):  # people do choose the wrong side
         return True
     taken = precisely(smooth, formula, values)
-    return bool(names(taken)) and any(node.op not in ("name", "neg") for node in walk(taken))
+    return bool(names(taken)) and not all(node.is_name or node.is_negation for node in walk(taken))
+
+
+def _miscalculated(variant: Variant, entry: str, is_hidden: bool, rng: SeededRandom) -> Iterator[WrongStep]:
+    """The right formula and numbers, with a wrong result. If that is hidden, the numbers are put in wrongly."""
+    plan, values = variant.plan, variant.values
+    line, symbol = plan.correct_lines[entry], Math(plan.printer.key(entry))
+    has_signs = any(node.is_negation for node in walk(line.formula)) or any(
+        values[used] < 0 for used in line.inputs
+    )
+    mistakes = rng.shuffled(list(islice(variations(line.formula, plan.printer), _MOST_MISCALCULATIONS)))
+    if is_hidden:
+        mistakes += rescalings(line.formula)
+    else:
+        if has_signs and line.formula.is_product:
+            mistakes.append(next(rescalings(line.formula)))  # the wrong sign
+        mistakes.append((times(number(10), line.formula), Sentence("formula_mistakes.decimal_point")))
+    id = "find_the_error.miswritten" if is_hidden else "find_the_error.miscalculated"
+    for formula, how in mistakes:
+        with suppress(ExgenError):
+            wrong = make_line(entry, formula)
+            value = precisely(wrong.compute, values)
+            is_noticeable = abs(value - values[entry]) * _NOTICEABLE > abs(values[entry])
+            if is_noticeable and (value >= 0 or has_signs):  # nobody gets a minus from nowhere
+                lines = [wrong if other.key == entry else other for other in plan.working]
+                solved = _solved(variant, plan, precisely(run, lines, values), lines)
+                explanation = Sentence(id, symbol=symbol, explanation=how)
+                yield WrongStep(solved, explanation, miswritten=wrong if is_hidden else None)
 
 
 @memoised
-def _misderived(plan: Plan, name: str, words: Words) -> list[tuple[PatchedModel, Text]]:
+def _misderived(plan: Plan, name: str) -> list[tuple[PatchedModel, Sentence]]:
+    """Models in which one derivative has a wrong formula."""
     quantity, found = plan.model[name], []
-    if quantity.formula and quantity.role in ("local", "gradient"):
-        lead = ("The formula for ", Math(plan.printer(quantity.node)), " is wrong. ")
-        slips = [
-            *islice(variations(quantity.formula, plan.printer), 2),
-            *islice(rescalings(quantity.formula), 2),
-        ]
-        for formula, says in slips:
+    if not quantity.formula or quantity.role not in ("local", "gradient"):
+        return []
+    symbol = Math(plan.printer(quantity.node))
+    mistakes = [
+        *islice(variations(quantity.formula, plan.printer), _MISDERIVATIONS_OF_A_KIND),
+        *islice(rescalings(quantity.formula), _MISDERIVATIONS_OF_A_KIND),
+    ]
+    for formula, how in mistakes:
 
-            def change(_: Node, formula: Node = formula) -> Node:
-                return formula
+        def change(_: Node, formula: Node = formula) -> Node:
+            return formula
 
-            with suppress(ExgenError):
-                found.append(
-                    (
-                        plan.patched(edits={name: change}),
-                        (*lead, *says.text(words)),
-                    )
-                )
+        with suppress(ExgenError):
+            patched = plan.patched(edits={name: change})
+            found.append((patched, Sentence("find_the_error.misderived", symbol=symbol, explanation=how)))
     return found
 
 
+def _straying_at(variant: Variant, patched: PatchedModel, at: StepAddress) -> Variant | None:
+    """The variant of a student who works with this model, if that is wrong in just this step."""
+    plan, strays_at = _followed(variant.plan, patched) or (None, None)
+    if plan and strays_at == at:
+        with suppress(ExgenError):
+            return _solved(variant, plan, patched(variant.values), plan.working)
+    return None
+
+
 @memoised
-def _rerouted(plan: Plan, patched: PatchedModel) -> tuple[Plan, tuple[int, int]] | None:
-    """The plan that this student follows, with the part and step where it strays, if that is just one step."""
-    target, *more = [*patched.changes, *patched.edits] or [""]
-    elsewhere = any(
-        q.origin.text == target and q.role == "formula" and q.name != target for q in _shown(plan)
-    )
-    if more or elsewhere or [part.shape for part in patched.parts] != [part.shape for part in plan.parts]:
+def _followed(plan: Plan, patched: PatchedModel) -> tuple[Plan, StepAddress] | None:
+    """The plan that this student follows, and the step where it strays, if that is just one step."""
+    changed = [*patched.changes, *patched.edits]
+    has_same_shapes = [part.shape for part in patched.parts] == [part.shape for part in plan.parts]
+    if len(changed) != 1 or not has_same_shapes or _is_worked_twice(plan, changed[0]):
         return None
     try:
         wrong = plan.with_mistake(patched)
     except ExgenError:
         return None
-    for place, (mine, right) in enumerate(zip(outline(wrong), outline(plan), strict=True)):
-        for index, (section, other) in enumerate(zip(mine, right, strict=False)):
-            if _algebra(section) != _algebra(other):
-                return (wrong, (place, index)) if _holds(wrong, section, target) else None
+    for place, (sections, right_sections) in enumerate(zip(outline(wrong), outline(plan), strict=True)):
+        for position, (section, right) in enumerate(zip(sections, right_sections, strict=False)):
+            if _algebra(section) != _algebra(right):
+                return (wrong, StepAddress(place, position)) if _writes(wrong, section, changed[0]) else None
     return None
 
 
-def _shown(plan: Plan) -> Iterator[Quantity]:
-    for sections in outline(plan):
-        yield from (item.quantity for s in sections for item in s.items if isinstance(item, Work))
+def _is_worked_twice(plan: Plan, name: str) -> bool:
+    """Whether the solution also works this formula of the author's under other givens."""
+    shown = (work.quantity for part in outline(plan) for section in part for work in section.works)
+    return any(
+        other.origin.text == name and other.role == "formula" and other.name != name for other in shown
+    )
 
 
 def _algebra(section: Section) -> list[object]:
-    return [(item.sides, item.quantity.formula) if isinstance(item, Work) else item for item in section.items]
+    return [
+        (item.left, item.forms, item.quantity.formula) if isinstance(item, Work) else item
+        for item in section.items
+    ]
 
 
-def _holds(plan: Plan, section: Section, target: str) -> bool:
+def _writes(plan: Plan, section: Section, changed: str) -> bool:
     """Whether the changed formula is written in this step. Between arrays, a link is part of a gradient."""
-    gradients = plan.gradients
-    shown = [item.quantity.name for item in section.items if isinstance(item, Work)]
-    links = [gradient_name(link.consumer, g.by) for g in map(gradients.get, shown) if g for link in g.links]
-    return target in shown or (target in links and target not in plan.model)
+    shown = [work.quantity.name for work in section.works]
+    gradients = [plan.gradients[name] for name in shown if name in plan.gradients]
+    links = [gradient_name(link.consumer, gradient.by) for gradient in gradients for link in gradient.links]
+    return changed in shown or (changed in links and changed not in plan.model)

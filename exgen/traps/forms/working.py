@@ -10,7 +10,7 @@ from exgen.document import Bullets, Part, PartSolution, Text, Working, joined
 from exgen.inputs import Input, NumberInput, TextInput
 from exgen.memo import memoised
 from exgen.scheme import Gap, PartScheme
-from exgen.traps.blanks import Blanks, Sheet
+from exgen.traps.blanks import Blanks, masked_working
 from exgen.traps.context import Context
 from exgen.traps.error import find_the_error
 from exgen.traps.forms.form import EditedQuestion, Form, Posing
@@ -41,9 +41,9 @@ class FillTheGaps(WorkingForm):
     def pose_together(self, posing: Posing, parts: dict[int, PosedPart]) -> dict[int, PosedPart]:
         parts = _each_from_step_one(parts)
         gaps = _chosen_gaps(posing)
-        sheet = Sheet(posing.variant, gaps.blanks, posing.words)
+        masked = masked_working(posing.variant, gaps.blanks)
         for place in filter(gaps.has_any, posing.places_in(self)):
-            steps = sheet.parts[place]
+            steps = masked.parts[place]
             parts[place] = gaps.posed_part(parts[place], place, steps, _context(posing).note([place], steps))
         return parts
 
@@ -103,7 +103,7 @@ def _worked_by_hand(posing: Posing) -> list[int]:
 
 @memoised
 def _context(posing: Posing) -> Context:
-    return Context(posing.variant, posing.statement)
+    return Context(posing.variant, posing.statement, posing.words)
 
 
 @memoised
@@ -115,7 +115,7 @@ def _chosen_gaps(posing: Posing) -> Gaps:
     for place in gapped:
         before = dict(blanks.values)
         gaps.choose(variant.answers[place], posing.random(place))
-        own[place] = {name for name, tex in blanks.values.items() if before.get(name) != tex}
+        own[place] = {name for name, box in blanks.values.items() if before.get(name) != box}
     for place in gapped:
         others = hidden_parts(variant, [other for other in every_place if other != place], [])
         secrets = (blanks.values.keys() - own[place]) | others.values.keys()
@@ -130,8 +130,8 @@ def _hidden_from_error(posing: Posing) -> Blanks:
     if gapped:
         wrong = _places(posing, FindTheError)
         around_gaps, own = _chosen_gaps(posing).blanks, hidden_parts(variant, wrong, wrong)
-        blanks.values |= {k: tex for k, tex in around_gaps.values.items() if own.values.get(k) != tex}
-        blanks.formulas |= {k: tex for k, tex in around_gaps.formulas.items() if own.formulas.get(k) != tex}
+        blanks.values |= {k: box for k, box in around_gaps.values.items() if own.values.get(k) != box}
+        blanks.formulas |= {k: box for k, box in around_gaps.formulas.items() if own.formulas.get(k) != box}
     return blanks
 
 

@@ -1,0 +1,41 @@
+"""Why a line takes its branch: since z = −1.2 ≤ 0."""
+
+from collections.abc import Sequence
+
+from exgen.formula.tree import COMPARISONS, ZERO, Node, contains, names
+from exgen.narrate.steps.arithmetic import BranchTest, substitute
+from exgen.narrate.steps.calculations import NO_BOXES
+from exgen.narrate.steps.lines import ComparedFormulas, ComparedValue, Fact, Since
+from exgen.variant.variant import Variant
+
+_MOST_FACTS = 3  # the note has to fit beside its line
+
+
+def branch_note(variant: Variant, tests: Sequence[BranchTest]) -> Since | None:
+    if not tests:
+        return None
+    needed = [test for test in tests if test.holds or not _is_superseded(test, tests)]
+    return Since(tuple(_fact(variant, test) for test in needed[:_MOST_FACTS]), len(needed) > _MOST_FACTS)
+
+
+def _is_superseded(failed: BranchTest, tests: Sequence[BranchTest]) -> bool:
+    """A test that held says it all, after others of the same value that failed."""
+    return any(other.holds and other.condition.args[:1] == failed.condition.args[:1] for other in tests)
+
+
+def _fact(variant: Variant, test: BranchTest) -> Fact:
+    condition = test.condition
+    if condition.op not in COMPARISONS:
+        return condition if test.holds else Node("not", (condition,))
+    if not test.holds:
+        condition = condition._replace(op=COMPARISONS[condition.op])
+    left, right = condition.args
+    # The numbers would add nothing to y = 1, and would hide the choice within a choice.
+    if (condition.op == "eq" and not names(right)) or contains(condition, ["which", "pick", "if"]):
+        return condition
+    comparison = substitute(variant, condition, NO_BOXES).substitution
+    if not left.is_name or names(right):
+        return ComparedFormulas(condition, comparison)
+    if condition.op in ("le", "ge") and right == ZERO and not variant.working.values[left.value]:
+        return Node("eq", (left, ZERO))  # and not z = 0 ≤ 0
+    return ComparedValue(left, variant.working.is_rounded(left.value), comparison)
