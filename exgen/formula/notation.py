@@ -2,6 +2,7 @@ r"""How a name prints: `y_hat` as ŷ, `w_new` with a subscript, a matrix `W1` in
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from exgen.formula.tree import Shape
@@ -75,6 +76,7 @@ def for_name(name: str, shape: Shape, chosen: str | None, step: str = "") -> Sym
     )
 
 
+@lru_cache(maxsize=4096)  # every patched model asks again
 def guess(name: str, shape: Shape = ()) -> Symbol:
     head, *rest = re.findall(r"\d+|[^\W\d_]+", name) or ["u"]
     if glued := re.fullmatch(r"(\w)(hat|bar|tilde)", head):
