@@ -8,6 +8,7 @@ from exgen.document import Block, Math, Paragraph, Response, Text
 from exgen.narrate import placeholders
 from exgen.narrate.definitions import called, continued, given_values
 from exgen.narrate.numbers import asked_symbol, part_unit, quantity_symbol, with_unit
+from exgen.plan.part_reader import PartReader
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
 from exgen.question.prose import read_prose
@@ -34,6 +35,11 @@ _FIND = {
 class ComputedPart(Part):
     response: ClassVar[Response]
     requests: ClassVar[dict[tuple[str, ...], str]] = _FIND  # the prompt, where the author wrote none
+
+    @classmethod
+    def read(cls, reader: PartReader) -> Part | None:
+        """Unless it says otherwise, a kind is asked for by its name."""
+        return cls(*reader.value) if reader.wanted == cls.name else None
 
     def asked(self, variant: Variant, precision: Sentence | None, words: Words) -> document.Part:
         plan, ask = variant.plan, self.ask

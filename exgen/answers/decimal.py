@@ -6,8 +6,6 @@ from exgen.formula.printed import literal
 from exgen.inputs import Input, NumberInput
 from exgen.narrate.numbers import ABOUT, EQUAL, decimal_tex
 from exgen.plan.mistakes import PlannedMistake
-from exgen.plan.part_reader import PartReader
-from exgen.plan.parts import Part
 from exgen.scheme import Expected, IsAnswer
 from exgen.traps.distractors.option_value import OptionValue
 from exgen.traps.offers import Offer, make_offer
@@ -19,10 +17,6 @@ from exgen.words import Sentence, Words
 class DecimalPart(NumberPart):
     name = "decimal"
     is_rounded = True
-
-    @classmethod
-    def read(cls, reader: PartReader) -> Part | None:
-        return cls(*reader.value) if reader.wanted == cls.name else None
 
     def precision(self, answer: Answer) -> Sentence | None:
         if self.ask.figures:

@@ -10,8 +10,6 @@ from exgen.inputs import Input, NumberInput
 from exgen.narrate.data import Data
 from exgen.narrate.numbers import ABOUT, EQUAL, decimal_tex, worked_tex
 from exgen.plan.mistakes import PlannedMistake
-from exgen.plan.part_reader import PartReader
-from exgen.plan.parts import Part
 from exgen.scheme import Expected, IsAnswer
 from exgen.traps.distractors.option_value import OptionValue
 from exgen.traps.offers import Offer, make_offer
@@ -25,10 +23,6 @@ _LARGEST_DENOMINATOR = 10**6  # beyond which a marker would know a mistake soone
 
 class ExactPart(NumberPart):
     name = "exact"
-
-    @classmethod
-    def read(cls, reader: PartReader) -> Part | None:
-        return cls(*reader.value) if reader.wanted == cls.name else None
 
     def precision(self, answer: Answer) -> Sentence | None:
         return Sentence("precision.exact")

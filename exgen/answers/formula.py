@@ -16,7 +16,6 @@ from exgen.memo import memoised
 from exgen.narrate.data import Data, value_data
 from exgen.narrate.numbers import EQUAL
 from exgen.plan.derivation import Deriver
-from exgen.plan.part_reader import PartReader
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
 from exgen.plan.symbolic import Symbolic
@@ -46,10 +45,6 @@ class FormulaPart(ComputedPart):
     name = "formula"
     response = "formula"
     requests = _DERIVE
-
-    @classmethod
-    def read(cls, reader: PartReader) -> Part | None:
-        return cls(*reader.value) if reader.wanted == cls.name else None
 
     def settled(self, deriver: Deriver) -> Part:
         derived = deriver.derive_for_paper(self)

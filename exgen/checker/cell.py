@@ -194,7 +194,7 @@ class _CellCheck:
                 to_markdown(Page("", (Exercise(posed.problem, posed.solution),)), "md", "alt", None)
 
     def _try_guessing(self, variants: list[Variant], stream: Stream) -> None:
-        forms: list[FormName | None] = ["choice" if part.ask.find else None for part in self.plan.parts]
+        forms: list[FormName | None] = ["choice" if part.is_computed else None for part in self.plan.parts]
         count = min(self.count, ceil(_MOST_POSED / self.settings))
         arguments = ["--as", "choice", *self._up_to(count)]
         with self._guarded("choice", arguments):

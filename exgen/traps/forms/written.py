@@ -32,15 +32,13 @@ class WrittenTrueFalse(TrueFalse):
 class WrittenChoice(SingleChoice):
     def pose(self, posing: Posing, part: PosedPart) -> PosedPart:
         part, options = _with_written_options(posing, part, posing.words.text("options.choose_one"))
-        return self.with_judged_options(part, options, posing.words)
+        return self.with_options(part, options, posing.words, _right_option(options))
 
     def to_reprint(self, fresh: PosedPart, printed: PosedPart, same_wording: bool) -> PosedPart | None:
         return _if_same_options(fresh, printed)
 
     def with_judged_options(self, part: PosedPart, options: Sequence[PosedOption], words: Words) -> PosedPart:
-        return self.with_options(
-            part, options, words, next(option.text for option in options if option.right)
-        )
+        return self.with_options(part, options, words, _right_option(options))
 
 
 class WrittenSelectAll(SelectAll):
@@ -53,6 +51,10 @@ class WrittenSelectAll(SelectAll):
 
     def judged_feedback(self, judge: Judge, position: int, judgement: Judgement) -> Text:
         return judgement.why
+
+
+def _right_option(options: Sequence[PosedOption]) -> Text:
+    return next(option.text for option in options if option.right)
 
 
 def _said(posing: Posing, text: str) -> Text:
