@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from exgen.formula.numbers import DomainError, Number, settle
 from exgen.formula.operations.registry import operation_of
-from exgen.formula.options import DERIVED as DERIVED
 from exgen.formula.tree import Node, names
 
 Values = dict[str, Number]

@@ -5,7 +5,7 @@ from math import prod
 from exgen.formula.dimensions import Shape
 from exgen.formula.operations.registry import operation_of
 from exgen.formula.options import Along, Subscript
-from exgen.formula.tree import ONE, Node, make, subscripted, typeset, walk
+from exgen.formula.tree import ONE, Node, subscripted, typeset, walk
 
 
 def needs_entries(node: Node) -> bool:
@@ -31,13 +31,18 @@ def entrywise(node: Node, letters: str, within: Shape = ()) -> Node:
         return node
     within, operation = within or node.shape, operation_of(node)
     if operation.entrywise:
-        return make(node.op, tuple(entrywise(arg, letters, within) for arg in node.args), node.options)
+        return Node(node.op, tuple(entrywise(arg, letters, within) for arg in node.args), node.options)
     if (rule := operation.notation.general_entry) and (general := rule(node, letters, within)):
         return general
     own = own_letters(node, letters)
     if node.shape[0] == 1 and node.shape != within[-len(node.shape) :]:  # a repeated row is always row 1
         return subscripted(node, ONE, *(ONE if side == 1 else typeset(own[-1]) for side in node.shape[1:]))
-    return make("entry", (node,), Subscript(own))
+    return with_letters(node, own)
+
+
+def with_letters(array: Node, letters: str) -> Node:
+    """A general entry of an array, such as Wᵢⱼ."""
+    return Node("entry", (array,), Subscript(letters))
 
 
 def own_letters(node: Node, letters: str) -> str:

@@ -6,8 +6,7 @@ from functools import lru_cache
 from exgen.errors import ExgenError
 from exgen.formula.dimensions import Index, before_broadcast
 from exgen.formula.operations.registry import is_test, operation_of
-from exgen.formula.options import QUIET as QUIET
-from exgen.formula.tree import ONE, ZERO, Node, conditional, make
+from exgen.formula.tree import ONE, ZERO, Node, conditional
 
 _MOST_NODES = 1_000_000
 
@@ -55,7 +54,7 @@ def operand_entries(node: Node, index: Index) -> tuple[Node, ...]:
 
 def entry_by_position(node: Node, index: Index) -> Node:
     """The rule of most entrywise operations: the same operation, on one entry of each operand."""
-    return make(node.op, operand_entries(node, index), node.options)
+    return Node(node.op, operand_entries(node, index), node.options)
 
 
 def last_axis(array: Node, row: Index) -> list[Node]:

@@ -8,7 +8,7 @@ from gmpy2 import mpq
 
 from exgen.errors import ExgenError
 from exgen.formula.options import Call
-from exgen.formula.tree import EVERY, Node, make, name, number, rewrite
+from exgen.formula.tree import EVERY, Node, name, number, rewrite
 
 MAX_LENGTH, MAX_DEPTH = 2000, 40
 
@@ -69,7 +69,7 @@ def parse(text: str) -> Node:
 
 
 def call(function: str, *args: Node) -> Node:
-    return make("call", args, Call(function))
+    return Node("call", args, Call(function))
 
 
 def instantiate(formula: str, **values: Node) -> Node:
@@ -160,7 +160,7 @@ class _Reader:
                 if self.token(hidden).is_name:
                     labels = tuple(str(self.token(k.arg or "").value) for k in keywords)
                     operands = each(*args, *(k.value for k in keywords))
-                    return make("call", operands, Call(self.token(hidden).value, labels))
+                    return Node("call", operands, Call(self.token(hidden).value, labels))
         raise SyntaxError
 
 

@@ -13,34 +13,26 @@ from typing import Any, NamedTuple
 from gmpy2 import mpq
 
 from exgen.errors import ExgenError
-from exgen.formula import options as _options
-from exgen.formula.dimensions import Index as Index
-from exgen.formula.dimensions import Shape as Shape
-from exgen.formula.dimensions import broadcast, checked, describe, stacked
-from exgen.formula.dimensions import indices as indices
-from exgen.formula.dimensions import nest as nest
+from exgen.formula.dimensions import Index, Shape, broadcast, checked, describe, indices, stacked
 from exgen.formula.options import FROM_ONE, Filling, Flag, Numbering
 
 
 class Node(NamedTuple):
     """One operation. Sums and products take any number of terms, and `a - b` is the sum of `a` and `-b`.
 
-    Only a leaf has a `value`: its name, or its number, which is never negative. Only an operation with operands has
-    `options`, which are one of the records in `options.py`.
+    Only a leaf has a `value`: its name, or its number, which is never negative. Whatever else an operation needs
+    to know is in its `options`, which are one of the types in `options.py`.
     """
 
     op: str
     args: tuple[Node, ...] = ()
-    value: Any = None
+    options: Any = None
     shape: Shape = ()
-
-    @property
-    def options(self) -> Any:
-        return _named_options(self.op, self.value) if self.args or self.op == "call" else None
+    value: Any = None
 
     def with_args(self, args: Iterable[Node]) -> Node:
         """The same operation and shape, on other operands."""
-        return Node(self.op, tuple(args), self.value, self.shape)
+        return Node(self.op, tuple(args), self.options, self.shape, self.value)
 
     def with_arg(self, position: int, arg: Node) -> Node:
         return self.with_args((*self.args[:position], arg, *self.args[position + 1 :]))
@@ -126,35 +118,6 @@ class Node(NamedTuple):
         return self.op == "struck"
 
 
-def make(op: str, args: tuple[Node, ...] = (), options: Any = None, shape: Shape = ()) -> Node:
-    return Node(op, args, options, shape)
-
-
-def _named_options(op: str, value: Any) -> Any:
-    if type(value) not in (tuple, int):
-        return value
-    kinds: dict[str, Any] = {
-        "call": _options.Call,
-        "onehot": _options.Classes,
-        "matpow": _options.MatrixPower,
-    }
-    if op == "spread":
-        return Filling(value)
-    if isinstance(value, int):
-        return kinds.get(op, Numbering)(value)
-    return kinds.get(op, _options.Along)(*value)
-
-
-COMPARISONS = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
-TESTS = {*COMPARISONS, "and", "or", "not"}
-REDUCTIONS = {"sum", "mean", "prod", "largest", "smallest", "all", "any"}
-WINDOWS = {"conv", "maxpool", "avgpool"}
-
-
-def contains(node: Node, ops: Iterable[str]) -> bool:
-    return not {n.op for n in walk(node)}.isdisjoint(ops)
-
-
 # Leaves
 
 
@@ -192,7 +155,7 @@ def constant(node: Node) -> Any:
 
 
 def _entrywise(op: str, args: tuple[Node, ...], options: Any = None) -> Node:
-    return make(op, args, options, checked(broadcast(*[arg.shape for arg in args])))
+    return Node(op, args, options, checked(broadcast(*[arg.shape for arg in args])))
 
 
 def sum_of(*terms: Node) -> Node:
@@ -204,7 +167,7 @@ def product_of(*factors: Node) -> Node:
 
 
 def negation(node: Node) -> Node:
-    return make("neg", (node,), shape=node.shape)
+    return Node("neg", (node,), shape=node.shape)
 
 
 def quotient(top: Node, bottom: Node, flag: Flag | None = None) -> Node:
@@ -221,17 +184,17 @@ def conditional(test: Node, then: Node, otherwise: Node, flag: Flag | None = Non
 
 def struck(node: Node) -> Node:
     """Printed with a line through it."""
-    return make("struck", (node,), shape=node.shape)
+    return Node("struck", (node,), shape=node.shape)
 
 
 def array_of(items: Iterable[Node]) -> Node:
     args = tuple(items)
-    return make("array", args, shape=checked(stacked([arg.shape for arg in args])))
+    return Node("array", args, shape=checked(stacked([arg.shape for arg in args])))
 
 
 def subscripted(array: Node, *subscripts: Node, numbering: Numbering = FROM_ONE) -> Node:
     """A subscript that is a plain number counts from 1. Any other counts as `numbering` says."""
-    return make("index", (array, *subscripts), numbering, subscripted_shape(array.shape, subscripts))
+    return Node("index", (array, *subscripts), numbering, subscripted_shape(array.shape, subscripts))
 
 
 def subscripted_shape(shape: Shape, subscripts: tuple[Node, ...]) -> Shape:
@@ -248,7 +211,7 @@ def subscripted_shape(shape: Shape, subscripts: tuple[Node, ...]) -> Shape:
 
 
 def spread(node: Node, shape: Shape) -> Node:
-    return make("spread", (node,), Filling(shape), shape)
+    return Node("spread", (node,), Filling(shape), shape)
 
 
 # Constructors that leave out what a person would not write
@@ -286,7 +249,7 @@ def times(*factors: Node) -> Node:
 
 
 def transposed(node: Node) -> Node:
-    return node.args[0] if node.is_transpose else make("transpose", (node,), shape=node.shape[::-1])
+    return node.args[0] if node.is_transpose else Node("transpose", (node,), shape=node.shape[::-1])
 
 
 def widened(formula: Node, shape: Shape) -> Node:

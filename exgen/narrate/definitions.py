@@ -9,7 +9,7 @@ from exgen.formula import notation
 from exgen.formula.indexed import entrywise
 from exgen.formula.naming import step_name
 from exgen.formula.notation import Symbol
-from exgen.formula.tree import Node
+from exgen.formula.tree import Node, typeset
 from exgen.memo import memoised
 from exgen.narrate.numbers import EQUAL, unit_of, value_of, with_unit
 from exgen.plan.plan import Plan
@@ -101,9 +101,9 @@ def definition(plan: Plan, key: str) -> list[str]:
         return notation.for_name(root, model[name].shape, plan.content.notation.get(root), step)
 
     def general(first: Node, second: Node) -> Node:
-        if first.op == "num" and first != second:
-            return Node("tex", value="t")
-        return second._replace(args=tuple(map(general, first.args, second.args)))
+        if first.is_number and first != second:
+            return typeset("t")
+        return second.with_args(map(general, first.args, second.args))
 
     first, second = (
         plan.as_written(step.call or step.formula_to_differentiate or model[key].node)

@@ -22,7 +22,7 @@ def conventions_in_force(plan: Plan) -> list[Sentence]:
     """The course's conventions that can change this question's answers."""
     scenario, catalogue = plan.scenario, conventions.catalogue()
     differentiated = [node for node, crossed in _operations(plan) if crossed]
-    used = {*scenario.used, *(operation_of(node).teaching.gradient_convention for node in differentiated)}
+    used = {*scenario.used, *(operation_of(node).wording.gradient_convention for node in differentiated)}
     return _once_each(
         conventions.sentence(name, scenario.conventions[name]) for name in catalogue if name in used
     )
@@ -34,7 +34,7 @@ def definitions_in_force(plan: Plan) -> list[Sentence]:
     return _once_each(
         definition(node, Usage(crossed, plan.scenario.relu_slope_at_zero))
         for node, crossed in _operations(plan)
-        if (definition := operation_of(node).teaching.definition)
+        if (definition := operation_of(node).wording.definition)
     )
 
 

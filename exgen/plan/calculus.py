@@ -22,7 +22,6 @@ from exgen.formula.tree import (
     ZERO,
     Node,
     conditional,
-    make,
     name,
     names,
     replace,
@@ -52,8 +51,8 @@ class _Pattern:
         if slope.as_conditional:
             return self.hide(slope.as_conditional(node, self.kink))
         if is_choice(node):
-            return make(node.op, (self.opaque(node.args[0]), *map(self.hide, node.args[1:])))
-        return make(node.op, tuple(map(self.hide, node.args)), node.options)
+            return Node(node.op, (self.opaque(node.args[0]), *map(self.hide, node.args[1:])))
+        return Node(node.op, tuple(map(self.hide, node.args)), node.options)
 
     def opaque(self, node: Node) -> Node:
         return self.parts.setdefault(node, name(f"x{len(self.parts):04}"))

@@ -14,7 +14,7 @@ from exgen.formula.operations.contexts import Arguments, Namer
 from exgen.formula.operations.record import Signature
 from exgen.formula.operations.registry import operation_of, rebuilt
 from exgen.formula.orientation import as_meant
-from exgen.formula.tree import TWO, Node, constant, make, names, nesting, walk
+from exgen.formula.tree import TWO, Node, constant, names, nesting, walk
 from exgen.question import conventions
 
 MAX_POWER = 1000
@@ -33,7 +33,7 @@ def apply(namer: Namer, function: str, args: list[Node], keywords: dict[str, Nod
         raise ExgenError(f"unknown function '{function}'", suggest(function, known))
     op, signature = found
     if signature.with_several and len(args) > 1 and not keywords:
-        return combine(namer, make(signature.with_several, tuple(args)))
+        return combine(namer, Node(signature.with_several, tuple(args)))
     options = _options(signature.name or op, signature, args, keywords)
     call = Arguments(op, tuple(args[: signature.operands]), options, first_class, partial(combine, namer))
     return signature.read(call) if signature.read else call.with_options(None)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from exgen.errors import ExgenError
-from exgen.formula import tree
 from exgen.formula.evaluate import Line, make_line
 from exgen.formula.lower import lower
 from exgen.formula.tree import Node, names, owner, position, replace, size
@@ -128,6 +127,3 @@ class Model(Mapping[str, Quantity]):
                 found[name] = line
                 stack += line.inputs
         return sorted(found.values(), key=lambda line: (self._order[owner(line.key)], position(line.key)))
-
-
-widened = tree.widened

@@ -22,7 +22,6 @@ from exgen.formula.tree import (
     Node,
     array_of,
     entry_keys,
-    make,
     minus,
     name,
     names,
@@ -170,7 +169,7 @@ class Resolver:
             return calls.combine(self.model, node.with_args(args))
         if self.scenario.rows and len(args[0].shape) == 2:  # the same weight, in the transposed matrix
             args = [args[0], args[2] if len(args) > 2 else EVERY, args[1], *args[3:]]
-        return calls.combine(self.model, make(node.op, tuple(args), Numbering(self.scenario.first_class)))
+        return calls.combine(self.model, Node(node.op, tuple(args), Numbering(self.scenario.first_class)))
 
     def _call(self, node: Node, scope: Scope | None) -> Node:
         function, labels = node.options

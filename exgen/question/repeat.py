@@ -7,7 +7,7 @@ from exgen.errors import ExgenError
 from exgen.formula.naming import step_name
 from exgen.formula.options import Call
 from exgen.formula.parse import parse
-from exgen.formula.tree import Node, make, name, names, number, rewrite
+from exgen.formula.tree import Node, name, names, number, rewrite
 
 
 class RepeatStep(NamedTuple):
@@ -47,7 +47,7 @@ def unroll(each: dict[str, Node], times: int, outside: Collection[str]) -> dict[
             labels = tuple(
                 str(current[key].value) if key in current else key for key in node.options.keywords
             )
-            return make(node.op, node.args, Call("at", labels))
+            return Node(node.op, node.args, Call("at", labels))
         return current.get(node.value, node) if node.is_name else node
 
     for step in range(1, times + 1):

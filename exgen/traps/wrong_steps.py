@@ -12,6 +12,8 @@ from exgen.formula.branches import smooth
 from exgen.formula.evaluate import Line, Values, make_line, run
 from exgen.formula.naming import gradient_name
 from exgen.formula.numbers import exact_places, precisely
+from exgen.formula.operations.record import BranchKind
+from exgen.formula.operations.registry import branch_kind
 from exgen.formula.tree import Node, names, number, times, walk
 from exgen.memo import memoised
 from exgen.narrate import placeholders
@@ -110,7 +112,7 @@ def _worked_in_sight(variant: Variant, work: Work, hidden: Container[str]) -> li
 
 def _takes_arithmetic(formula: Node, values: Values) -> bool:
     """Nobody would write β = 2 = 20."""
-    if formula.op in ("relu", "abs", "max", "min"):  # people do choose the wrong side
+    if branch_kind(formula) is BranchKind.KINK:  # people do choose the wrong side
         return True
     taken = precisely(smooth, formula, values)
     return bool(names(taken)) and not all(node.is_name or node.is_negation for node in walk(taken))

@@ -171,7 +171,7 @@ def _plain_power(node: Node) -> Fragment:
 
 NAME = Notation(_name, lambda node: (plain_name(node.value), plain.ATOM))
 NUMBER = Notation(_number, _plain_number)
-PI = Notation(lambda node, printer: (r"\pi", latex.ATOM), lambda node: ("pi", plain.ATOM))
+PI = Notation(lambda node, printer: (r"\pi", latex.ATOM), lambda node: (node.op, plain.ATOM))
 SUM = Notation(_sum, _plain_sum)
 NEGATION = Notation(_negation, _plain_negation)
 PRODUCT = Notation(_product, plain_product, is_open_ended=ends_open)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from exgen.formula.dimensions import Shape
-from exgen.formula.tree import Node, make
+from exgen.formula.tree import Node
 
 
 class Arguments(NamedTuple):
@@ -20,7 +20,7 @@ class Arguments(NamedTuple):
 
     def with_options(self, options: Any) -> Node:
         """The node for this call."""
-        return self.combine(make(self.op, self.operands, options))
+        return self.combine(Node(self.op, self.operands, options))
 
 
 class Namer(Protocol):

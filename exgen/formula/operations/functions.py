@@ -12,7 +12,15 @@ from exgen.formula import latex, plain
 from exgen.formula.latex import Printer, fence, labelled
 from exgen.formula.numbers import EXACT_ONE, EXACT_ZERO, DomainError, Number, Pole, brief, cleaned
 from exgen.formula.operations.constructors import ON_A_CALCULATOR, scalar_function, spelt_as
-from exgen.formula.operations.record import Fragment, Notation, Operation, Signature, SymPyForm, always
+from exgen.formula.operations.record import (
+    Fragment,
+    Notation,
+    Operation,
+    Signature,
+    SymPyForm,
+    Wording,
+    always,
+)
 from exgen.formula.operations.registry import build
 from exgen.formula.printed import literal
 from exgen.formula.tree import ONE, Node, constant, minus, number
@@ -175,7 +183,7 @@ def _wave(op: str, wave: Callable[[Number], Number], at_zero: Number) -> Operati
         op,
         apply,
         tex=labelled(rf"\{op}"),
-        teaching=ON_A_CALCULATOR._replace(definition=lambda node, usage: Sentence("definitions.radians")),
+        wording=Wording(definition=lambda node, usage: Sentence("definitions.radians")),
         gain=lambda x, f: 1,
         sympy=SymPyForm(op, extra_length=_ANGLE_LENGTH),
     )

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from exgen.document import Math
 from exgen.errors import ExgenError
 from exgen.formula import latex, matrices, orientation, plain
 from exgen.formula.dimensions import Index, Shape, before_broadcast, broadcast, describe
@@ -19,7 +20,18 @@ from exgen.formula.operations.constructors import (
     with_whole_gradient,
 )
 from exgen.formula.operations.contexts import Arguments, Differentiation, Namer
-from exgen.formula.operations.record import Fragment, Notation, Operation, Shares, Signature, Steps, Teaching
+from exgen.formula.operations.record import (
+    Fragment,
+    Notation,
+    Operation,
+    OwnStep,
+    Shares,
+    Signature,
+    Steps,
+    Teaching,
+    Title,
+    Wording,
+)
 from exgen.formula.operations.registry import build, is_function
 from exgen.formula.options import BY_DETERMINANT, MatrixPower
 from exgen.formula.tree import (
@@ -35,6 +47,7 @@ from exgen.formula.tree import (
     walk,
     widened,
 )
+from exgen.words import Sentence
 
 MAX_INVERSE_SIDE = 4  # the 25 cofactors of a 5×5 matrix have 24 terms each
 MAX_MATRIX_POWER = 100
@@ -176,6 +189,23 @@ def _inverse_pullback(node: Node, g: Node, context: Differentiation) -> Shares:
     return [(node.args[0], share if g.is_negation else minus(share))]
 
 
+def _how_to_invert(node: Node, value: Node, printer: Printer) -> Sentence:
+    return Sentence("reason.invert_two_by_two" if node.shape[0] == 2 else "reason.invert")
+
+
+def _how_to_find_cofactors(node: Node, value: Node, printer: Printer) -> Sentence:
+    cofactor = Math(printer.symbol(value.value).entry("ij"))
+    return Sentence("reason.cofactors", cofactor=cofactor, matrix=Math(printer(node.args[0])))
+
+
+def _how_to_find_determinant(node: Node, value: Node, printer: Printer) -> Sentence:
+    return Sentence("reason.determinant_by_row" if node.args[0].shape[0] > 2 else "reason.determinant")
+
+
+def _why_on_both_sides(node: Node, inverse: Node, in_stages: bool, printer: Printer) -> Sentence:
+    return Sentence("reason.inverse_slope", product=Math(printer(matrix_product(node.args[0], inverse))))
+
+
 @lru_cache(maxsize=256)
 def _power_in_one(node: Node) -> Node:
     (matrix,), exponent = node.args, node.options.exponent
@@ -235,6 +265,10 @@ OPERATIONS = [
         teaching=Teaching(
             Steps(_inverse_by_hand, _INVERSE_LETTERS, too_long_in_one=True, shows_call=True), operand_named
         ),
+        wording=Wording(
+            own_step=OwnStep(Title("title.invert", "title.iteration.invert"), _how_to_invert),
+            gradient_reason=_why_on_both_sides,
+        ),
         length=lambda node: length(_inverse_in_one(node)),
         derivative=_inverse_pullback,
         inverse="inv(x)",
@@ -261,7 +295,19 @@ OPERATIONS = [
     Operation(
         "det",
         shape=lambda node: (),
+        wording=Wording(
+            own_step=OwnStep(
+                Title("title.determinant", "title.iteration.determinant"), _how_to_find_determinant
+            )
+        ),
         notation=Notation(lambda node, printer: (rf"\det{latex.fence(printer(node.args[0]))}", latex.CALL)),
     ),
-    Operation("cofactors", shape=same_shape, notation=BY_NAME),
+    Operation(
+        "cofactors",
+        shape=same_shape,
+        notation=BY_NAME,
+        wording=Wording(
+            own_step=OwnStep(Title("title.cofactors", "title.iteration.cofactors"), _how_to_find_cofactors)
+        ),
+    ),
 ]

@@ -25,7 +25,7 @@ from exgen.formula.operations.record import (
 )
 from exgen.formula.operations.registry import build, is_comparison, operation_of
 from exgen.formula.options import Numbering
-from exgen.formula.tree import ONE, ZERO, Node, conditional, constant, make, number, sum_of
+from exgen.formula.tree import ONE, ZERO, Node, conditional, constant, number, sum_of
 
 # The branches of an operation that is constant between jumps.
 JUMPS = Branches(BranchKind.STEP, lambda node, values: number(calculator(node)(values)))
@@ -49,7 +49,7 @@ def less(left: Node, right: Node, or_equal: bool = False) -> Node:
 def denied(test: Node) -> Node:
     """The test that holds whenever this one does not."""
     opposite = operation_of(test).opposite
-    return test._replace(op=opposite) if opposite else make("not", (test,))
+    return test._replace(op=opposite) if opposite else Node("not", (test,))
 
 
 def is_equation(test: Node) -> bool:
@@ -70,7 +70,7 @@ def picked(selector: Node, choices: Iterable[Node], numbering: Numbering) -> Nod
     options = tuple(choices)
     if (at := constant(selector)) is not None and 1 <= at <= len(options):
         return options[int(at) - 1]
-    return make("pick", (selector, *options), numbering)
+    return Node("pick", (selector, *options), numbering)
 
 
 def as_masked_sum(selector: Node, choices: Iterable[Node], numbering: Numbering) -> Node:
@@ -110,7 +110,7 @@ def _connective(op: str, combine: Callable[[Any], bool], notation: Notation) -> 
         return lambda values: combine(test(values) for test in tests)
 
     def lower(node: Node, index: Index) -> Node:
-        return make(op, tuple(truth(arg, before_broadcast(index, arg.shape)) for arg in node.args))
+        return Node(op, tuple(truth(arg, before_broadcast(index, arg.shape)) for arg in node.args))
 
     return entrywise(op, notation, lower=lower, compute=compute, derivative=flat, gives_truth=True)
 
@@ -158,7 +158,7 @@ def _conditional_entry(node: Node, index: Index) -> Node:
     test, *branches = node.args
     scalars = [truth(test, before_broadcast(index, test.shape))]
     scalars += [entry(branch, before_broadcast(index, branch.shape)) for branch in branches]
-    return make(node.op, tuple(scalars), node.options)
+    return Node(node.op, tuple(scalars), node.options)
 
 
 def _cases(node: Node, printer: Printer) -> Fragment:

@@ -24,6 +24,7 @@ from exgen.formula.operations.record import (
     Slope,
     Teaching,
     Usage,
+    Wording,
     flat,
 )
 from exgen.formula.operations.registry import build
@@ -90,10 +91,8 @@ def _extreme(
     return entrywise(
         op,
         Notation(latex.labelled(rf"\{op}"), plain.as_call),
-        teaching=Teaching(
-            definition=_kink_or_tie,
-            mistakes=lambda node, printer: [(node._replace(op=other), Sentence(mistake))],
-        ),
+        teaching=Teaching(mistakes=lambda node, printer: [(node._replace(op=other), Sentence(mistake))]),
+        wording=Wording(definition=_kink_or_tie),
         repeats_operands=True,
         compute=compute,
         branches=Branches(BranchKind.KINK, _first_best, _as_choice),
@@ -144,7 +143,8 @@ def _position_of(op: str, best: Callable[..., Node]) -> Operation:
         lambda node: same_shape(node)[:-1],
         lower,
         signature=Signature(read=lambda call: call.with_options(Numbering(call.first_class))),
-        teaching=COSTLY._replace(definition=lambda node, usage: Sentence("definitions.tie")),
+        teaching=COSTLY,
+        wording=Wording(definition=lambda node, usage: Sentence("definitions.tie")),
         length=taking_in(lambda node: 2 * node.args[0].shape[-1]),
         derivative=flat,
         gives_class=True,

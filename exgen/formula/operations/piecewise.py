@@ -26,6 +26,7 @@ from exgen.formula.operations.record import (
     SymPyForm,
     Teaching,
     Usage,
+    Wording,
     flat,
 )
 from exgen.formula.operations.registry import build
@@ -90,12 +91,8 @@ OPERATIONS = [
         lambda x: x if x > 0 else EXACT_ZERO,
         signature=Signature(aliases=("ReLU",)),
         notation=Notation(labelled(r"\mathrm{ReLU}"), plain.as_call),
-        teaching=Teaching(
-            sets_costly_apart=True,
-            is_activation=True,
-            gradient_convention="relu_at_zero",
-            mistakes=_negative_unchanged,
-        ),
+        teaching=Teaching(sets_costly_apart=True, is_activation=True, mistakes=_negative_unchanged),
+        wording=Wording(gradient_convention="relu_at_zero"),
         repeats_operands=True,
         branches=_kink(lambda x: ZERO, lambda x: greater_of(ZERO, x)),
         gain=lambda x, f: int(x >= 0),
@@ -109,9 +106,8 @@ OPERATIONS = [
         abs,
         slope="sign(x)",
         tex=between(r"\lvert", r"\rvert"),
-        teaching=Teaching(
-            sets_costly_apart=True, definition=_slope_of_abs_at_zero, mistakes=_negative_unchanged
-        ),
+        teaching=Teaching(sets_costly_apart=True, mistakes=_negative_unchanged),
+        wording=Wording(definition=_slope_of_abs_at_zero),
         repeats_operands=True,
         branches=_kink(negation, lambda x: instantiate("x if x > 0 else -x if x < 0 else 0", x=x)),
         gain=lambda x, f: 1,

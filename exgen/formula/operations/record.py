@@ -129,13 +129,6 @@ class Steps(NamedTuple):
     shows_call: bool = False  # the last line begins with the operation as written
 
 
-class Usage(NamedTuple):
-    """How a question uses an operation."""
-
-    differentiated: bool  # whether a gradient goes through it
-    kink: int  # the course's slope at ReLU's kink
-
-
 class Teaching(NamedTuple):
     """How a teacher works it."""
 
@@ -147,14 +140,56 @@ class Teaching(NamedTuple):
     is_activation: bool = False  # its value is a layer's output, which has a name
     needs_calculator: bool = False  # so that the terms of a sum of these are worth listing
     spelt_out: str = ""  # a formula in `x`, shown as a stage of its line
-
-    # What the question must say, where a student could read the operation in two ways.
-    definition: Callable[[Node, Usage], Sentence | None] | None = None
-    gradient_convention: str = ""  # the course convention that decides its slope
+    # Whether its operand, which has this formula, holds the examples of a batch. The flag is that no layers are about.
+    pools_examples: Callable[[Node, Node, bool], bool] | None = None
 
     # How a student might get it wrong, each with a sentence that says how, and the operands that may be wrong too.
     mistakes: Callable[[Node, Printer], Iterable[tuple[Node, Sentence]]] | None = None
     fallible_operands: slice = slice(None)
+
+
+class Usage(NamedTuple):
+    """How a question uses an operation."""
+
+    differentiated: bool  # whether a gradient goes through it
+    kink: int  # the course's slope at ReLU's kink
+
+
+class Title(NamedTuple):
+    """The ids of a step's title, and of its title within an iteration of a repeat."""
+
+    id: str
+    in_iteration: str
+
+
+class RowEntry(NamedTuple):
+    """A general entry of an operation's value, in LaTeX, and the letter that runs along its row."""
+
+    tex: str
+    letter: str
+
+
+JacobianRule = Callable[[RowEntry, RowEntry], tuple[str, Sentence]]
+
+
+class OwnStep(NamedTuple):
+    title: Title
+    reason: Callable[[Node, Node, Printer], Sentence]  # from the operation and the name of its value
+
+
+class Wording(NamedTuple):
+    """What is said about it, as sentences of the words file."""
+
+    # What the question must say, where a student could read the operation in two ways.
+    definition: Callable[[Node, Usage], Sentence | None] | None = None
+    gradient_convention: str = ""  # the course convention that decides its slope
+    title: Title | None = None  # for all the lines of a formula that is this operation
+    own_step: OwnStep | None = None  # for one of `Steps` that is set apart under its own title
+    # Why its gradient has its form: from the operation, the name of its value, and whether stages are shown.
+    gradient_reason: Callable[[Node, Node, bool, Printer], Sentence | None] | None = None
+    sharing_reason: str = ""  # the id of why an {input}'s gradient collects terms from all over the {output}
+    # If it acts on each row: LaTeX for the slope of one entry by another's input, and how that was found.
+    jacobian: JacobianRule | None = None
 
 
 class Operation(NamedTuple):
@@ -163,6 +198,7 @@ class Operation(NamedTuple):
     shape: Callable[[Node], Shape] = lacking("shape")  # of a node whose own shape is not yet set
     notation: Notation = Notation()
     teaching: Teaching = Teaching()
+    wording: Wording = Wording()
 
     # Value. Every operation is lowered to scalar entries, and those that remain in an entry can be computed.
     entrywise: bool = False  # each entry comes from the same entry of each operand

@@ -14,16 +14,24 @@ from exgen.formula.lower import entry, taking_in, truth
 from exgen.formula.operations.arrays import with_new_axis
 from exgen.formula.operations.constructors import COSTLY, array_function
 from exgen.formula.operations.contexts import Arguments, Differentiation, Namer
-from exgen.formula.operations.functions import square_root
+from exgen.formula.operations.functions import is_exponential, square_root
 from exgen.formula.operations.order import greater_of, lesser_of, tie_in_gradient
-from exgen.formula.operations.record import Fragment, Notation, Operation, Shares, Signature, always, flat
+from exgen.formula.operations.record import (
+    Fragment,
+    Notation,
+    Operation,
+    Shares,
+    Signature,
+    Wording,
+    always,
+    flat,
+)
 from exgen.formula.operations.registry import build, is_test, operation_of
 from exgen.formula.options import WHOLE, Along, BigSign
 from exgen.formula.tree import (
     ONE,
     TWO,
     Node,
-    make,
     number,
     power,
     product_of,
@@ -124,7 +132,7 @@ def _big_sign(sign: str, function: str = "", averages: bool = False) -> Notation
         else:
             letters, count = "ij"[: len(array.shape)], prod(array.shape)
             bound = "i" if is_one_column(array.shape) else ",".join(letters)
-        return make("over", (entrywise(array, letters),), BigSign(sign, bound, count if averages else None))
+        return Node("over", (entrywise(array, letters),), BigSign(sign, bound, count if averages else None))
 
     def tex(node: Node, printer: Printer) -> Fragment:
         if not node.args[0].shape:
@@ -153,8 +161,8 @@ def _with_axis(node: Node, function: str) -> Fragment:
 
 def _extreme(op: str, fold: Callable[..., Node], function: str) -> Operation:
     """An author calls it by the name of the operation that compares several operands."""
-    teaching = COSTLY._replace(definition=tie_in_gradient)
-    return _reduction(op, fold, _big_sign(rf"\{function}", function), function, teaching=teaching)
+    wording = Wording(definition=tie_in_gradient)
+    return _reduction(op, fold, _big_sign(rf"\{function}", function), function, wording=wording)
 
 
 def _quantifier(op: str, connective: str, word: str) -> Operation:
@@ -167,7 +175,7 @@ def _quantifier(op: str, connective: str, word: str) -> Operation:
 
     return _reduction(
         op,
-        lambda *tests: make(connective, tests),
+        lambda *tests: Node(connective, tests),
         Notation(tex, plain.as_call, is_open_ended=always),
         item=truth,
         derivative=flat,
@@ -204,6 +212,11 @@ def _terms_listed(node: Node, position: int, namer: Namer) -> Node:
     return namer.terms(node.args[0], _LOSS_TERM_LETTERS if namer.is_in_a_loss() else _TERM_LETTERS)
 
 
+def _sums_examples(node: Node, terms: Node, without_layers: bool) -> bool:
+    """It could as well be a sum over a layer's units, a dot product, or a softmax's denominator."""
+    return without_layers and not node.args[0].is_product and not is_exponential(terms)
+
+
 def _read_norm(call: Arguments) -> Node:
     squares = call.combine(power(call.operands[0], TWO))
     return call.combine(square_root(call.combine(summed(squares)) if squares.shape else squares))
@@ -219,14 +232,14 @@ OPERATIONS = [
         "sum",
         sum_of,
         _big_sign(r"\sum"),
-        teaching=COSTLY._replace(operand=_long_terms_listed),
+        teaching=COSTLY._replace(operand=_long_terms_listed, pools_examples=_sums_examples),
         derivative=_sum_pullback,
     ),
     _reduction(
         "mean",
         average_of,
         _big_sign(r"\sum", averages=True),
-        teaching=COSTLY._replace(operand=_terms_listed),
+        teaching=COSTLY._replace(operand=_terms_listed, pools_examples=lambda *_: True),
         derivative=_mean_pullback,
     ),
     _reduction("prod", product_of, _big_sign(r"\prod")),

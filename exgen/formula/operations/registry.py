@@ -4,7 +4,7 @@ from typing import Any, NoReturn
 
 from exgen.formula.dimensions import checked
 from exgen.formula.operations.record import BranchKind, MissingRule, Operation, Signature, Slope
-from exgen.formula.tree import Node, make
+from exgen.formula.tree import Node
 
 
 class _Registry(dict[str, Operation]):
@@ -51,7 +51,7 @@ def operation_called(parsed: Node) -> Operation | None:
 
 def build(op: str, *args: Node, options: Any = None) -> Node:
     """A node that knows its shape. Operands that do not fit raise an error for the author."""
-    return make(op, args, options, checked(REGISTRY[op].shape(make(op, args, options))))
+    return Node(op, args, options, checked(REGISTRY[op].shape(Node(op, args, options))))
 
 
 def rebuilt(node: Node, *args: Node) -> Node:

@@ -1,13 +1,15 @@
 """Softmax, which acts along the last axis."""
 
+from exgen.document import Math
 from exgen.formula.dimensions import Index
+from exgen.formula.latex import Printer
 from exgen.formula.lower import last_axis, taking_in
 from exgen.formula.operations.arrays import chosen_entry
 from exgen.formula.operations.constructors import COSTLY, array_function, operand_named, same_shape
 from exgen.formula.operations.contexts import Derivation, Namer, WorkedGradient
 from exgen.formula.operations.functions import exponential
 from exgen.formula.operations.logic import equal, greater
-from exgen.formula.operations.record import Steps, Usage
+from exgen.formula.operations.record import RowEntry, Steps, Title, Usage, Wording
 from exgen.formula.operations.reductions import largest, summed
 from exgen.formula.operations.registry import build, operation_of
 from exgen.formula.options import QUIET, WHOLE, Along
@@ -82,13 +84,27 @@ def _defined(node: Node, usage: Usage) -> Sentence | None:
     return Sentence("definitions.softmax_rows") if len(node.shape) > 1 else None
 
 
+def _why_entries_interact(node: Node, p: Node, in_stages: bool, printer: Printer) -> Sentence | None:
+    if not in_stages:
+        return None
+    return Sentence("reason.shared_denominator", output=Math(printer(p)), input=Math(printer(node.args[0])))
+
+
+def _jacobian(of: RowEntry, by: RowEntry) -> tuple[str, Sentence]:
+    return rf"{of.tex}(\mathbf{{1}}[{of.letter} = {by.letter}] - {by.tex})", Sentence("note.quotient_rule")
+
+
 OPERATIONS = [
     array_function(
         "softmax",
         same_shape,
         _entry,
-        teaching=COSTLY._replace(
-            steps=Steps(_by_hand, "pqr", gradient=_gradient), operand=operand_named, definition=_defined
+        teaching=COSTLY._replace(steps=Steps(_by_hand, "pqr", gradient=_gradient), operand=operand_named),
+        wording=Wording(
+            _defined,
+            title=Title("title.softmax", "title.iteration.compute"),
+            gradient_reason=_why_entries_interact,
+            jacobian=_jacobian,
         ),
         length=taking_in(lambda node: 2 * node.shape[-1]),
         value_range=(0, 1),

@@ -8,10 +8,10 @@ from exgen.formula import latex, plain
 from exgen.formula.dimensions import Index, Shape, describe, indices
 from exgen.formula.latex import Printer
 from exgen.formula.lower import entry, taking_in
-from exgen.formula.operations.constructors import COSTLY, array_function, operand_named
+from exgen.formula.operations.constructors import array_function
 from exgen.formula.operations.contexts import Arguments
 from exgen.formula.operations.order import greater_of
-from exgen.formula.operations.record import Fragment, Notation, Operation, Signature, Teaching, Usage
+from exgen.formula.operations.record import Fragment, Notation, Operation, Signature, Usage, Wording
 from exgen.formula.operations.reductions import average_of
 from exgen.formula.options import Sliding
 from exgen.formula.tree import ZERO, Node, product_of, sum_of
@@ -72,8 +72,8 @@ def _convolution_defined(node: Node, usage: Usage) -> Sentence:
     return Sentence("definitions.convolution", stride=node.options.stride, padding=node.options.padding)
 
 
-def _teaching(definition: Callable[[Node, Usage], Sentence]) -> Teaching:
-    return COSTLY._replace(operand=operand_named, definition=definition)
+def _wording(definition: Callable[[Node, Usage], Sentence]) -> Wording:
+    return Wording(definition, sharing_reason="reason.windows")
 
 
 def _pooling(op: str, fold: Callable[..., Node], can_tie: bool) -> Operation:
@@ -93,7 +93,7 @@ def _pooling(op: str, fold: Callable[..., Node], can_tie: bool) -> Operation:
         notation=Notation(
             latex.by_name, lambda node: plain.as_call(node, node.options.width, node.options.stride)
         ),
-        teaching=_teaching(defined),
+        wording=_wording(defined),
         length=_LENGTH,
     )
 
@@ -107,7 +107,7 @@ OPERATIONS = [
         notation=Notation(
             _with_star, lambda node: plain.as_call(node, node.options.stride, node.options.padding)
         ),
-        teaching=_teaching(_convolution_defined),
+        wording=_wording(_convolution_defined),
         length=_LENGTH,
     ),
     _pooling("maxpool", greater_of, can_tie=True),

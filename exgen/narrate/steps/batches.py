@@ -1,6 +1,7 @@
 """Which vectors hold the examples of a batch, and so are worked in a table."""
 
-from exgen.formula.lower import QUIET
+from exgen.formula.operations.registry import operation_of
+from exgen.formula.options import QUIET
 from exgen.formula.tree import names, walk
 from exgen.plan.quantity import Quantity
 
@@ -13,8 +14,8 @@ def is_batch(quantity: Quantity, involved: list[Quantity], sums: bool) -> bool:
         or not formula
         or quantity.role not in ("formula", "inner")
         or not quantity.entrywise
-        or formula.value == QUIET
-        or (quantity.defining_formula and quantity.defining_formula.op == "softmax")
+        or formula.options == QUIET
+        or (quantity.defining_formula and operation_of(quantity.defining_formula).normalises)
     ):
         return False
     users = [user for user in involved if quantity.name in user.value_inputs]
@@ -26,9 +27,9 @@ def is_batch(quantity: Quantity, involved: list[Quantity], sums: bool) -> bool:
 
 
 def _averages(user: Quantity, terms: Quantity, sums: bool) -> bool:
-    """With `sums` (no layers about), a sum counts too, unless it is a dot product or a softmax's denominator."""
+    """With `sums` (no layers about), a sum may count too."""
     assert terms.formula
     for node in walk(user.formula) if user.formula else ():
-        if node.op in ("mean", "sum") and terms.name in names(node):
-            return node.op == "mean" or (sums and node.args[0].op != "mul" and terms.formula.op != "exp")
+        if (pools := operation_of(node).teaching.pools_examples) and terms.name in names(node):
+            return pools(node, terms.formula, sums)
     return False

@@ -7,6 +7,8 @@ from gmpy2 import mpq
 
 from exgen.formula.evaluate import Calculator, Values, calculator
 from exgen.formula.numbers import precisely
+from exgen.formula.operations.record import BranchKind
+from exgen.formula.operations.registry import branch_kind, is_function
 from exgen.formula.printed import Printed, as_fraction, literal
 from exgen.formula.tree import Node, unsigned, walk
 
@@ -43,7 +45,7 @@ def _inner_sums(node: Node) -> Iterator[Node]:
 
 
 def _is_rounding(node: Node) -> bool:
-    return node.op in ("floor", "ceil")
+    return is_function(node) and branch_kind(node) is BranchKind.STEP
 
 
 def _is_by_hand(node: Node) -> bool:

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
-from exgen.formula.tree import COMPARISONS, ZERO, Node, contains, names
+from exgen.formula.operations.logic import allows_equality, denied, equal, is_equation
+from exgen.formula.operations.order import is_contest
+from exgen.formula.operations.registry import is_choice, is_comparison
+from exgen.formula.tree import ZERO, names, walk
 from exgen.narrate.steps.arithmetic import BranchTest, substitute
 from exgen.narrate.steps.calculations import NO_BOXES
 from exgen.narrate.steps.lines import ComparedFormulas, ComparedValue, Fact, Since
@@ -24,18 +27,18 @@ def _is_superseded(failed: BranchTest, tests: Sequence[BranchTest]) -> bool:
 
 
 def _fact(variant: Variant, test: BranchTest) -> Fact:
-    condition = test.condition
-    if condition.op not in COMPARISONS:
-        return condition if test.holds else Node("not", (condition,))
-    if not test.holds:
-        condition = condition._replace(op=COMPARISONS[condition.op])
+    condition = test.condition if test.holds else denied(test.condition)
+    if not is_comparison(condition):
+        return condition
     left, right = condition.args
     # The numbers would add nothing to y = 1, and would hide the choice within a choice.
-    if (condition.op == "eq" and not names(right)) or contains(condition, ["which", "pick", "if"]):
+    if (is_equation(condition) and not names(right)) or any(
+        is_choice(n) or is_contest(n) for n in walk(condition)
+    ):
         return condition
     comparison = substitute(variant, condition, NO_BOXES).substitution
     if not left.is_name or names(right):
         return ComparedFormulas(condition, comparison)
-    if condition.op in ("le", "ge") and right == ZERO and not variant.working.values[left.value]:
-        return Node("eq", (left, ZERO))  # and not z = 0 ≤ 0
+    if allows_equality(condition) and right == ZERO and not variant.working.values[left.value]:
+        return equal(left, ZERO)  # and not z = 0 ≤ 0
     return ComparedValue(left, variant.working.is_rounded(left.value), comparison)

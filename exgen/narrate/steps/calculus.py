@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable
 
 from exgen.formula import notation
-from exgen.formula.indexed import entrywise, equation_sides
-from exgen.formula.options import QUIET, Subscript
+from exgen.formula.indexed import entrywise, equation_sides, with_letters
+from exgen.formula.operations.record import JacobianRule, RowEntry
+from exgen.formula.operations.registry import operation_of
+from exgen.formula.options import QUIET
 from exgen.formula.tree import (
     ONE,
     Node,
     constant,
-    make,
     product_of,
     replace,
     size,
@@ -23,7 +24,6 @@ from exgen.plan import calculus
 from exgen.plan.parts import Part
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Gradient, Link, Quantity
-from exgen.words import Sentence
 
 _LONGEST_ARRAY = 40  # nodes in a matrix of formulas that is still worth printing
 
@@ -59,7 +59,8 @@ def forms(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: boo
         if formula.is_conditional and numeric and not quantity.shape:
             return []  # the line shows the branch taken
         call = quantity.call
-        return [call, formula] if call and call.op == "inv" and quantity.symbol else [formula]
+        steps = operation_of(call).teaching.steps if call else None
+        return [call, formula] if call and steps and steps.shows_call and quantity.symbol else [formula]
     if brief and quantity.shape and not whole:
         return []  # each entry's line shows its own formula
     if lists_entries(formula) and size(formula) > _LONGEST_ARRAY:
@@ -117,37 +118,33 @@ def entrywise_slopes(plan: Plan, gradient: Gradient) -> list[WorkedLine]:
     lines: list[WorkedLine] = []
     for link in gradient.links:
         consumer, value = plan.model[link.consumer], plan.model[gradient.by]
-        if consumer.formula_to_differentiate and consumer.formula_to_differentiate.op == "softmax":
-            lines += _softmax_slopes(plan, gradient, link)
+        formula = consumer.formula_to_differentiate
+        if formula and (jacobian := operation_of(formula).wording.jacobian):
+            lines += _row_slopes(plan, gradient, link, jacobian)
         elif link.slope and not link.local and constant(link.slope) is None and consumer.shape == value.shape:
             letters = "ij"[: len(value.shape)]
             slopes = [link.slope, calculus.tidy(link.slope)] if link.cancelled else [link.slope]
             sides = distinct(plan, (entrywise(slope, letters) for slope in slopes))
-            left = Slope(_entry(consumer, letters), _entry(value, letters))
+            left = Slope(with_letters(consumer.node, letters), with_letters(value.node, letters))
             lines.append(WorkedLine(left, formula_sides(sides)))
     return lines
 
 
-def _entry(quantity: Quantity, letters: str) -> Node:
-    return make("entry", (quantity.node,), Subscript(letters))
-
-
-def _softmax_slopes(plan: Plan, gradient: Gradient, link: Link) -> list[WorkedLine]:
-    """Its Jacobian, and then the sum over it, if that sum is the whole gradient and is worked out."""
-    softmax, logits, loss = (plan.model[name] for name in (link.consumer, gradient.by, gradient.of))
-    row, own, other = ("i", "j", "k") if len(softmax.shape) == 2 else ("", "i", "j")
-    p_own, p_other, z_own = (
-        _entry(softmax, row + own),
-        _entry(softmax, row + other),
-        _entry(logits, row + own),
-    )
+def _row_slopes(plan: Plan, gradient: Gradient, link: Link, jacobian: JacobianRule) -> list[WorkedLine]:
+    """An operation's Jacobian, and then the sum over it, if that sum is the whole gradient and is worked out."""
+    output, operand, loss = (plan.model[name].node for name in (link.consumer, gradient.by, gradient.of))
+    row, own, other = ("i", "j", "k") if len(output.shape) == 2 else ("", "i", "j")
+    own_output, other_output = with_letters(output, row + own), with_letters(output, row + other)
+    own_input = with_letters(operand, row + own)
 
     def slope(of: Node, by: Node) -> str:
         return notation.derivative(plan.printer(of), notation.custom(plan.printer(by))).whole
 
-    jacobian = typeset(rf"{plan.printer(p_other)}(\mathbf{{1}}[{other} = {own}] - {plan.printer(p_own)})")
-    lines = [WorkedLine(Slope(p_other, z_own), formula_sides([jacobian]), Sentence("note.quotient_rule"))]
+    tex, how = jacobian(RowEntry(plan.printer(other_output), other), RowEntry(plan.printer(own_output), own))
+    lines = [WorkedLine(Slope(other_output, own_input), formula_sides([typeset(tex)]), how)]
     if link.stages and len(gradient.links) == 1:
-        paths = typeset(rf"\sum_{{{other}}} {slope(loss.node, p_other)} \cdot {slope(p_other, z_own)}")
-        lines.append(WorkedLine(Slope(loss.node, z_own), formula_sides([paths])))
+        paths = typeset(
+            rf"\sum_{{{other}}} {slope(loss, other_output)} \cdot {slope(other_output, own_input)}"
+        )
+        lines.append(WorkedLine(Slope(loss, own_input), formula_sides([paths])))
     return lines

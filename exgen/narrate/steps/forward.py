@@ -1,7 +1,8 @@
 """The section that computes one value."""
 
+from exgen.formula.operations.registry import operation_of
 from exgen.memo import memoised
-from exgen.narrate.steps import inverses, kinds
+from exgen.narrate.steps import kinds
 from exgen.narrate.steps.kinds import Heading, StepKind, iteration_of
 from exgen.narrate.steps.progress import Progress
 from exgen.narrate.steps.sections import Section, slight_section
@@ -12,8 +13,8 @@ from exgen.plan.quantity import Quantity
 def forward_section(progress: Progress, quantity: Quantity) -> Section:
     plan, origin = progress.plan, quantity.origin
     iteration = iteration_of(origin)
-    if step := inverses.step(plan, quantity):
-        kind, reason = step
+    if quantity.call and (step := operation_of(quantity.call).wording.own_step):
+        kind, reason = StepKind(*step.title), step.reason(quantity.call, quantity.node, plan.printer)
         # The author's reason is about the whole formula, so it waits for the last of its steps.
         why = progress.explain([quantity]) if quantity.role == "formula" else ()
         return Section(Heading(kind, iteration=iteration), tuple(progress.work(quantity.name)), why, reason)
@@ -39,8 +40,8 @@ def _is_another_name(quantity: Quantity) -> bool:
 
 def _kind(plan: Plan, quantity: Quantity) -> StepKind:
     whole = plan.model.get(quantity.origin.name)
-    if whole and whole.defining_formula and whole.defining_formula.op == "softmax":
-        return kinds.SOFTMAX
+    if whole and whole.defining_formula and (title := operation_of(whole.defining_formula).wording.title):
+        return StepKind(*title)
     if _is_update(plan, quantity):
         return kinds.UPDATE
     return kinds.FORWARD_PASS if quantity.name in _differentiated(plan) else kinds.COMPUTE

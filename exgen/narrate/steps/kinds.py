@@ -27,7 +27,6 @@ def iteration_of(origin: Origin) -> int | None:
 COMPUTE = StepKind("title.compute", "title.iteration.compute")
 FORWARD_PASS = StepKind("title.forward_pass", "title.iteration.compute")
 UPDATE = StepKind("title.update", "title.iteration.compute")
-SOFTMAX = StepKind("title.softmax", "title.iteration.compute")
 NAMED_VALUE = StepKind("title.named_value", "title.iteration.named_value")
 
 # Gradients

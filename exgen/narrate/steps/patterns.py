@@ -7,12 +7,13 @@ only fills the slots.
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from exgen.formula.functions import FUNCTIONS
 from exgen.formula.latex import FRACTION_SLOT, SLOT_END, SLOT_START
+from exgen.formula.operations.order import is_contest
+from exgen.formula.operations.registry import is_function, operation_of
 from exgen.formula.options import DERIVED
 from exgen.formula.parse import instantiate
 from exgen.formula.plain import plain
-from exgen.formula.tree import ONE, ZERO, Node, contains, negation, rewrite, slot, struck, walk
+from exgen.formula.tree import ONE, ZERO, Node, negation, rewrite, slot, struck, walk
 
 # What a pattern knows of a number: whether it is negative, its form, and its value if that is 0 or 1.
 NumberKind = tuple[bool, str, int | None]
@@ -41,10 +42,10 @@ def make_pattern(
     helps = (
         has_struck_terms
         or spelt is not reduced
-        or (stage != spelt and contains(stage, FUNCTIONS))  # e^{−(−3)} is e³
+        or (stage != spelt and any(map(is_function, walk(stage))))  # e^{−(−3)} is e³
         or any(known[bracket] for bracket in brackets)
     )
-    typed = "" if contains(formula, ["which"]) else plain(slots.reduced(formula, in_full=False))
+    typed = "" if any(map(is_contest, walk(formula))) else plain(slots.reduced(formula, in_full=False))
     return Pattern(
         substitution,
         stage if helps and not _is_a_number(stage) else None,
@@ -61,8 +62,8 @@ def format_string(printed: str) -> str:
 
 def _spelt_out(node: Node) -> Node:
     """σ(2) as 1/(1 + e⁻²), which a calculator can take."""
-    if node.op in FUNCTIONS and FUNCTIONS[node.op].spelt_out and node.op != "log10":
-        return instantiate(FUNCTIONS[node.op].spelt_out, x=node.args[0])
+    if formula := operation_of(node).teaching.spelt_out:
+        return instantiate(formula, x=node.args[0])
     return node
 
 
@@ -123,7 +124,11 @@ class _Slots:
 
     def _vanishes(self, node: Node) -> bool:
         """Zero times something that would need a calculator, or that has no value at all."""
-        return bool(node.args) and self._is_zero(node) and contains(node, [*FUNCTIONS, "div", "pow"])
+        return (
+            bool(node.args)
+            and self._is_zero(node)
+            and any(is_function(n) or n.is_quotient or n.is_power for n in walk(node))
+        )
 
     def _is_zero(self, node: Node) -> bool:
         if node.is_product:

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from exgen.document import Math
 from exgen.formula.indexed import entrywise
 from exgen.formula.naming import gradient_name
-from exgen.formula.operations.registry import build
-from exgen.formula.options import WHOLE, Along
-from exgen.formula.tree import ONE, WINDOWS, Node, contains, walk
-from exgen.narrate.steps import inverses
+from exgen.formula.operations.logic import equal
+from exgen.formula.operations.reductions import is_summation, summed
+from exgen.formula.operations.registry import operation_of
+from exgen.formula.options import Along
+from exgen.formula.tree import ONE, Node, walk
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Gradient, Link, Quantity
 from exgen.words import Argument, Sentence, listed
@@ -36,10 +37,8 @@ def formula_note(plan: Plan, quantity: Quantity) -> Sentence | None:
 
 def _sums_to_one(labels: Node) -> Node:
     if len(labels.shape) == 2:
-        total = entrywise(build("sum", labels, options=Along(axis=1)), "i")
-    else:
-        total = build("sum", labels, options=WHOLE)
-    return build("eq", total, ONE)
+        return equal(entrywise(summed(labels, Along(axis=1)), "i"), ONE)
+    return equal(summed(labels), ONE)
 
 
 def gradient_reason(plan: Plan, gradient: Gradient) -> Sentence | None:
@@ -48,22 +47,18 @@ def gradient_reason(plan: Plan, gradient: Gradient) -> Sentence | None:
     if not plan.model.between(gradient.by, gradient.of):
         return Sentence("reason.no_path", input=by, output=symbol(plan, gradient.of))
     for link in links:
-        if reason := _operation_reason(plan, gradient, link) or _cancelling_reason(plan, link):
+        if reason := _operation_reason(plan, link) or _cancelling_reason(plan, link):
             return reason
     if len(links) > 1:
         return Sentence("reason.paths", input=by, outputs=symbols(plan, (link.consumer for link in links)))
     return _sharing_reason(plan, gradient, links[0]) if links else None
 
 
-def _operation_reason(plan: Plan, gradient: Gradient, link: Link) -> Sentence | None:
+def _operation_reason(plan: Plan, link: Link) -> Sentence | None:
     consumer = plan.model[link.consumer]
     formula = consumer.formula_to_differentiate
-    if formula and formula.op == "softmax" and link.stages:
-        return Sentence(
-            "reason.shared_denominator", output=symbol(plan, link.consumer), input=symbol(plan, gradient.by)
-        )
-    if formula and formula.op == "inv":
-        return inverses.slope_reason(plan, consumer)
+    if formula and (reason := operation_of(formula).wording.gradient_reason):
+        return reason(formula, consumer.node, bool(link.stages), plan.printer)
     return None
 
 
@@ -82,8 +77,9 @@ def _sharing_reason(plan: Plan, gradient: Gradient, link: Link) -> Sentence | No
         return None
     forward = plan.model[link.consumer].formula_to_differentiate
     by, consumer = symbol(plan, gradient.by), symbol(plan, link.consumer)
-    if forward and contains(forward, WINDOWS):
-        return Sentence("reason.windows", input=by, output=consumer)
-    if formula.op == "sum" and link.slope:
+    for node in walk(forward) if forward else ():
+        if id := operation_of(node).wording.sharing_reason:
+            return Sentence(id, input=by, output=consumer)
+    if is_summation(formula) and link.slope:
         return Sentence("reason.used_in_several", input=by, output=consumer)
     return None
