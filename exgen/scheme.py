@@ -32,10 +32,10 @@ class MistakenAnswer(Struct, frozen=True):
     credit: float  # the share of the part's points still earned
 
 
-class Expected(Struct, frozen=True, omit_defaults=True):
+class Expected(Struct, frozen=True, omit_defaults=True, rename={"position": "place"}):
     """The answer to one [[ask]]. A number has a `key` and a range; a formula or a limit has a `formula`."""
 
-    place: int  # among the question's asks, from 0
+    position: int  # among the question's asks, from 0
     kind: KindName
     shape: tuple[int, ...] = ()
     key: Entries = ()

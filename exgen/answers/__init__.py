@@ -10,7 +10,7 @@ from exgen.inputs import Input
 from exgen.narrate.data import Data
 from exgen.plan.build import build_plan
 from exgen.plan.part_reader import Kinds
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.plan import Plan
 from exgen.question.load import Question
 from exgen.question.scenario import Options, Scenario
@@ -45,7 +45,7 @@ def make_plans(question: Question, options: Options) -> list[Plan]:
     ]
 
 
-def kind_named(name: KindName) -> type[Part]:
+def kind_named(name: KindName) -> type[PlannedPart]:
     """For a part of which only the mark scheme is left. Kinds that share a name share their class methods."""
     return next(kind for kind in KINDS if kind.name == name)
 

@@ -7,7 +7,7 @@ from exgen.answers.decimal import DecimalPart
 from exgen.answers.exact import ExactPart
 from exgen.answers.formula import FormulaPart
 from exgen.plan.part_reader import PartReader
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.traps.distractors.choosing import wrong_classes
 from exgen.traps.distractors.option_value import OptionValue
 from exgen.traps.distractors.selection import OtherParts
@@ -20,7 +20,7 @@ _FEWEST_OPTIONS = 2  # there may be only two classes
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClassNumberPart(Part):
+class ClassNumberPart(PlannedPart):
     """What sets a class apart. A question may ask for it in any of three ways, which are mixed in below."""
 
     classes: Sequence[int]  # all that an entry can be
@@ -28,7 +28,7 @@ class ClassNumberPart(Part):
     default_decimals = 0
 
     @classmethod
-    def read(cls, reader: PartReader) -> Part | None:
+    def read(cls, reader: PartReader) -> PlannedPart | None:
         if reader.wanted == cls.name and (classes := reader.classes()):
             return cls(*reader.value, classes=classes)
         return None
@@ -59,5 +59,7 @@ class ExactClassPart(ClassNumberPart, ExactPart):
 
 @dataclass(frozen=True, kw_only=True)
 class FormulaClassPart(ClassNumberPart, FormulaPart):
-    def as_decimal(self) -> Part:
-        return DecimalClassPart(self.ask, self.place, self.label, self.node, self.keys, classes=self.classes)
+    def as_decimal(self) -> PlannedPart:
+        return DecimalClassPart(
+            self.ask, self.position, self.label, self.node, self.entry_names, classes=self.classes
+        )

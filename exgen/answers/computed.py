@@ -9,7 +9,7 @@ from exgen.narrate import placeholders
 from exgen.narrate.definitions import called, continued, given_values
 from exgen.narrate.numbers import asked_symbol, part_unit, quantity_symbol, with_unit
 from exgen.plan.part_reader import PartReader
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.plan import Plan
 from exgen.question.prose import read_prose
 from exgen.scheme import FormName
@@ -32,12 +32,12 @@ _FIND = {
 }
 
 
-class ComputedPart(Part):
+class ComputedPart(PlannedPart):
     response: ClassVar[Response]
     requests: ClassVar[dict[tuple[str, ...], str]] = _FIND  # the prompt, where the author wrote none
 
     @classmethod
-    def read(cls, reader: PartReader) -> Part | None:
+    def read(cls, reader: PartReader) -> PlannedPart | None:
         """Unless it says otherwise, a kind is asked for by its name."""
         return cls(*reader.value) if reader.wanted == cls.name else None
 
@@ -52,7 +52,7 @@ class ComputedPart(Part):
         elif manner:
             prompt = continued(prompt, [Paragraph(words.text("ask.manner", manner=manner))])
         if ask.assume:
-            assumed = [assumption.given for assumption in plan.scenario.assumed_in(self.place)]
+            assumed = [assumption.given for assumption in plan.scenario.assumed_in(self.position)]
             values = given_values(variant, assumed, words, with_names=False)
             prompt = continued([Paragraph(words.text("statement.take_for_part", values=values))], prompt)
         points, unit = float(ask.points), part_unit(plan, self)

@@ -10,7 +10,7 @@ from exgen.inputs import Input, TextInput
 from exgen.narrate import placeholders
 from exgen.narrate.data import Data
 from exgen.plan.part_reader import PartReader
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.question.prose import read_prose
 from exgen.scheme import Expected, FormName
 from exgen.traps.forms import FORMS
@@ -21,7 +21,7 @@ from exgen.variant.variant import Variant
 from exgen.words import Sentence, Words
 
 
-class ConceptPart(Part):
+class ConceptPart(PlannedPart):
     name = "concept"
     is_computed = False
     written_forms: ClassVar[
@@ -43,7 +43,7 @@ class ConceptPart(Part):
         return {"value": None, "accept": None, "mistakes": {}}
 
     def expected(self, answer: Answer, notes: Sequence[MistakeNote], data: Data) -> Expected:
-        return Expected(self.place, self.name)
+        return Expected(self.position, self.name)
 
     @classmethod
     def input(cls, expected: Expected) -> Input:
@@ -61,7 +61,7 @@ class ClaimsPart(ConceptPart):
     """It puts the question's [[claim]]s."""
 
     @classmethod
-    def read(cls, reader: PartReader) -> Part | None:
+    def read(cls, reader: PartReader) -> PlannedPart | None:
         return cls(*reader.about(ZERO)) if reader.ask.puts_claims else None
 
 
@@ -71,7 +71,7 @@ class WrittenStatementPart(ConceptPart):
     written_forms = (WrittenTrueFalse(),)
 
     @classmethod
-    def read(cls, reader: PartReader) -> Part | None:
+    def read(cls, reader: PartReader) -> PlannedPart | None:
         return cls(*reader.about(ZERO)) if isinstance(reader.ask.key, bool) else None
 
 
@@ -81,7 +81,7 @@ class WrittenOptionsPart(ConceptPart):
     written_forms = (WrittenChoice(), WrittenSelectAll())
 
     @classmethod
-    def read(cls, reader: PartReader) -> Part | None:
+    def read(cls, reader: PartReader) -> PlannedPart | None:
         return cls(*reader.about(ZERO)) if reader.ask.options else None
 
 
@@ -91,7 +91,7 @@ class WrittenAnswerPart(ConceptPart):
     written_forms = (WrittenOpen(),)
 
     @classmethod
-    def read(cls, reader: PartReader) -> Part | None:
+    def read(cls, reader: PartReader) -> PlannedPart | None:
         return cls(*reader.about(ZERO)) if isinstance(reader.ask.key, str) else None
 
     def answer_text(self, variant: Variant, answer: Answer, words: Words) -> Text:

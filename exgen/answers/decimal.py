@@ -52,4 +52,4 @@ class DecimalPart(NumberPart):
     ) -> Offer:
         rounded = answer.round(value.entries)
         tex, asserts = decimal_tex(variant, answer, rounded), IsAnswer(as_entries(answer.printed(rounded)))
-        return make_offer(variant, self.place, tex, asserts, value.mistakes, words)
+        return make_offer(variant, self.position, tex, asserts, value.mistakes, words)

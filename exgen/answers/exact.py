@@ -28,26 +28,26 @@ class ExactPart(NumberPart):
         return Sentence("precision.exact")
 
     def right_side(self, variant: Variant, answer: Answer) -> str:
-        entries = [worked_tex(variant, name) for name in self.keys]
+        entries = [worked_tex(variant, name) for name in self.entry_names]
         side = f"{EQUAL} {variant.plan.printer.array(entries, self.shape, inline=True)}"
-        if not self.shape and self.keys[0] in variant.working.closed:
+        if not self.shape and self.entry_names[0] in variant.working.closed:
             return f"{side} {ABOUT} {decimal_tex(variant, answer)}"
         return side
 
     def mistaken_tex(self, variant: Variant, answer: Answer, mistake: PlannedMistake) -> str:
         """A fraction, or else the value of their closed form."""
         results = mistake.patched(variant.values)
-        values = [results[name] for name in mistake.patched.parts[self.place].keys]
+        values = [results[name] for name in mistake.patched.parts[self.position].entry_names]
         if any(type(value) is not mpq or value.denominator > _LARGEST_DENOMINATOR for value in values):
             return f"{ABOUT} {decimal_tex(variant, answer, answer.mistakes[mistake.name])}"
-        show = as_fraction if self.keys[0] in variant.working.fractions else literal
+        show = as_fraction if self.entry_names[0] in variant.working.fractions else literal
         return variant.plan.printer.array([show(value).tex for value in values], self.shape, inline=True)
 
     def data(self, variant: Variant, answer: Answer) -> Data:
         working = variant.working
         forms = [
             plain(working.closed[name]) if name in working.closed else working.printed(name).text
-            for name in self.keys
+            for name in self.entry_names
         ]
         return super().data(variant, answer) | {"exact": nest(forms, self.shape)}
 
@@ -63,7 +63,7 @@ class ExactPart(NumberPart):
         self, variant: Variant, answer: Answer, value: OptionValue, is_right: bool, words: Words
     ) -> Offer:
         printer = variant.plan.printer
-        in_fractions = not variant.working.fractions.isdisjoint(self.keys)
+        in_fractions = not variant.working.fractions.isdisjoint(self.entry_names)
         if value.forms:
             forms = value.forms if is_right else [closed_form(form, in_fractions) for form in value.forms]
             texs, texts = list(map(printer, forms)), list(map(plain, forms))
@@ -72,5 +72,5 @@ class ExactPart(NumberPart):
             texs, texts = [number.tex for number in numbers], [number.text for number in numbers]
         tex = printer.array(texs, self.shape, inline=True)
         asserts = IsAnswer(as_entries(answer.printed(answer.round(value.entries))))
-        offer = make_offer(variant, self.place, tex, asserts, value.mistakes, words)
+        offer = make_offer(variant, self.position, tex, asserts, value.mistakes, words)
         return offer._replace(data=offer.data | {"exact_options": nest(texts, self.shape)})

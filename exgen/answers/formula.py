@@ -16,7 +16,7 @@ from exgen.memo import memoised
 from exgen.narrate.data import Data, value_data
 from exgen.narrate.numbers import EQUAL
 from exgen.plan.derivation import Deriver
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.plan import Plan
 from exgen.plan.symbolic import Symbolic
 from exgen.scheme import Expected, IsAnswer
@@ -46,17 +46,17 @@ class FormulaPart(ComputedPart):
     response = "formula"
     requests = _DERIVE
 
-    def settled(self, deriver: Deriver) -> Part:
+    def settled(self, deriver: Deriver) -> PlannedPart:
         derived = deriver.derive_for_paper(self)
         return replace(self, derived=derived) if derived else self.as_decimal()
 
-    def following(self, deriver: Deriver, right: Part) -> Part:
+    def following(self, deriver: Deriver, right: PlannedPart) -> PlannedPart:
         if not isinstance(right, FormulaPart):
             return self.as_decimal()
         return replace(self, derived=deriver.derive(self))
 
-    def as_decimal(self) -> Part:
-        return DecimalPart(self.ask, self.place, self.label, self.node, self.keys)
+    def as_decimal(self) -> PlannedPart:
+        return DecimalPart(self.ask, self.position, self.label, self.node, self.entry_names)
 
     @property
     def symbolic(self) -> Symbolic:
@@ -65,7 +65,7 @@ class FormulaPart(ComputedPart):
 
     @property
     def computed_entries(self) -> Sequence[str]:
-        return [*self.keys, *self.symbolic.keys]
+        return [*self.entry_names, *self.symbolic.entry_names]
 
     @property
     def terms(self) -> Sequence[str]:
@@ -76,9 +76,9 @@ class FormulaPart(ComputedPart):
         return self.symbolic.withheld
 
     def finish(self, answer: Answer, values: Values) -> None:
-        for key, exact in zip(self.symbolic.keys, answer.exact, strict=True):
-            if abs(difference(values[key], exact)) > (1 + abs(exact)) / 10**_AGREEING_FIGURES:
-                raise CheckFailed("the formula disagrees with the working", field=f"ask[{self.place + 1}]")
+        for name, exact in zip(self.symbolic.entry_names, answer.exact, strict=True):
+            if abs(difference(values[name], exact)) > (1 + abs(exact)) / 10**_AGREEING_FIGURES:
+                raise CheckFailed("the formula disagrees with the working", field=f"ask[{self.position + 1}]")
 
     def manner(self, plan: Plan, precision: Sentence | None) -> Sentence | None:
         symbols = [Math(plan.symbol(term).whole) for term in self.terms]
@@ -95,7 +95,7 @@ class FormulaPart(ComputedPart):
         return value_data(answer) | {"formula": plain(self.symbolic.formula)}
 
     def expected(self, answer: Answer, notes: Sequence[MistakeNote], data: Data) -> Expected:
-        return Expected(self.place, self.name, self.shape, formula=data["formula"])
+        return Expected(self.position, self.name, self.shape, formula=data["formula"])
 
     def judge(self, answer: Answer, claimed: IsAnswer) -> bool | None:
         """Two formulas that are written differently may still be equal, so other text decides nothing."""
@@ -118,11 +118,11 @@ class FormulaPart(ComputedPart):
         wrong: list[OptionValue] | None,
     ) -> list[Offer]:
         plan, offers = variant.plan, []
-        right, *others = candidates(plan, self.place, self.symbolic.formula)
+        right, *others = candidates(plan, self.position, self.symbolic.formula)
         for formula in (right, *wrong_formulas(right, others, rng)):
             tex, asserts = plan.printer(formula.node), IsAnswer(formula=plain(formula.node))
             mistakes = [formula.mistake] if formula.mistake else []
-            offer = make_offer(variant, self.place, tex, asserts, mistakes, words)
+            offer = make_offer(variant, self.position, tex, asserts, mistakes, words)
             says = formula.says.text(words) if formula.says else ()
             offers.append(offer._replace(feedback=(*offer.feedback, *says)))
         return offers
@@ -131,25 +131,25 @@ class FormulaPart(ComputedPart):
         return self.symbolic.formula
 
     def is_spoilt(self, variant: Variant, wrong: Variant) -> bool:
-        right, theirs = variant.answers[self.place], wrong.answers[self.place]
-        if answer_appearance(variant, right) == answer_appearance(wrong, theirs):
+        right, mistaken = variant.answers[self.position], wrong.answers[self.position]
+        if answer_appearance(variant, right) == answer_appearance(wrong, mistaken):
             return False
         # A patched model may only write the right formula another way, so its value must differ too.
         is_patched = wrong.plan.model is not variant.plan.model
-        return not is_patched or right.key != theirs.key or not any(right.key)
+        return not is_patched or right.key != mistaken.key or not any(right.key)
 
     def wrong_conclusions(self, variant: Variant, rng: SeededRandom) -> Iterator[tuple[Variant, Sentence]]:
-        for formula in rng.shuffled(candidates(variant.plan, self.place, self.symbolic.formula)[1:]):
+        for formula in rng.shuffled(candidates(variant.plan, self.position, self.symbolic.formula)[1:]):
             if formula.says:
-                plan = _concluding(variant.plan, self.place, formula.node)
+                plan = _concluding(variant.plan, self.position, formula.node)
                 answers = list(variant.answers)
-                answers[self.place] = replace(answers[self.place], part=plan.parts[self.place])
+                answers[self.position] = replace(answers[self.position], part=plan.parts[self.position])
                 yield replace(variant, plan=plan, answers=answers), formula.says
 
 
 @memoised
-def _concluding(plan: Plan, place: int, formula: Node) -> Plan:
+def _concluding(plan: Plan, position: int, formula: Node) -> Plan:
     """The plan of a student who ends one part on another formula."""
-    part = plan.parts[place]
+    part = plan.parts[position]
     assert isinstance(part, FormulaPart)
     return plan.with_part(replace(part, derived=part.symbolic._replace(formula=formula)))

@@ -12,12 +12,12 @@ from exgen.formula.tree import ONE, ZERO, Node, minus, name, names, number, owne
 from exgen.inputs import Input, LimitInput, TextInput
 from exgen.narrate.data import Data
 from exgen.narrate.numbers import EQUAL, limit_sign, limit_value
-from exgen.narrate.steps.kinds import LIMIT, Heading
+from exgen.narrate.steps.kinds import LIMIT, StepHeading
 from exgen.narrate.steps.lines import LimitOf, LimitValue, PartSymbol, Side, SideKind, WorkedLine, WorkedStep
 from exgen.plan import calculus
 from exgen.plan.limits import INFINITY, Limit
 from exgen.plan.part_reader import PartReader
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.plan import Plan
 from exgen.scheme import Expected, IsAnswer
 from exgen.traps.distractors.option_value import OptionValue
@@ -39,7 +39,7 @@ class LimitPart(ComputedPart):
     response = "formula"
 
     @classmethod
-    def read(cls, reader: PartReader) -> Part | None:
+    def read(cls, reader: PartReader) -> PlannedPart | None:
         limit = reader.limit()
         return cls(*reader.about(limit.of), limit=limit) if limit else None
 
@@ -49,7 +49,7 @@ class LimitPart(ComputedPart):
 
     @property
     def stated_entries(self) -> Sequence[str]:
-        return [key for key in names(self.limit.formula) if key != self.limit.variable]
+        return [name for name in names(self.limit.formula) if name != self.limit.variable]
 
     @property
     def deciding_entries(self) -> Sequence[str]:
@@ -76,7 +76,7 @@ class LimitPart(ComputedPart):
             Side(SideKind.SUBSTITUTION, LimitOf(self.limit, formula)),
             Side(SideKind.RESULT, self.answer_in_working(answer)),
         )
-        return [WorkedStep(Heading(LIMIT), (WorkedLine(PartSymbol(self), sides),))]
+        return [WorkedStep(StepHeading(LIMIT), (WorkedLine(PartSymbol(self), sides),))]
 
     def right_side(self, variant: Variant, answer: Answer) -> str:
         return f"{EQUAL} {limit_value(_value(answer))}"
@@ -86,7 +86,7 @@ class LimitPart(ComputedPart):
         return {"value": value, "accept": [value, value], "mistakes": {}}
 
     def expected(self, answer: Answer, notes: Sequence[MistakeNote], data: Data) -> Expected:
-        return Expected(self.place, self.name, self.shape, formula=data["value"])
+        return Expected(self.position, self.name, self.shape, formula=data["value"])
 
     def judge(self, answer: Answer, claimed: IsAnswer) -> bool | None:
         return claimed.formula == _as_text(_value(answer)) or super().judge(answer, claimed)
@@ -108,7 +108,9 @@ class LimitPart(ComputedPart):
             others += [minus(right), number(2)]
         limits = list(dict.fromkeys([right, *rng.shuffled(others)]))[:OPTIONS]
         return [
-            make_offer(variant, self.place, limit_value(limit), IsAnswer(formula=_as_text(limit)), (), words)
+            make_offer(
+                variant, self.position, limit_value(limit), IsAnswer(formula=_as_text(limit)), (), words
+            )
             for limit in limits
         ]
 

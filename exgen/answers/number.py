@@ -29,7 +29,7 @@ class NumberPart(ComputedPart):
 
     @property
     def worked_entries(self) -> Sequence[str]:
-        return self.keys
+        return self.entry_names
 
     def unit(self, plan: Plan) -> str:
         return part_unit(plan, self)
@@ -39,7 +39,7 @@ class NumberPart(ComputedPart):
             MistakeNote(
                 mistake.name,
                 (Math(self.mistaken_tex(variant, answer, mistake)),),
-                placeholders.sentence(variant, mistake.says[self.place], words),
+                placeholders.sentence(variant, mistake.says[self.position], words),
                 # Credit rewards the work that led to a mistake, and a 0 needs none.
                 mistake.credit if any(answer.mistakes[mistake.name]) else 0.0,
             )
@@ -61,7 +61,7 @@ class NumberPart(ComputedPart):
             for note in notes
         )
         key = as_entries(answer.printed())
-        return Expected(self.place, self.name, self.shape, key, low, high, mistakes=mistakes)
+        return Expected(self.position, self.name, self.shape, key, low, high, mistakes=mistakes)
 
     def judge(self, answer: Answer, claimed: IsAnswer) -> bool | None:
         if not claimed.value:
@@ -93,8 +93,8 @@ class NumberPart(ComputedPart):
         return wrong_values(variant, answer, rng, others)
 
     def is_spoilt(self, variant: Variant, wrong: Variant) -> bool:
-        right = variant.answers[self.place]
-        return not right.accepts(right.round(wrong.answers[self.place].exact))
+        right = variant.answers[self.position]
+        return not right.accepts(right.round(wrong.answers[self.position].exact))
 
 
 def as_entries(numbers: Iterable[Printed]) -> Entries:

@@ -15,7 +15,7 @@ from exgen.errors import ExgenError
 from exgen.formula.dimensions import nest
 from exgen.formula.evaluate import Values
 from exgen.formula.printed import literal
-from exgen.formula.tree import entry_keys
+from exgen.formula.tree import entry_names
 from exgen.narrate.solution import narrate
 from exgen.plan.plan import Plan
 from exgen.question.load import Question
@@ -121,7 +121,7 @@ class _CellCheck:
         words = []
         for name, given in drawn.items():
             texts = nest(
-                [literal(values[entry]).text for entry in entry_keys(name, given.shape)], given.shape
+                [literal(values[entry]).text for entry in entry_names(name, given.shape)], given.shape
             )
             words += ["--set", f"{name}={texts}".replace("'", "").replace(" ", "")]
         return [*words, *self._up_to(1)]
@@ -158,16 +158,16 @@ class _CellCheck:
     def _describe(self, variants: list[Variant]) -> None:
         report, mistakes = self.report, self.plan.mistakes
         for part in (part for part in self.plan.parts if part.worked_entries):
-            answers = [variant.answers[part.place] for variant in variants]
+            answers = [variant.answers[part.position] for variant in variants]
             low, high = min(answers, key=lambda a: min(a.key)), max(answers, key=lambda a: max(a.key))
             report.answers.append(
                 AnswerSpan(part.ask.find, min(low.printed()).text, max(high.printed()).text)
             )
         report.guard_digits = max(variant.working.guard for variant in variants)
-        report.keep_figures = max(variant.figures for variant in variants)
+        report.keep_figures = max(variant.significant_figures for variant in variants)
         always_hidden = set.intersection(*(set(variant.hidden) for variant in variants))
         for mistake in mistakes:
-            shows = any((mistake.name, position) not in always_hidden for position in mistake.places)
+            shows = any((mistake.name, position) not in always_hidden for position in mistake.part_positions)
             (report.shown if shows else report.never_shown).append(mistake.name)
         applied = {check for variant in variants for check, _ in variant.checks}
         if self.job.options.cell is None:
@@ -207,21 +207,22 @@ class _CellCheck:
             parts = [part for part in self.plan.parts if part.worked_entries]
             offered = [
                 offered_together(
-                    variant, {p.place: SeededRandom(stream.form_seed(slot), p.place, "choice") for p in parts}
+                    variant,
+                    {p.position: SeededRandom(stream.form_seed(slot), p.position, "choice") for p in parts},
                 )
                 for slot, variant in enumerate(drawn)
             ]
             for part in parts:
-                answers = [variant.answers[part.place] for variant in drawn]
+                answers = [variant.answers[part.position] for variant in drawn]
                 if all(answer.key == answers[0].key for answer in answers):
                     continue  # exempt, and its letters come from the same shuffle as any other's
-                scores, fault, notes = judge(part.ask.find, [paper[part.place] for paper in offered])
+                scores, fault, notes = judge(part.ask.find, [paper[part.position] for paper in offered])
                 worst = self.report.guessing
                 for strategy, score in scores.items():
                     worst[strategy] = max(round(score, _SCORE_PLACES), worst.get(strategy, 0.0), key=abs)
                 self.report.notes += notes
                 if fault:
-                    self._fault(f"choice {part.place}", fault, arguments)
+                    self._fault(f"choice {part.position}", fault, arguments)
 
     def _try_example(self) -> None:
         job = self.job

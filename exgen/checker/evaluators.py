@@ -17,7 +17,7 @@ Array = Any  # one mpc, or an object array of them
 _MOST_MULTIPLIED = 16  # up to this power, multiplying is far quicker than a complex power
 
 
-class Course(NamedTuple):
+class ValueConventions(NamedTuple):
     """The conventions that change a value."""
 
     first_class: int
@@ -101,7 +101,7 @@ def _pooling(fold: Callable[[Sequence[Any]], Any]) -> Evaluator:
 
 
 def _position_of(best: Callable[[Sequence[Any]], Any]) -> Evaluator:
-    def find(course: Course, x: Array) -> Array:
+    def find(course: ValueConventions, x: Array) -> Array:
         is_best = each(_order, x, _reduced(best, x, -1, keepdims=1)) == 0
         return each(lambda position: mpc(int(position) + course.first_class), np.argmax(is_best, axis=-1))
 
@@ -153,7 +153,7 @@ def _any(tests: Sequence[Any]) -> Any:
 # Whole arrays
 
 
-def _relu(course: Course, x: Array) -> Array:
+def _relu(course: ValueConventions, x: Array) -> Array:
     return each(lambda entry: entry if _order(entry) + course.kink > 0 else mpc(0), x)
 
 
@@ -162,7 +162,7 @@ def _softmax(x: Array) -> Array:
     return powers / powers.sum(axis=-1, keepdims=True)
 
 
-def _one_hot(course: Course, chosen: Array, classes: int) -> Array:
+def _one_hot(course: ValueConventions, chosen: Array, classes: int) -> Array:
     numbers = np.arange(classes) + course.first_class
     return each(lambda c, k: mpc(not _order(c, k)), np.expand_dims(chosen, -1), numbers)
 

@@ -10,7 +10,7 @@ import gmpy2
 import numpy as np
 from gmpy2 import mpc, mpfr
 
-from exgen.checker.evaluators import EVALUATORS, Array, Course, constant_called, each
+from exgen.checker.evaluators import EVALUATORS, Array, ValueConventions, constant_called, each
 from exgen.formula.tree import EVERY, Node, constant, name, names
 from exgen.question.scenario import Scenario
 
@@ -33,7 +33,7 @@ class NumpyEvaluator:
         self.values: dict[str, Array] = {}
         self.parts: dict[str, Array] = {}
         self._gradients: dict[tuple[Node, str], Array] = {}
-        self.course = Course(scenario.first_class, scenario.relu_slope_at_zero)
+        self.course = ValueConventions(scenario.first_class, scenario.relu_slope_at_zero)
 
     def answer(self, position: int) -> Array:
         """The parts must be taken in order, since one may use an earlier one."""

@@ -48,20 +48,26 @@ def recompute(variant: Variant) -> tuple[int, list[str]]:
 def _second_answers(variant: Variant) -> Iterator[tuple[Answer, list[Any]]]:
     plan = variant.plan
     givens = {
-        name: as_array([variant.values[entry] for entry in plan.model[name].keys], plan.model[name].shape)
+        name: as_array(
+            [variant.values[entry] for entry in plan.model[name].entry_names], plan.model[name].shape
+        )
         for name in plan.scenario.order
         if name in plan.model
     }
     for name, formula in plan.scenario.computed.items():
         # The engine holds ln 3 to fewer digits than are needed here to tell a tie, as in ln 2 + ln 3 = ln 6.
-        if name in givens and any(type(variant.values[entry]) is not mpq for entry in plan.model[name].keys):
+        if name in givens and any(
+            type(variant.values[entry]) is not mpq for entry in plan.model[name].entry_names
+        ):
             with suppress(Unsupported):
                 givens[name] = 0 * givens[name] + NumpyEvaluator(plan.scenario, givens)(formula)
     evaluator = NumpyEvaluator(plan.scenario, givens)
     for answer in variant.answers:
         with suppress(Unsupported):
             entries = (
-                [entry.real for entry in np.ravel(evaluator.answer(answer.part.place))] if answer.key else []
+                [entry.real for entry in np.ravel(evaluator.answer(answer.part.position))]
+                if answer.key
+                else []
             )
             if entries and all(map(gmpy2.is_finite, entries)):  # a cancelled 0/0 has no value here
                 yield answer, entries

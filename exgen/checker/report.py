@@ -150,7 +150,7 @@ def _question(question: QuestionReport) -> Iterator[str]:
         }
         yield from (_wrapped(f"{label}: {'; '.join(items)}", 6) for label, items in details.items() if items)
     recomputed, beyond, lines = (
-        sum(getattr(cell, key) for cell in question.cells) for key in ("recomputed", "beyond", "lines")
+        sum(getattr(cell, count) for cell in question.cells) for count in ("recomputed", "beyond", "lines")
     )
     missed = f" ({beyond:,} out of its reach)" if beyond else ""
     yield f"  Recomputed {counted(recomputed, 'answer')} with NumPy{missed}, and re-read {counted(lines, 'line')}."

@@ -13,7 +13,7 @@ from exgen.export.canvas_questions import questions
 from exgen.export.groups import Group, Notes, grouped, shortened
 from exgen.export.model import Export, Pool
 from exgen.export.qti import assessment
-from exgen.export.wording import Wording
+from exgen.export.wording import PlatformWording
 from exgen.export.writer import PlatformWriter
 from exgen.export.xml import XmlElement, add, serialised
 from exgen.words import Words
@@ -37,7 +37,7 @@ def canvas(title: str, pools: Sequence[Pool], words: Words, decimal_comma: bool)
     w, notes = PlatformWriter(words, "%24IMS-CC-FILEBASE%24/images", decimal_comma), Notes()
     groups = grouped(
         pools,
-        lambda name, posed, variant_notes: questions(Wording(w, posed), name, variant_notes),
+        lambda name, posed, variant_notes: questions(PlatformWording(w, posed), name, variant_notes),
         notes,
         words,
     )
@@ -81,8 +81,8 @@ def _share(group: Group, number: int, files: int) -> Group:
     """A group with too few variants to go round repeats them."""
     total = len(group.items)
     start, stop = total * number // files, total * (number + 1) // files
-    places = range(start, max(stop, start + group.pick))
-    return group._replace(items=[group.items[position % total] for position in places])
+    positions = range(start, max(stop, start + group.pick))
+    return group._replace(items=[group.items[position % total] for position in positions])
 
 
 def _package(title: str, groups: list[Group], w: PlatformWriter) -> bytes:

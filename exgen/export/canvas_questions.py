@@ -7,14 +7,14 @@ from exgen.export.marking import entries, mistaken, plain
 from exgen.export.model import PlatformAnswer, PlatformItem, PlatformQuestion
 from exgen.export.one_number import one_number
 from exgen.export.scaling import for_canvas
-from exgen.export.wording import Wording, how_to_type
+from exgen.export.wording import PlatformWording, how_to_type
 from exgen.inputs import NumberInput, OptionInput
 
 # The importer throws away a text of over 16,384 characters, counted after it has rewritten the links.
 LONGEST_TEXT = 15_500
 
 
-def questions(wording: Wording, name: str, notes: Notes) -> list[PlatformItem]:
+def questions(wording: PlatformWording, name: str, notes: Notes) -> list[PlatformItem]:
     items = []
     for index, part in enumerate(wording.parts):
         match wording.inputs[index]:
@@ -34,7 +34,7 @@ def questions(wording: Wording, name: str, notes: Notes) -> list[PlatformItem]:
     return items
 
 
-def _choice(wording: Wording, index: int, name: str, notes: Notes) -> PlatformQuestion:
+def _choice(wording: PlatformWording, index: int, name: str, notes: Notes) -> PlatformQuestion:
     part, correct = wording.parts[index], wording.solved[index].correct
     pairs = zip(wording.options(index), wording.reasons(index), strict=True)
     answers = tuple(
@@ -47,7 +47,7 @@ def _choice(wording: Wording, index: int, name: str, notes: Notes) -> PlatformQu
     return PlatformQuestion("many-options", text, feedback, answers)
 
 
-def _number(wording: Wording, index: int, name: str, notes: Notes) -> PlatformQuestion:
+def _number(wording: PlatformWording, index: int, name: str, notes: Notes) -> PlatformQuestion:
     w, part = wording.w, wording.parts[index]
     numbers = entries(wording.posed, index)
     asked = one_number(numbers, mistaken(wording.posed, index))

@@ -4,11 +4,11 @@ from exgen.export.groups import Notes
 from exgen.export.model import PlatformQuestion
 from exgen.export.one_number import Terms
 from exgen.export.scaling import MOST_DIGITS, Scaled
-from exgen.export.wording import Wording
+from exgen.export.wording import PlatformWording
 from exgen.inputs import NumberInput
 
 
-def essay(wording: Wording, index: int, name: str, notes: Notes, what: str = "") -> PlatformQuestion:
+def essay(wording: PlatformWording, index: int, name: str, notes: Notes, what: str = "") -> PlatformQuestion:
     """`what` tells the instructor why, where the kind of part does not."""
     w, part, solved = wording.w, wording.parts[index], wording.solved[index]
     what = what or (
@@ -27,7 +27,7 @@ def essay(wording: Wording, index: int, name: str, notes: Notes, what: str = "")
 
 
 def typing(
-    wording: Wording, index: int, fit: Scaled, name: str, notes: Notes, terms: Terms | None = None
+    wording: PlatformWording, index: int, fit: Scaled, name: str, notes: Notes, terms: Terms | None = None
 ) -> str:
     """What the student is told about typing this part, with each conversion noted."""
     label, box = wording.parts[index].label, wording.inputs[index]
@@ -46,7 +46,7 @@ def typing(
     return wording.hint(index, box, max(one.places for one in fit.entries) + fit.power, fit.power, terms)
 
 
-def as_typed(wording: Wording, fit: Scaled) -> str:
+def as_typed(wording: PlatformWording, fit: Scaled) -> str:
     """The key in scaled units, for the feedback."""
     if not fit.power:
         return ""

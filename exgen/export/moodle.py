@@ -12,7 +12,7 @@ from exgen.export.filters import unfiltered
 from exgen.export.groups import Group, Notes, grouped, shortened
 from exgen.export.model import Export, PlatformQuestion, Pool
 from exgen.export.moodle_questions import percent, questions
-from exgen.export.wording import Wording
+from exgen.export.wording import PlatformWording
 from exgen.export.writer import PlatformWriter
 from exgen.export.xml import XmlElement, add, add_text, serialised
 from exgen.words import Words
@@ -28,7 +28,7 @@ def moodle(title: str, pools: Sequence[Pool], words: Words, decimal_comma: bool)
     w, notes = PlatformWriter(words, "@@PLUGINFILE@@", decimal_comma), Notes()
     groups = grouped(
         pools,
-        lambda name, posed, variant_notes: questions(Wording(w, posed), name, variant_notes),
+        lambda name, posed, variant_notes: questions(PlatformWording(w, posed), name, variant_notes),
         notes,
         words,
     )

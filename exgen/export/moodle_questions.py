@@ -11,7 +11,7 @@ from exgen.export.items import as_typed, essay, typing
 from exgen.export.marking import NumberEntry, entries, plain
 from exgen.export.model import PlatformAnswer, PlatformItem, PlatformQuestion, QuestionType
 from exgen.export.scaling import Scaled, scaled
-from exgen.export.wording import Wording, explanation, how_to_type
+from exgen.export.wording import PlatformWording, explanation, how_to_type
 from exgen.inputs import NumberInput, OptionInput
 
 # Any other fraction makes the importer reject the whole file.
@@ -26,7 +26,7 @@ _OPENS_GAP = re.compile(r"\{(?=[0-9]*:|#)")
 _GAP = "\0"  # no text holds it
 
 
-def questions(wording: Wording, name: str, notes: Notes) -> list[PlatformItem]:
+def questions(wording: PlatformWording, name: str, notes: Notes) -> list[PlatformItem]:
     parts = wording.parts
     fits = {
         index: fit
@@ -58,7 +58,7 @@ def percent(value: float) -> str:
 
 
 def _single(
-    wording: Wording, index: int, fit: Scaled | None, name: str, notes: Notes
+    wording: PlatformWording, index: int, fit: Scaled | None, name: str, notes: Notes
 ) -> PlatformQuestion | None:
     """A numerical or multiple-choice question, where one can hold the part."""
     w, part = wording.w, wording.parts[index]
@@ -88,7 +88,7 @@ def _allowed(answer: PlatformAnswer, name: str, label: str, notes: Notes) -> Pla
     return answer._replace(percent=nearest)
 
 
-def _numbers(wording: Wording, entry: NumberEntry) -> tuple[PlatformAnswer, ...]:
+def _numbers(wording: PlatformWording, entry: NumberEntry) -> tuple[PlatformAnswer, ...]:
     """The first match wins, so the key comes first and the catch-all last."""
     w = wording.w
     return (
@@ -103,7 +103,7 @@ def _numbers(wording: Wording, entry: NumberEntry) -> tuple[PlatformAnswer, ...]
     )
 
 
-def _choices(wording: Wording, index: int, options: Sequence[str]) -> tuple[PlatformAnswer, ...]:
+def _choices(wording: PlatformWording, index: int, options: Sequence[str]) -> tuple[PlatformAnswer, ...]:
     correct = wording.solved[index].correct
     many = wording.takes_several_options(index)
     # Ticks are summed, so the wrong options together must undo the right ones.
@@ -115,7 +115,7 @@ def _choices(wording: Wording, index: int, options: Sequence[str]) -> tuple[Plat
 
 
 def _cloze(
-    wording: Wording, marked: list[int], fits: dict[int, Scaled], name: str, notes: Notes
+    wording: PlatformWording, marked: list[int], fits: dict[int, Scaled], name: str, notes: Notes
 ) -> PlatformQuestion:
     w, parts = wording.w, wording.parts
     # Weights must be whole numbers.
@@ -151,7 +151,7 @@ def _cloze(
     return PlatformQuestion("cloze", text, wording.feedback(marked[-1]) + typed)
 
 
-def _boxes(wording: Wording, index: int, fit: Scaled) -> str:
+def _boxes(wording: PlatformWording, index: int, fit: Scaled) -> str:
     w, part = wording.w, wording.parts[index]
     factor = rf"10^{{{fit.power}}} \times " if fit.power else ""
     symbol = w.maths(f"{factor}{part.symbol} =") if part.symbol else ""

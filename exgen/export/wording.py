@@ -12,7 +12,7 @@ from exgen.render.html import HtmlWriter
 from exgen.render.writer import letter
 
 
-class Wording:
+class PlatformWording:
     """Each piece is written once, however many items repeat it."""
 
     def __init__(self, w: HtmlWriter, posed: Posed) -> None:

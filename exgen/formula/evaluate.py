@@ -15,7 +15,7 @@ Calculator = Callable[[Values], Number]
 class Line(NamedTuple):
     """The formula of one scalar."""
 
-    key: str
+    name: str
     formula: Node
     inputs: tuple[str, ...]
     compute: Calculator

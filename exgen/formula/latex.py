@@ -63,7 +63,7 @@ class Printer:
     lists: bool = False  # with no matrix about, a vector is a list in brackets, which takes less space
     # Every variant asks again, and so may each level of a nested formula.
     _pieces: dict[Node, Fragment] = field(default_factory=dict, init=False)
-    _keys: dict[str, str] = field(default_factory=dict, init=False)
+    _entries: dict[str, str] = field(default_factory=dict, init=False)
     memo: dict[object, Any] = field(default_factory=dict, init=False)
 
     def __call__(self, node: Node) -> str:
@@ -88,11 +88,11 @@ class Printer:
     def equation(self, left: Node, *forms: Node) -> list[str]:
         return [self(side) for side in equation_sides(left, *forms)]
 
-    def key(self, key: str) -> str:
-        if key not in self._keys:
-            symbol, index = self.symbol(owner(key)), position(key)
-            self._keys[key] = symbol.entry(self.subscripts(index[:1] if symbol.column else index))
-        return self._keys[key]
+    def entry(self, name: str) -> str:
+        if name not in self._entries:
+            symbol, index = self.symbol(owner(name)), position(name)
+            self._entries[name] = symbol.entry(self.subscripts(index[:1] if symbol.column else index))
+        return self._entries[name]
 
     def subscripts(self, index: Index) -> str:
         labels = [str(i + self.first) for i in index]

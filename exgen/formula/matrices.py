@@ -13,10 +13,10 @@ from exgen.formula.tree import (
     sum_of,
 )
 
-Entries = list[list[Node]]  # by rows
+MatrixRows = list[list[Node]]  # by rows
 
 
-def entries(matrix: Node) -> Entries:
+def entries(matrix: Node) -> MatrixRows:
     subscripts = [number(k + 1) for k in range(matrix.shape[0])]
     return [[subscripted(matrix, i, j) for j in subscripts] for i in subscripts]
 
@@ -25,7 +25,7 @@ def identity(side: int) -> Node:
     return array_of(array_of(ONE if i == j else ZERO for j in range(side)) for i in range(side))
 
 
-def determinant(rows: Entries) -> Node:
+def determinant(rows: MatrixRows) -> Node:
     """Expanded along the first row."""
     if len(rows) < 2:
         return rows[0][0] if rows else ONE
@@ -33,19 +33,19 @@ def determinant(rows: Entries) -> Node:
     return sum_of(*(minus(term) if j % 2 else term for j, term in enumerate(terms)))
 
 
-def cofactors(rows: Entries) -> Node:
+def cofactors(rows: MatrixRows) -> Node:
     sides = range(len(rows))
     return array_of(array_of(_cofactor(rows, i, j) for j in sides) for i in sides)
 
 
-def adjugate(rows: Entries) -> Node:
+def adjugate(rows: MatrixRows) -> Node:
     sides = range(len(rows))
     return array_of(array_of(_cofactor(rows, j, i) for j in sides) for i in sides)
 
 
-def _cofactor(rows: Entries, i: int, j: int) -> Node:
+def _cofactor(rows: MatrixRows, i: int, j: int) -> Node:
     return negation(_minor(rows, i, j)) if (i + j) % 2 else _minor(rows, i, j)
 
 
-def _minor(rows: Entries, i: int, j: int) -> Node:
+def _minor(rows: MatrixRows, i: int, j: int) -> Node:
     return determinant([row[:j] + row[j + 1 :] for row in rows[:i] + rows[i + 1 :]])

@@ -305,13 +305,13 @@ def replace(node: Node, changes: Mapping[Node, Node]) -> Node:
 # The names of an array's entries
 
 
-def entry_key(array: str, index: Index) -> str:
+def entry_name(array: str, index: Index) -> str:
     """Each entry of an array is a scalar with a name of its own, such as `W[1,2]`."""
     return f"{array}[{','.join(str(i + 1) for i in index)}]" if index else array
 
 
-def entry_keys(array: str, shape: Shape) -> list[str]:
-    return [entry_key(array, index) for index in indices(shape)]
+def entry_names(array: str, shape: Shape) -> list[str]:
+    return [entry_name(array, index) for index in indices(shape)]
 
 
 def owner(name: str) -> str:

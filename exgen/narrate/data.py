@@ -21,14 +21,14 @@ def variant_data(variant: Variant, worked: Mapping[str, Calculation] | None = No
         "question": plan.scenario.question.id,
         "cell": plan.scenario.options.cell,
         "given": {
-            plain_name(key): texts(list(map(literal, values)), plan.model[key].shape)
-            for key, values in variant.givens.items()
+            plain_name(name): texts(list(map(literal, values)), plan.model[name].shape)
+            for name, values in variant.givens.items()
         },
         "answers": [_answer(variant, answer) for answer in variant.answers],
         "lines": [{"calc": calc, "relation": relation, "result": result} for calc, relation, result in lines],
     }
-    if variant.figures:
-        data["keep_figures"] = variant.figures
+    if variant.significant_figures:
+        data["keep_figures"] = variant.significant_figures
     if plan.scenario.first_class != 1:
         data["numbered_from"] = plan.scenario.first_class
     if plan.scenario.setting:

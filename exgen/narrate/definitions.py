@@ -18,9 +18,9 @@ from exgen.variant.variant import Variant
 from exgen.words import Argument, Words, listed
 
 
-def called(plan: Plan, key: str) -> str:
+def called(plan: Plan, name: str) -> str:
     """The author's words for a name, such as "learning rate"."""
-    quantity = plan.model[key]
+    quantity = plan.model[name]
     return "" if quantity.made_up else plan.content.names.get(quantity.origin.stem, "")
 
 
@@ -29,13 +29,13 @@ def named(name: str, symbol: Text, words: Words) -> Text:
     return words.text("statement.named", name=name, symbol=symbol) if name else symbol
 
 
-def given_values(variant: Variant, keys: Iterable[str], words: Words, with_names: bool = True) -> Text:
+def given_values(variant: Variant, names: Iterable[str], words: Words, with_names: bool = True) -> Text:
     plan, items = variant.plan, []
-    for key in keys:
-        quantity = plan.model[key]
-        value = value_of(variant, variant.values, quantity.node, quantity.keys)[1]
+    for name in names:
+        quantity = plan.model[name]
+        value = value_of(variant, variant.values, quantity.node, quantity.entry_names)[1]
         equation = with_unit(f"{plan.printer(quantity.node)} = {value}", unit_of(plan, quantity.node))
-        items.append(named(called(plan, key) if with_names else "", equation, words))
+        items.append(named(called(plan, name) if with_names else "", equation, words))
     return words.spans(listed(items))
 
 
@@ -82,12 +82,12 @@ def general_definition(plan: Plan, quantity: Quantity) -> str:
 
 
 @memoised
-def definition(plan: Plan, key: str) -> list[str]:
+def definition(plan: Plan, name: str) -> list[str]:
     """A name's symbol and formula. A repeated name is defined for a general step t."""
     model, steps = plan.model, plan.scenario.steps
-    stem = plan.scenario.stem(key)
-    if key not in steps or step_name(stem, 2) not in model:
-        quantity = model[key]
+    stem = plan.scenario.stem(name)
+    if name not in steps or step_name(stem, 2) not in model:
+        quantity = model[name]
         rule = quantity.defining_formula if quantity.pinned else quantity.call or quantity.formula
         return plan.printer.equation(quantity.node, plan.as_written(rule or quantity.node))
 
@@ -106,7 +106,7 @@ def definition(plan: Plan, key: str) -> list[str]:
         return second.with_args(map(general, first.args, second.args))
 
     first, second = (
-        plan.as_written(step.call or step.formula_to_differentiate or model[key].node)
+        plan.as_written(step.call or step.formula_to_differentiate or model[name].node)
         for step in (model[step_name(stem, 1)], model[step_name(stem, 2)])
     )
     printer = replace(plan.printer, symbol=symbol)
@@ -117,9 +117,9 @@ def definition(plan: Plan, key: str) -> list[str]:
 def defined(plan: Plan) -> list[str]:
     """The author's formulas that the question turns on, a repeated one only once."""
     by_stem = {
-        plan.scenario.stem(key): key
-        for key in plan.model
-        if key in plan.statement.formulas and key in plan.scenario.formulas
+        plan.scenario.stem(name): name
+        for name in plan.model
+        if name in plan.statement.formulas and name in plan.scenario.formulas
     }
     return list(by_stem.values())
 
@@ -128,11 +128,11 @@ def defined(plan: Plan) -> list[str]:
 def model_blocks(plan: Plan, words: Words) -> tuple[Block, ...]:
     """The formulas before a repeat, then those that are repeated, then those after it."""
     times = plan.content.repeat.times if plan.content.repeat else 1
-    shown = [key for key in defined(plan) if plan.scenario.stem(key) not in plan.statement.withheld]
-    shown.sort(key=lambda key: _position(plan, key))
+    shown = [name for name in defined(plan) if plan.scenario.stem(name) not in plan.statement.withheld]
+    shown.sort(key=lambda name: _position(plan, name))
     blocks: list[Block] = []
-    for is_repeated, keys in groupby(shown, lambda key: times > 1 and key in plan.scenario.steps):
-        formulas = [_displayed(plan, key) for key in keys]
+    for is_repeated, names in groupby(shown, lambda name: times > 1 and name in plan.scenario.steps):
+        formulas = [_displayed(plan, name) for name in names]
         if is_repeated:
             steps = Math("t = 1, 2" if times == 2 else rf"t = 1, \dots, {times}")
             blocks += around_formulas("statement.repeated_formulas", formulas, words, steps=steps)
@@ -143,15 +143,15 @@ def model_blocks(plan: Plan, words: Words) -> tuple[Block, ...]:
     return tuple(blocks)
 
 
-def _displayed(plan: Plan, key: str) -> Equation:
-    left, right = definition(plan, key)
-    return Equation(left, ((EQUAL, right),), (f"({name})",) if (name := called(plan, key)) else ())
+def _displayed(plan: Plan, name: str) -> Equation:
+    left, right = definition(plan, name)
+    return Equation(left, ((EQUAL, right),), (f"({noun})",) if (noun := called(plan, name)) else ())
 
 
-def _position(plan: Plan, key: str) -> tuple[int, int]:
+def _position(plan: Plan, name: str) -> tuple[int, int]:
     """Formulas that feed a repeat come before it, and those that use it after."""
     steps, model = plan.scenario.steps, plan.model
-    if plan.content.repeat and key in steps:
-        return 1, list(plan.content.repeat.each).index(steps[key].stem)
-    after = any(used in steps for used in model.ancestors([key], lambda quantity: quantity.value_inputs))
-    return 2 * after, list(model).index(key)
+    if plan.content.repeat and name in steps:
+        return 1, list(plan.content.repeat.each).index(steps[name].stem)
+    after = any(used in steps for used in model.ancestors([name], lambda quantity: quantity.value_inputs))
+    return 2 * after, list(model).index(name)

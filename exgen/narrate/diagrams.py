@@ -6,7 +6,7 @@ from exgen.document import Figure
 from exgen.errors import ExgenError
 from exgen.formula.naming import gradient_name
 from exgen.formula.numbers import DomainError
-from exgen.formula.tree import Node, entry_key, names, owner, walk
+from exgen.formula.tree import Node, entry_name, names, owner, walk
 from exgen.memo import memoised
 from exgen.narrate.definitions import definition
 from exgen.narrate.numbers import quoted, worked_tex
@@ -21,11 +21,11 @@ def _graph(plan: Plan) -> tuple[str | None, dict[str, list[str]]]:
     """What is differentiated, if anything, and each of the author's names with the names that it uses."""
     model, requests = plan.model, plan.requested_gradients
     losses = [
-        requests[key].of
-        for key in plan.involved()
-        if key in requests and requests[key].of in plan.scenario.names
+        requests[name].of
+        for name in plan.involved()
+        if name in requests and requests[name].of in plan.scenario.names
     ]
-    ends = losses[-1:] or [key for part in plan.parts for key in part.quantities]
+    ends = losses[-1:] or [name for part in plan.parts for name in part.quantities]
 
     def uses(quantity: Quantity) -> list[str]:
         written = (
@@ -35,7 +35,7 @@ def _graph(plan: Plan) -> tuple[str | None, dict[str, list[str]]]:
         )
         return list(dict.fromkeys(map(owner, names(written)))) if written else []
 
-    return losses[-1] if losses else None, {key: uses(model[key]) for key in model.ancestors(ends, uses)}
+    return losses[-1] if losses else None, {name: uses(model[name]) for name in model.ancestors(ends, uses)}
 
 
 @memoised
@@ -52,12 +52,12 @@ def computation_graph(variant: Variant, words: Words, blank: bool) -> Figure:
     plan = variant.plan
     loss, uses = _graph(plan)
 
-    def number(formula: str, key: str) -> str:
-        if shape := plan.model[key].shape:
+    def number(formula: str, name: str) -> str:
+        if shape := plan.model[name].shape:
             return r" \times ".join(map(str, shape if len(shape) == 2 else (*shape, 1)))
         try:
             extra = _with_gradients(plan).extra_value(formula)
-            result = extra.computation.keys[0]
+            result = extra.computation.entry_names[0]
             if result in variant.working.results:
                 return worked_tex(variant, result)
             return quoted(extra.computation(variant.values)[result]).tex
@@ -65,17 +65,19 @@ def computation_graph(variant: Variant, words: Words, blank: bool) -> Figure:
             return ""
 
     vertices = []
-    for key, inputs in uses.items():
+    for name, inputs in uses.items():
         label, formula = (
-            definition(plan, key) if inputs and key in plan.scenario.written else (plan.printer.key(key), "")
+            definition(plan, name)
+            if inputs and name in plan.scenario.written
+            else (plan.printer.entry(name), "")
         )
-        known = not blank and key in plan.scenario.names
-        value = number(key, key) if known else ""
-        gradient = number(gradient_name(loss, key), key) if known and loss else ""
-        vertices.append(Vertex(key, label, tuple(inputs), formula, value, gradient))
+        known = not blank and name in plan.scenario.names
+        value = number(name, name) if known else ""
+        gradient = number(gradient_name(loss, name), name) if known and loss else ""
+        vertices.append(Vertex(name, label, tuple(inputs), formula, value, gradient))
     edges = [
-        Sentence("figures.edge", name=key, inputs=listed(inputs, "list.comma"))
-        for key, inputs in uses.items()
+        Sentence("figures.edge", name=name, inputs=listed(inputs, "list.comma"))
+        for name, inputs in uses.items()
         if inputs
     ]
     id = "figures.blank_graph" if blank else "figures.graph"
@@ -99,7 +101,7 @@ def _dense_layers(plan: Plan) -> list[_Dense]:
     def is_given(node: Node) -> bool:
         return node.is_name and model[node.value].role == "given"
 
-    for quantity in (model[key] for key in model.ancestors(plan.involved(), lambda q: q.gradient_inputs)):
+    for quantity in (model[name] for name in model.ancestors(plan.involved(), lambda q: q.gradient_inputs)):
         rule = quantity.formula_to_differentiate
         if (
             not rule
@@ -130,14 +132,14 @@ def layered_network(variant: Variant, words: Words) -> Figure:
     plan, dense = variant.plan, _dense_layers(variant.plan)
 
     def units(node: Node) -> tuple[str, ...]:
-        return tuple(map(plan.printer.key, plan.model[node.value].keys))
+        return tuple(map(plan.printer.entry, plan.model[node.value].entry_names))
 
     def entry(node: Node, *index: int) -> str:
         shown = node.value in plan.statement.givens  # a question that wants a formula gives no numbers
-        key = entry_key(
+        name = entry_name(
             node.value, index[len(index) - len(node.shape) :] if len(index) > len(node.shape) else index
         )
-        return worked_tex(variant, key) if shown else plan.printer.key(key)
+        return worked_tex(variant, name) if shown else plan.printer.entry(name)
 
     layers = [Layer(units(dense[0].source))]
     for layer, following in zip(dense, [*dense[1:], None], strict=True):

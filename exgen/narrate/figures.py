@@ -39,8 +39,8 @@ def solution_figures(variant: Variant, words: Words) -> list[Figure]:
     if plan.content.diagram == "graph":
         with located(plan.file, "diagram"):
             figures.append(diagrams.computation_graph(variant, words, blank=False))
-    for place, spec in enumerate(plan.content.plot, 1):
-        with located(plan.file, f"plot[{place}]"):
+    for number, spec in enumerate(plan.content.plot, 1):
+        with located(plan.file, f"plot[{number}]"):
             plan = _extended_for(plan, spec)
             figures.append(_plot(plan, variant, spec, words))
     return figures
@@ -60,7 +60,7 @@ def _slope(curve: str, x: str) -> str:
 def _scalar_entry(plan: Plan, formula: str) -> str:
     extra = plan.extra_value(formula)
     require_scalar(extra.node, formula)
-    return extra.computation.keys[0]
+    return extra.computation.entry_names[0]
 
 
 def value_at(plan: Plan, values: Values, formula: str) -> float:
@@ -76,7 +76,7 @@ def fixed_values(plan: Plan, fixed: Mapping[str, Decimal]) -> Values:
 
 
 def describe_fixed(plan: Plan, fixed: Values) -> str:
-    return r",\ ".join(f"{plan.printer.key(name)} = {literal(value).tex}" for name, value in fixed.items())
+    return r",\ ".join(f"{plan.printer.entry(name)} = {literal(value).tex}" for name, value in fixed.items())
 
 
 def trace(

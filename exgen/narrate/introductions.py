@@ -18,7 +18,7 @@ from exgen.words import Words, listed
 class Introduction(NamedTuple):
     """A sentence that defines these names. It waits for a variant, since a given may be known only by its value."""
 
-    keys: tuple[str, ...]
+    entry_names: tuple[str, ...]
 
 
 class Vocabulary:
@@ -29,32 +29,32 @@ class Vocabulary:
         self._on_paper = introduced(plan.scenario, plan.model) | _stated_by_name(plan)
         self._met: set[str] = set()
 
-    def meet(self, key: str) -> None:
-        self._met.add(key)
+    def meet(self, name: str) -> None:
+        self._met.add(name)
 
     def knows(self, formula: Node) -> bool:
         return not any(self._strangers(names(formula), set()))
 
-    def introduce(self, keys: Iterable[str]) -> list[Introduction]:
+    def introduce(self, names: Iterable[str]) -> list[Introduction]:
         """Nothing, if the reader knows them all."""
-        fresh = tuple(self._strangers(keys, set()))
+        fresh = tuple(self._strangers(names, set()))
         self._met.update(fresh)
         return [Introduction(fresh)] if fresh else []
 
-    def _strangers(self, keys: Iterable[str], seen: set[str]) -> Iterator[str]:
+    def _strangers(self, entries: Iterable[str], seen: set[str]) -> Iterator[str]:
         """Each after those that its own definition uses."""
-        for key in map(owner, keys):
-            if key in seen or key in self._met or key not in self.model:
+        for name in map(owner, entries):
+            if name in seen or name in self._met or name not in self.model:
                 continue
-            seen.add(key)
-            quantity = self.model[key]
-            if gradient := self.plan.gradients.get(key):  # ∂L/∂z says what it is
+            seen.add(name)
+            quantity = self.model[name]
+            if gradient := self.plan.gradients.get(name):  # ∂L/∂z says what it is
                 yield from self._strangers((gradient.of, gradient.by), seen)
             elif not self._is_on_paper(quantity):
                 if quantity.role != "given":
                     yield from self._strangers(names(meaning(self.plan, quantity)), seen)
                 if quantity.symbol and not quantity.derivative and _can_define(self.plan, quantity):
-                    yield key
+                    yield name
 
     def _is_on_paper(self, quantity: Quantity) -> bool:
         """An inner value and a value under `at` have symbols that the working makes up."""
@@ -68,9 +68,9 @@ def _stated_by_name(plan: Plan) -> set[str]:
     texts = (plan.content.text, *(ask.text for ask in plan.scenario.asks))
     placeholders = [p for text in texts for p in read_prose(text).placeholders]
     if any(placeholder.kind == "givens" for placeholder in placeholders):
-        return {plan.model[key].origin.name for key in plan.statement.givens}
+        return {plan.model[name].origin.name for name in plan.statement.givens}
     quoted = {p.formula for p in placeholders if p.kind == "value" and p.places is None}
-    return {plan.model[key].origin.name for key in plan.statement.givens if key not in quoted}
+    return {plan.model[name].origin.name for name in plan.statement.givens if name not in quoted}
 
 
 def _can_define(plan: Plan, quantity: Quantity) -> bool:
@@ -78,30 +78,30 @@ def _can_define(plan: Plan, quantity: Quantity) -> bool:
     return quantity.role != "given" or bool(called(plan, quantity.name)) or _has_a_value(plan, quantity.name)
 
 
-def _has_a_value(plan: Plan, key: str) -> bool:
-    return set(plan.model[key].keys) <= set(plan.statement.entries)
+def _has_a_value(plan: Plan, name: str) -> bool:
+    return set(plan.model[name].entry_names) <= set(plan.statement.entries)
 
 
 def sentence(variant: Variant, introduction: Introduction, words: Words) -> Text:
-    definitions = listed(_clause(variant, key, words) for key in introduction.keys)
+    definitions = listed(_clause(variant, name, words) for name in introduction.entry_names)
     return words.text("statement.write", definitions=definitions)
 
 
-def _clause(variant: Variant, key: str, words: Words) -> Text:
+def _clause(variant: Variant, name: str, words: Words) -> Text:
     plan = variant.plan
-    quantity = plan.model[key]
+    quantity = plan.model[name]
     if quantity.role != "given":
-        return (Math(_definition(plan, key)),)
-    if _has_a_value(plan, key):
-        return given_values(variant, [key], words, with_names=False)
+        return (Math(_definition(plan, name)),)
+    if _has_a_value(plan, name):
+        return given_values(variant, [name], words, with_names=False)
     return words.text(
-        "statement.write_symbol_for", symbol=Math(plan.printer(quantity.node)), name=called(plan, key)
+        "statement.write_symbol_for", symbol=Math(plan.printer(quantity.node)), name=called(plan, name)
     )
 
 
 @memoised
-def _definition(plan: Plan, key: str) -> str:
-    return general_definition(plan, plan.model[key])
+def _definition(plan: Plan, name: str) -> str:
+    return general_definition(plan, plan.model[name])
 
 
 @memoised
@@ -111,7 +111,7 @@ def _unknown_terms(plan: Plan) -> list[Introduction]:
 
 def vocabulary_after_the_statement(plan: Plan) -> Vocabulary:
     vocabulary = Vocabulary(plan)
-    vocabulary.introduce(key for introduction in _unknown_terms(plan) for key in introduction.keys)
+    vocabulary.introduce(name for introduction in _unknown_terms(plan) for name in introduction.entry_names)
     return vocabulary
 
 

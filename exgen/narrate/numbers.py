@@ -10,7 +10,7 @@ from exgen.formula.printed import Printed, in_places, literal
 from exgen.formula.tree import Node, names, owner
 from exgen.memo import memoised
 from exgen.plan.limits import Limit
-from exgen.plan.parts import DEFAULT_DECIMALS, Part
+from exgen.plan.parts import DEFAULT_DECIMALS, PlannedPart
 from exgen.plan.plan import Plan
 from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
@@ -31,14 +31,16 @@ def quoted(value: Number, places: int | None = None) -> Printed:
 
 
 def value_of(
-    variant: Variant, values: Values, node: Node, keys: list[str], places: int | None = None
+    variant: Variant, values: Values, node: Node, names: list[str], places: int | None = None
 ) -> tuple[str, str]:
     """The relation and the LaTeX of some entries, to stand in a sentence. Givens are never rounded."""
     plan = variant.plan
-    if places is None and all(plan.model[owner(key)].role == "given" for key in keys):
-        return EQUAL, plan.printer.array([worked_tex(variant, key) for key in keys], node.shape, inline=True)
-    shown = [quoted(values[key], places) for key in keys]
-    equal = all(number.value == values[key] for number, key in zip(shown, keys, strict=True))
+    if places is None and all(plan.model[owner(name)].role == "given" for name in names):
+        return EQUAL, plan.printer.array(
+            [worked_tex(variant, name) for name in names], node.shape, inline=True
+        )
+    shown = [quoted(values[name], places) for name in names]
+    equal = all(number.value == values[name] for number, name in zip(shown, names, strict=True))
     return EQUAL if equal else ABOUT, plan.printer.array(
         [number.tex for number in shown], node.shape, inline=True
     )
@@ -52,7 +54,7 @@ def unit_of(plan: Plan, node: Node) -> str:
     return "" if quantity.made_up else plan.content.units.get(quantity.origin.stem, "")
 
 
-def part_unit(plan: Plan, part: Part) -> str:
+def part_unit(plan: Plan, part: PlannedPart) -> str:
     return part.ask.unit or unit_of(plan, part.node)
 
 
@@ -76,21 +78,21 @@ def quantity_symbol(plan: Plan, node: Node) -> str:
     return plan.printer(plan.as_written(node) if is_under_at else node)
 
 
-def asked_symbol(plan: Plan, part: Part, variant: Variant) -> str:
+def asked_symbol(plan: Plan, part: PlannedPart, variant: Variant) -> str:
     """What a student's paper calls the answer."""
     return _ANSWER if is_asked_in_words(plan, part) else part.symbol(variant)
 
 
-def asked_entry(plan: Plan, part: Part, key: str, variant: Variant) -> str:
+def asked_entry(plan: Plan, part: PlannedPart, name: str, variant: Variant) -> str:
     """The same for one value, which may be the answer, an entry of it, or neither."""
-    if part.keys == [key]:
+    if part.entry_names == [name]:
         return asked_symbol(plan, part, variant)
-    if key in part.keys and is_asked_in_words(plan, part):
-        return f"{_ANSWER}_{{{plan.printer.subscripts(indices(part.shape)[part.keys.index(key)])}}}"
-    return plan.printer.key(key)
+    if name in part.entry_names and is_asked_in_words(plan, part):
+        return f"{_ANSWER}_{{{plan.printer.subscripts(indices(part.shape)[part.entry_names.index(name)])}}}"
+    return plan.printer.entry(name)
 
 
-def is_asked_in_words(plan: Plan, part: Part) -> bool:
+def is_asked_in_words(plan: Plan, part: PlannedPart) -> bool:
     """The author's words ask for something with no name. Its symbol would be its formula, as in "πr² =" for an area."""
     return bool(part.ask.text) and not _is_named(plan, part.node)
 
@@ -104,7 +106,7 @@ def _is_named(plan: Plan, node: Node) -> bool:
         return False
     quantity = plan.model[owner(node.value)]
     if gradient := plan.requested_gradients.get(quantity.name):
-        return all(_is_named(plan, plan.model[key].node) for key in (gradient.of, gradient.by))
+        return all(_is_named(plan, plan.model[name].node) for name in (gradient.of, gradient.by))
     if quantity.made_up:
         return quantity.formula is not None and _is_named(plan, quantity.formula)
     # The Jacobian of a formula prints that formula, and a value under other givens prints theirs.
@@ -116,7 +118,7 @@ def limit_sign(plan: Plan, limit: Limit, values: Values) -> str:
         point = r"\infty" if limit.point > 0 else r"-\infty"
     else:
         point = f"{literal(limit.point).tex}^{{{'+' if limit.side(values) > 0 else '-'}}}"
-    return rf"\lim_{{{plan.printer.key(limit.variable)} \to {point}}}"
+    return rf"\lim_{{{plan.printer.entry(limit.variable)} \to {point}}}"
 
 
 def limit_value(node: Node) -> str:
@@ -130,6 +132,6 @@ def decimal_tex(variant: Variant, answer: Answer, values: list[Number] | None = 
     )
 
 
-def worked_tex(variant: Variant, key: str) -> str:
+def worked_tex(variant: Variant, name: str) -> str:
     working = variant.working
-    return variant.plan.printer(working.closed[key]) if key in working.closed else working.printed(key).tex
+    return variant.plan.printer(working.closed[name]) if name in working.closed else working.printed(name).tex

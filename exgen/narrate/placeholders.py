@@ -85,11 +85,11 @@ class _Filler:
 
     def _paragraphs(self, text: Text) -> list[Block]:
         """<<model>> is displayed, so it cuts its paragraph in two."""
-        for place, span in enumerate(text):
+        for position, span in enumerate(text):
             for found in MARK.finditer(span) if isinstance(span, str) else ():
                 if self.at(found[0]).kind == "model" and isinstance(span, str):
-                    before = (*text[:place], span[: found.start()].rstrip())
-                    after = (span[found.end() :].lstrip(" .,"), *text[place + 1 :])
+                    before = (*text[:position], span[: found.start()].rstrip())
+                    after = (span[found.end() :].lstrip(" .,"), *text[position + 1 :])
                     return [
                         *self._paragraphs(before),
                         *model_blocks(self.plan, self.words),
@@ -105,15 +105,15 @@ class _Filler:
             elif isinstance(span, Styled):
                 spans.append(Styled(span.style, self.text(span.text)))
             else:
-                for place, piece in enumerate(_PIECES.split(span)):
-                    spans += self._in_text(self.at(piece)) if place % 2 else [piece] if piece else []
+                for position, piece in enumerate(_PIECES.split(span)):
+                    spans += self._in_text(self.at(piece)) if position % 2 else [piece] if piece else []
         return tuple(spans)
 
     def _in_text(self, placeholder: Placeholder) -> Text:
         if placeholder.kind in ("givens", "model"):
             return given_values(
                 self.variant,
-                [key for key in self.plan.statement.givens if not self.plan.model[key].assumed_scope],
+                [name for name in self.plan.statement.givens if not self.plan.model[name].assumed_scope],
                 self.words,
             )
         if placeholder.kind == "words":
@@ -153,12 +153,12 @@ class _Filler:
             return " = ".join(definition(plan, extra.node.value)) if extra.node.is_name else symbol
         values = extra.computation(self.variant.values)
         if placeholder.kind == "words":
-            return placeholder.words[not all(values[key] for key in extra.computation.keys)]
+            return placeholder.words[not all(values[name] for name in extra.computation.entry_names)]
         if extra.limit:
             symbol = f"{limit_sign(plan, extra.limit, values)} {symbol}"
             relation, tex = "=", limit_value(extra.limit.value(values))
         else:
             relation, tex = value_of(
-                self.variant, values, extra.node, extra.computation.keys, placeholder.places
+                self.variant, values, extra.node, extra.computation.entry_names, placeholder.places
             )
         return tex if placeholder.kind == "value" else f"{symbol} {relation} {tex}"

@@ -42,19 +42,16 @@ def _operations(plan: Plan) -> Iterator[tuple[Node, bool]]:
     """Each operation in the author's formulas that the answers rest on, and whether a gradient goes through it."""
     model, requests, involved = plan.model, plan.requested_gradients, plan.involved()
     crossed = [
-        quantity_name
-        for g in involved
-        if g in requests
-        for quantity_name in model.between(requests[g].by, requests[g].of)
+        name for g in involved if g in requests for name in model.between(requests[g].by, requests[g].of)
     ]
-    for quantity_name in dict.fromkeys([*involved, *crossed]):
-        if (rule := model[quantity_name].formula_to_differentiate) and model[quantity_name].role not in (
+    for name in dict.fromkeys([*involved, *crossed]):
+        if (rule := model[name].formula_to_differentiate) and model[name].role not in (
             "shift",
             "gradient",
             "local",
         ):
             for node in walk(rule):
-                yield node, quantity_name in crossed and any(owner(name) in crossed for name in names(node))
+                yield node, name in crossed and any(owner(entry) in crossed for entry in names(node))
 
 
 def _once_each(sentences: Iterable[Sentence | None]) -> list[Sentence]:

@@ -17,8 +17,8 @@ def problem(variant: Variant, words: Words = BUILT_IN_WORDS) -> Problem:
     plan, precisions = variant.plan, _precisions(variant)
     shared = _usual(precisions)
     sentences = [shared_precision(variant, words)] if shared else []
-    if variant.figures and any(part.is_rounded for part in plan.parts):
-        sentences.append(words.text("statement.keep_figures", figures=variant.figures))
+    if variant.significant_figures and any(part.is_rounded for part in plan.parts):
+        sentences.append(words.text("statement.keep_figures", figures=variant.significant_figures))
     sentences += [*rules_in_force(plan, words), *terms_in_force(variant, words)]
     parts = []
     for answer, precision in zip(variant.answers, precisions, strict=True):
@@ -81,10 +81,10 @@ def _unmentioned(plan: Plan) -> list[str]:
         name
         for p in stated
         if not plan.extra_value(p.formula).limit
-        for name in plan.extra_value(p.formula).computation.keys
+        for name in plan.extra_value(p.formula).computation.entry_names
     }
     return [
         given
         for given in plan.statement.givens
-        if not plan.model[given].assumed_scope and not names.issuperset(plan.model[given].keys)
+        if not plan.model[given].assumed_scope and not names.issuperset(plan.model[given].entry_names)
     ]

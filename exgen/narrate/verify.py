@@ -52,7 +52,7 @@ def _worth_verifying(variant: Variant) -> list[GradientCheck]:
 @memoised
 def _gradient_checks(plan: Plan) -> list[tuple[str, GradientCheck]]:
     """A part that assumes a value has left the real model, so nudging that would prove nothing."""
-    worked, order = {owner(line.key) for line in plan.working}, list(plan.model)
+    worked, order = {owner(line.name) for line in plan.working}, list(plan.model)
     checks = [
         check
         for check in (
@@ -88,9 +88,9 @@ def _finite_difference(variant: Variant, check: GradientCheck, words: Words) -> 
             if rounded(precisely(rate, nudge), places) == shown.value and precisely(is_smooth):
                 return words.text(
                     "verification.finite_difference",
-                    input=Math(printer.key(by)),
+                    input=Math(printer.entry(by)),
                     nudge=Math(rf"\pm {literal(nudge).tex}"),
-                    output=Math(printer.key(check.of)),
+                    output=Math(printer.entry(check.of)),
                     rate=Math(shown.tex),
                 )
         except DomainError:

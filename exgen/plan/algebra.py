@@ -6,7 +6,7 @@ from functools import lru_cache
 import sympy
 
 from exgen.formula.tree import ONE, Node, names, negation, product_of, quotient, size, struck, walk
-from exgen.plan.sympy_convert import Argument, Converter, Expr, loosen
+from exgen.plan.sympy_convert import Converter, Expr, OpaqueArgument, loosen
 
 # Factoring expands first, so its cost explodes past these.
 _MOST_NODES, _MOST_TERMS = 120, 150
@@ -122,7 +122,7 @@ def _affordable(pattern: Node, expr: Expr) -> bool:
 
 def _terms(expr: Expr) -> int:
     """A bound on the terms after multiplying out, counting a high power as many."""
-    if isinstance(expr, Argument) or not expr.args:
+    if isinstance(expr, OpaqueArgument) or not expr.args:
         return 1
     counts = [_terms(arg) for arg in expr.args]
     if expr.is_Pow:

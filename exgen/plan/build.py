@@ -19,7 +19,7 @@ from exgen.plan.derivation import Deriver
 from exgen.plan.leaks import holds_an_answer
 from exgen.plan.mistakes import plan_mistakes
 from exgen.plan.part_reader import Kinds, read_parts
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.pins import Pins
 from exgen.plan.plan import Conditions, Plan
 from exgen.plan.quantity import Origin
@@ -61,19 +61,19 @@ class _PlanBuilder:
 
         where = {self._condition(text, "where"): text for text in self.content.where}
         first = Computation(scenario, self.model, [*self._computed_givens(), *where])
-        after_first = {line.key for line in first.lines}
+        after_first = {line.name for line in first.lines}
         answers = [entry for part in parts for entry in part.computed_entries]
         computation = Computation(scenario, self.model, answers, after_first)
-        lines = {line.key: line for line in (*first.lines, *computation.lines)}
+        lines = {line.name: line for line in (*first.lines, *computation.lines)}
 
         checks, claims = self._checks(lines), self._claims(parts, lines)
-        worked = {owner(line.key) for line in computation.lines}
+        worked = {owner(line.name) for line in computation.lines}
         mistakes = plan_mistakes(self.resolver, self.kinds, parts, lines, worked)
         commentary = Commentary(checks, claims, self._annotations(), self._quoted_values(parts, lines))
 
         model = self.model.frozen()
         statement = statement_contents(scenario, model, parts, commentary)
-        given_lines = [line for line in first.lines if model[owner(line.key)].role == "given"]
+        given_lines = [line for line in first.lines if model[owner(line.name)].role == "given"]
         conditions = Conditions(first, where, given_lines, Pins(scenario, model, statement, after_first))
         return Plan(
             scenario,
@@ -88,17 +88,17 @@ class _PlanBuilder:
             commentary,
         )
 
-    def _parts(self) -> list[Part]:
+    def _parts(self) -> list[PlannedPart]:
         parts = read_parts(self.resolver, self.kinds)
         for part in parts:
-            with located(self.file, f"ask[{part.place + 1}].find"):
+            with located(self.file, f"ask[{part.position + 1}].find"):
                 powers.check_answer(self.resolver, part.node)
         check_set_classes(self.resolver)
         return [part.settled(Deriver(self.resolver)) for part in parts]
 
     def _computed_givens(self) -> list[str]:
         givens = (self.model[given] for given in self.scenario.computed if given in self.model)
-        return [entry for given in givens for entry in given.keys]
+        return [entry for given in givens for entry in given.entry_names]
 
     def _condition(self, text: str, field: str) -> str:
         """The entry that is 1 where a condition holds. One about arrays must hold for all of their entries."""
@@ -119,7 +119,7 @@ class _PlanBuilder:
             checks.append(PlannedCheck(check, when, self._test(check.holds, f"check[{number}].holds", known)))
         return checks
 
-    def _claims(self, parts: Sequence[Part], known: Collection[str]) -> list[PlannedClaim]:
+    def _claims(self, parts: Sequence[PlannedPart], known: Collection[str]) -> list[PlannedClaim]:
         if not self.content.claim and any(part.ask.puts_claims for part in parts):
             raise ExgenError("this part has no find and there are no claims", "Add [[claim]].", field="ask")
         claims = []
@@ -138,7 +138,7 @@ class _PlanBuilder:
                 annotated(self.scenario, key, table)
         return why
 
-    def _quoted_values(self, parts: Sequence[Part], known: Collection[str]) -> dict[str, ExtraValue]:
+    def _quoted_values(self, parts: Sequence[PlannedPart], known: Collection[str]) -> dict[str, ExtraValue]:
         """The formula of every placeholder in the question's prose."""
         values: dict[str, ExtraValue] = {}
 
@@ -159,8 +159,8 @@ class _PlanBuilder:
                 read(text)
         return values
 
-    def _refuse_leak(self, formula: str, value: ExtraValue, parts: Sequence[Part]) -> None:
-        if holds_an_answer(self.model, parts, value.computation.keys):
+    def _refuse_leak(self, formula: str, value: ExtraValue, parts: Sequence[PlannedPart]) -> None:
+        if holds_an_answer(self.model, parts, value.computation.entry_names):
             raise ExgenError(
                 f"<<{formula}>> would print an answer on the student's paper",
                 f"Write <<symbol {formula}>> for its name, or let a later part assume another value.",

@@ -12,32 +12,32 @@ from exgen.question.scenario import Scenario
 
 
 class Computation:
-    """Called with values, it returns them with its `keys` added. `known` are keys that they already hold."""
+    """Called with values, it returns them with its entries added. `known` names those that they already hold."""
 
     def __init__(
         self, scenario: Scenario, model: Model, names: Iterable[str], known: Collection[str] = ()
     ) -> None:
-        self.keys = list(names)
+        self.entry_names = list(names)
         requested = model.requested_gradients
         checks: dict[str, GradientCheck] = {}
-        wanted, checked = list(self.keys), set(known)
+        wanted, checked = list(self.entry_names), set(known)
         while True:  # a check needs the forward pass, which may hold gradients of its own
             self.lines = model.lines(wanted)
-            unchecked = [line.key for line in self.lines if line.key not in checked]
+            unchecked = [line.name for line in self.lines if line.name not in checked]
             gradients = dict.fromkeys(owner(entry) for entry in unchecked if owner(entry) in requested)
             if not gradients:
                 break
             checked.update(unchecked)
             for name in gradients:
                 of, by = requested[name].of, requested[name].by
-                live = [line.key for line in self.lines if owner(line.key) == name]
+                live = [line.name for line in self.lines if owner(line.name) == name]
                 checks[name] = gradient_check(model, of, by, live, scenario.relu_slope_at_zero)
                 wanted += checks[name].inputs
         self.gradient_checks = list(checks.values())
-        self.fresh = [line for line in self.lines if line.key not in known]
+        self.fresh = [line for line in self.lines if line.name not in known]
         # For errors. The model is not kept, since it may still be a builder.
         self._scenario = scenario
-        self._origins = {name: model[name].origin for name in {owner(line.key) for line in self.lines}}
+        self._origins = {name: model[name].origin for name in {owner(line.name) for line in self.lines}}
 
     def __call__(self, start: Values) -> Values:
         if not self.fresh:

@@ -18,7 +18,7 @@ from exgen.formula.operations.registry import operation_of, rebuilt
 from exgen.formula.parse import instantiate
 from exgen.formula.tree import (
     Node,
-    entry_key,
+    entry_name,
     name,
     negation,
     owner,
@@ -59,7 +59,7 @@ class GradientCheck(NamedTuple):
         for entry, nudge in nudges.items():
             moved[entry] = values[entry] + nudge
         for line in self.free if free else self.lines:
-            moved[line.key] = line.compute(moved)
+            moved[line.name] = line.compute(moved)
         return moved[self.of]
 
     def agrees(self, values: Values) -> bool:
@@ -84,7 +84,7 @@ class _Copies:
         return owner(name) in self._originals
 
     def original(self, name: str) -> str:
-        return entry_key(self._originals[owner(name)], position(name))
+        return entry_name(self._originals[owner(name)], position(name))
 
     def unmoved(self, formula: Node) -> Node:
         return rewrite(formula, self._copy)
@@ -94,12 +94,12 @@ class _Copies:
             return node
         copy = unmoved_name(owner(node.value))
         self._originals[copy] = owner(node.value)
-        return name(entry_key(copy, position(node.value)), node.shape)
+        return name(entry_name(copy, position(node.value)), node.shape)
 
 
 def gradient_check(model: Model, of: str, by: str, gradient_keys: Sequence[str], kink: int) -> GradientCheck:
     entries = tuple(
-        Nudged(name, entry_key(by, position(name)), 1 + mpq(k * _SCATTER_STEP % _SCATTER_PRIME, 1000))
+        Nudged(name, entry_name(by, position(name)), 1 + mpq(k * _SCATTER_STEP % _SCATTER_PRIME, 1000))
         for k, name in enumerate(gradient_keys)
     )
     moving = {name for _, name, _ in entries}
@@ -108,9 +108,9 @@ def gradient_check(model: Model, of: str, by: str, gradient_keys: Sequence[str],
         [of], source=lambda name: None if owner(name) == by else _forward(model, name, copies)
     ):
         if not moving.isdisjoint(line.inputs):
-            moving.add(line.key)
+            moving.add(line.name)
             free.append(line)
-            lines.append(make_line(line.key, _frozen(line.formula, kink, copies)))
+            lines.append(make_line(line.name, _frozen(line.formula, kink, copies)))
     inputs = dict.fromkeys(name for line in lines for name in line.inputs)
     unmoved = {name: copies.original(name) for name in inputs if name in copies}
     needs = (of, *(name for _, name, _ in entries), *(unmoved.get(name, name) for name in inputs))

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from exgen.formula.tree import Node
 from exgen.plan.model import Model
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 
 
-def holds_an_answer(model: Model, parts: Sequence[Part], names: Iterable[str]) -> bool:
+def holds_an_answer(model: Model, parts: Sequence[PlannedPart], names: Iterable[str]) -> bool:
     """A given is no secret, even if a part asks for it."""
     if not (computed := list(filter(model.worked, names))):
         return False
-    answers = [name for part in parts for name in part.keys if model.worked(name)]
+    answers = [name for part in parts for name in part.entry_names if model.worked(name)]
     marks = _fingerprints(model, [*computed, *answers])
     return not {marks[name] for name in computed}.isdisjoint(marks[name] for name in answers)
 
@@ -31,5 +31,5 @@ def _fingerprints(model: Model, names: list[str]) -> dict[str, int]:
     for line in model.lines(names, model.worked):
         # Two values that are each just a number or a given are alike only by chance.
         is_plain = not line.formula.args and line.formula.value not in marks
-        marks[line.key] = hash(line.key) if is_plain else mark(line.formula)
+        marks[line.name] = hash(line.name) if is_plain else mark(line.formula)
     return marks

@@ -54,8 +54,8 @@ def read_limit(resolver: Resolver, call: Node) -> Limit | None:
     of, variable = (require_scalar(resolver.whole(arg), "this side of the limit") for arg in call.args[:2])
     formula = name(resolver.entries(of)[0])
     for line in reversed(resolver.model.lines(names(formula), resolver.model.worked)):
-        if line.key != variable.value:
-            formula = replace(formula, {name(line.key): line.formula})
+        if line.name != variable.value:
+            formula = replace(formula, {name(line.name): line.formula})
         if size(formula) > _MOST_NODES:
             raise ExgenError("the formula is too long to take its limit", _SMALLER)
     return Limit(of, formula, variable.value, point)

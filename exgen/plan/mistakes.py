@@ -10,7 +10,7 @@ from exgen.formula.naming import gradient_name
 from exgen.plan.common_mistakes import CommonMistake, find_common_mistakes
 from exgen.plan.model import Model
 from exgen.plan.part_reader import Kinds
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.patched_model import PatchedModel
 from exgen.plan.resolve import Resolver
 from exgen.question.prose import Prose, read_prose
@@ -29,14 +29,14 @@ class PlannedMistake:
     steers: bool = False  # whether a draw that hides it is put off, and more figures are asked to show it
 
     @property
-    def places(self) -> Collection[int]:
+    def part_positions(self) -> Collection[int]:
         return self.says.keys()
 
 
 def plan_mistakes(
     resolver: Resolver,
     kinds: Kinds,
-    parts: Sequence[Part],
+    parts: Sequence[PlannedPart],
     correct_lines: Mapping[str, Line],
     worked: set[str],
 ) -> list[PlannedMistake]:
@@ -46,7 +46,7 @@ def plan_mistakes(
 
 
 def _authored(
-    resolver: Resolver, parts: Sequence[Part], patch: Callable[..., PatchedModel]
+    resolver: Resolver, parts: Sequence[PlannedPart], patch: Callable[..., PatchedModel]
 ) -> Iterator[PlannedMistake]:
     file = resolver.scenario.question.file
     for name, mistake in resolver.scenario.content.mistakes.items():
@@ -57,7 +57,7 @@ def _authored(
             raise
         with located(file, f"mistakes.{name}.says"):
             says = read_prose(mistake.says)
-        by_part = {part.place: says for part in parts if patched.reaches(part)}
+        by_part = {part.position: says for part in parts if patched.reaches(part)}
         yield PlannedMistake(name, by_part, mistake.credit, patched, authored=True, steers=True)
 
 
@@ -73,7 +73,7 @@ def _target(resolver: Resolver, key: str) -> str:
 
 
 def _common(
-    resolver: Resolver, parts: Sequence[Part], patch: Callable[..., PatchedModel], worked: set[str]
+    resolver: Resolver, parts: Sequence[PlannedPart], patch: Callable[..., PatchedModel], worked: set[str]
 ) -> Iterator[PlannedMistake]:
     """A mistake that fits in several places, such as each step of a repeat, is made in all of them."""
     model = resolver.model
@@ -92,16 +92,16 @@ def _common(
         except ExgenError:  # a mistake that leaves no model is one that nobody could carry through
             continue
         if reached := list(filter(patched.reaches, open_to)):
-            says = {part.place: _explanation(occurrences, _behind(model, part)) for part in reached}
+            says = {part.position: _explanation(occurrences, _behind(model, part)) for part in reached}
             steers = all(occurrence.steers for occurrence in occurrences)
             yield PlannedMistake(name, says, COMMON_MISTAKE_CREDIT, patched, authored=False, steers=steers)
 
 
-def _behind(model: Model, part: Part) -> set[str]:
+def _behind(model: Model, part: PlannedPart) -> set[str]:
     return set(model.ancestors(part.quantities, lambda quantity: quantity.value_inputs))
 
 
-def _needs_gradient(model: Model, part: Part) -> bool:
+def _needs_gradient(model: Model, part: PlannedPart) -> bool:
     return not _behind(model, part).isdisjoint(model.gradients)
 
 

@@ -126,4 +126,4 @@ class Model(Mapping[str, Quantity]):
             if (name := stack.pop()) not in found and (line := (source or self.line)(name)):
                 found[name] = line
                 stack += line.inputs
-        return sorted(found.values(), key=lambda line: (self._order[owner(line.key)], position(line.key)))
+        return sorted(found.values(), key=lambda line: (self._order[owner(line.name)], position(line.name)))

@@ -11,30 +11,30 @@ from exgen.formula.operations.order import classes_of
 from exgen.formula.tree import Node, names, owner
 from exgen.plan.limits import Limit, read_limit
 from exgen.plan.model import Model
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.quantity import Origin
 from exgen.plan.resolve import Resolver
 from exgen.question.schema import Ask
 from exgen.scheme import AnswerKind
 
-Kinds = Sequence[type[Part]]
+Kinds = Sequence[type[PlannedPart]]
 
 
 class PartFields(NamedTuple):
     """What every kind of part is made from."""
 
     ask: Ask
-    place: int
+    position: int
     label: str
     node: Node
-    keys: list[str]
+    entry_names: list[str]
 
 
 class PartReader:
     """One [[ask]], which is shown to each kind in turn."""
 
     def __init__(self, resolver: Resolver, position: int, changes: Mapping[str, str]) -> None:
-        self._resolver, self.place, self.ask = resolver, position, resolver.scenario.asks[position]
+        self._resolver, self.position, self.ask = resolver, position, resolver.scenario.asks[position]
         self._field = f"ask[{position + 1}].find"
         self._label = ascii_lowercase[position] if len(resolver.scenario.asks) > 1 else ""
         self._find = changes.get(self.ask.id, self.ask.find)
@@ -58,28 +58,32 @@ class PartReader:
 
     def classes(self) -> Sequence[int]:
         """All that an entry of its value can be, if each is a choice among the same classes."""
-        classes, *others = dict.fromkeys(_classes(self._resolver.model, name) for name in self.value.keys)
+        classes, *others = dict.fromkeys(
+            _classes(self._resolver.model, name) for name in self.value.entry_names
+        )
         return () if others else classes
 
     def about(self, node: Node) -> PartFields:
         """For a part whose answer is not the value of any entries."""
-        return PartFields(self.ask, self.place, self._label, node, [])
+        return PartFields(self.ask, self.position, self._label, node, [])
 
     @cached_property
     def value(self) -> PartFields:
         """For a part whose `find` is a formula. Later parts can then refer to it by its id."""
         resolver = self._resolver
         with self._reading():
-            node = resolver.read(self._find, resolver.assuming(self.place))
+            node = resolver.read(self._find, resolver.assuming(self.position))
             entries = resolver.entries(node)
             if owner(entries[0]) not in names(node):
                 node = resolver.model[owner(entries[0])].node
         if self.ask.id:
             resolver.parts[self.ask.id] = node
-        return PartFields(self.ask, self.place, self._label, node, entries)
+        return PartFields(self.ask, self.position, self._label, node, entries)
 
 
-def read_parts(resolver: Resolver, kinds: Kinds, changes: Mapping[str, str] | None = None) -> list[Part]:
+def read_parts(
+    resolver: Resolver, kinds: Kinds, changes: Mapping[str, str] | None = None
+) -> list[PlannedPart]:
     """`changes` replaces what the parts with those ids find."""
     scenario, parts = resolver.scenario, []
     file = scenario.question.file

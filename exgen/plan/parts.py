@@ -1,7 +1,7 @@
 """One thing that a question asks, and everything that depends on its kind of answer.
 
-Each kind is a subclass of `Part` in exgen/answers. The other packages call these methods and never ask which kind
-they have. The subclasses use those packages in turn, so they stand above them, and a plan is handed the list of them.
+Each kind is a subclass of `PlannedPart` in exgen/answers. The other packages call these methods and never ask which
+kind they have. The subclasses use those packages in turn, so they stand above them, and a plan is handed their list.
 """
 
 from __future__ import annotations
@@ -39,12 +39,12 @@ DEFAULT_DECIMALS = 4
 
 
 @dataclass(frozen=True)
-class Part(ABC):
+class PlannedPart(ABC):
     ask: Ask
-    place: int
+    position: int
     label: str
     node: Node  # a name, or entries of one
-    keys: list[str]  # the entries of its value
+    entry_names: list[str]  # the entries of its value
 
     name: ClassVar[KindName]  # of its kind, as records store it
     is_computed: ClassVar[bool] = True  # whether the answer comes from the model, and not from the author
@@ -61,27 +61,27 @@ class Part(ABC):
 
     @property
     def quantities(self) -> list[str]:
-        return list(dict.fromkeys(map(owner, self.keys)))
+        return list(dict.fromkeys(map(owner, self.entry_names)))
 
     # Planning
 
     @classmethod
     @abstractmethod
-    def read(cls, reader: PartReader) -> Part | None:
+    def read(cls, reader: PartReader) -> PlannedPart | None:
         """The part that an [[ask]] describes, or None if it is not of this kind."""
 
-    def settled(self, deriver: Deriver) -> Part:
+    def settled(self, deriver: Deriver) -> PlannedPart:
         """With the symbolic work that must wait until every part is read."""
         return self
 
-    def following(self, deriver: Deriver, right: Part) -> Part:
+    def following(self, deriver: Deriver, right: PlannedPart) -> PlannedPart:
         """The same for a part of a patched model, where `right` is the part as it was settled in the true one."""
         return self
 
     @property
     def computed_entries(self) -> Sequence[str]:
         """The entries that every variant must compute."""
-        return self.keys
+        return self.entry_names
 
     @property
     def worked_entries(self) -> Sequence[str]:
@@ -91,7 +91,7 @@ class Part(ABC):
     @property
     def amounts(self) -> Sequence[str]:
         """The entries whose size means something, so that one can be near a given, or above a bound."""
-        return self.keys
+        return self.entry_names
 
     @property
     def stated_entries(self) -> Sequence[str]:
@@ -101,7 +101,7 @@ class Part(ABC):
     @property
     def deciding_entries(self) -> Sequence[str]:
         """Those whose givens must be drawn afresh for each variant, even if the page does not show them."""
-        return self.keys
+        return self.entry_names
 
     @property
     def subjects(self) -> Sequence[str]:

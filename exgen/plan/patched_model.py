@@ -9,7 +9,7 @@ from exgen.plan.derivation import Deriver
 from exgen.plan.model import Model
 from exgen.plan.model_builder import Edits
 from exgen.plan.part_reader import Kinds, read_parts
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.resolve import Patch, Resolver
 from exgen.question.scenario import Scenario
 
@@ -37,33 +37,33 @@ class PatchedModel:
         self.parts = read_parts(resolver, kinds, finds)
         self.model = resolver.model.frozen()
         self.lines = self.model.lines(
-            (entry for part in self.parts for entry in part.keys), self.model.worked
+            (entry for part in self.parts for entry in part.entry_names), self.model.worked
         )
         self.changed: dict[str, Line] = {}  # the lines whose values may differ from the right ones
         for line in self.lines:
-            same = line.key in correct_lines and correct_lines[line.key].formula == line.formula
+            same = line.name in correct_lines and correct_lines[line.name].formula == line.formula
             if not same or not self.changed.keys().isdisjoint(line.inputs):
-                self.changed[line.key] = line
+                self.changed[line.name] = line
 
     def __call__(self, right: Values) -> Values:
         """This student's values, from the right ones."""
         return precisely(lambda: run(self.lines if at_most_precision() else self.changed.values(), right))
 
-    def reaches(self, part: Part) -> bool:
+    def reaches(self, part: PlannedPart) -> bool:
         """Whether this part's answer can differ from the right one."""
-        patched = self.parts[part.place]
+        patched = self.parts[part.position]
         return patched.shape == part.shape and (
-            patched.keys != part.keys or not self.changed.keys().isdisjoint(patched.keys)
+            patched.entry_names != part.entry_names or not self.changed.keys().isdisjoint(patched.entry_names)
         )
 
     def formula_for(self, position: int) -> Node:
         """This student's answer to one part, as a formula."""
         return Deriver(self._resumed()).derive(self.parts[position]).formula
 
-    def settled_like(self, right: Sequence[Part]) -> tuple[Model, list[Part]]:
+    def settled_like(self, right: Sequence[PlannedPart]) -> tuple[Model, list[PlannedPart]]:
         """Its parts, each of the kind that the right one settled on, and a model with the names that they need."""
         resolver = self._resumed()
-        parts = [part.following(Deriver(resolver), right[part.place]) for part in self.parts]
+        parts = [part.following(Deriver(resolver), right[part.position]) for part in self.parts]
         return resolver.model.frozen(), parts
 
     def _resumed(self) -> Resolver:

@@ -28,7 +28,7 @@ _SCALES = (mpq(1), mpq(-1), mpq(1000), mpq(-1000))  # large enough to leave the 
 class _Pin(NamedTuple):
     """One pinned entry."""
 
-    key: str
+    name: str
     lines: list[Line]  # its formula, from the numbers on the page and the unstated ones
     stated: list[str]
     unstated: list[str]
@@ -56,14 +56,14 @@ class Pins:
             _trace(model, entry, set(numbers), formulas) for entry in pinned if owner(entry) in formulas
         ]
         self._stated = Computation(
-            scenario, model, [entry for pin in self._pins for entry in (pin.key, *pin.stated)], known
+            scenario, model, [entry for pin in self._pins for entry in (pin.name, *pin.stated)], known
         )
 
     def check(self, values: Values) -> None:
         """Raises a `DomainError`, so that other numbers are drawn if there are any."""
         values = self._stated(values)
         for pin in self._pins:
-            self._check_range(pin.key, values[pin.key])
+            self._check_range(pin.name, values[pin.name])
             if pin.stated or not pin.unstated:
                 self._check_formula(pin, values)
 
@@ -79,7 +79,7 @@ class Pins:
         """It is contradicted if the formula has one other value whatever is unstated, as w·0 + b has."""
         first = None
         for result in _results(pin, values):
-            if not difference(result, values[pin.key]) or (first is not None and difference(result, first)):
+            if not difference(result, values[pin.name]) or (first is not None and difference(result, first)):
                 return
             first = result
         if first is None and pin.unstated:
@@ -89,10 +89,10 @@ class Pins:
             or "its constants"
         )
         raise self._error(
-            pin.key,
+            pin.name,
             f"a value that its formula does not give from {stated}, which the page also states",
             "Drop the pin and choose those givens instead, or keep one of them out of the text and the answers. "
-            f"To let one part take the value regardless, give it assume = {{ {owner(pin.key)} = … }}.",
+            f"To let one part take the value regardless, give it assume = {{ {owner(pin.name)} = … }}.",
         )
 
     def _error(self, entry: str, what: str, remedy: str) -> DomainError:
@@ -112,7 +112,7 @@ def _trace(model: Model, name: str, numbers: Collection[str], formulas: Collecti
     assert formula
     last = make_line(name, lower(formula, position(name)))
     lines = [*model.lines(last.inputs, source), last]
-    worked = {line.key for line in lines}
+    worked = {line.name for line in lines}
     inputs = dict.fromkeys(used for line in lines for used in line.inputs if used not in worked)
     return _Pin(name, lines, [k for k in inputs if k in numbers], [k for k in inputs if k not in numbers])
 
@@ -124,7 +124,7 @@ def _results(pin: _Pin, values: Values) -> Iterator[Number]:
         scale = _SCALES[trial % len(_SCALES)]
         guesses = {name: scale * _scattered(trial, position) for position, name in enumerate(pin.unstated)}
         try:
-            yield precisely(run, pin.lines, stated | guesses)[pin.key]
+            yield precisely(run, pin.lines, stated | guesses)[pin.name]
         except DomainError:
             continue
 

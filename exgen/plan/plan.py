@@ -20,7 +20,7 @@ from exgen.plan.mistakes import PlannedMistake
 from exgen.plan.model import Model
 from exgen.plan.model_builder import Edits
 from exgen.plan.part_reader import Kinds
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.patched_model import PatchedModel
 from exgen.plan.pins import Pins
 from exgen.plan.quantity import Gradient
@@ -45,7 +45,7 @@ class Plan:
     scenario: Scenario
     kinds: Kinds  # of answer, for reading the parts again in a patched model
     model: Model
-    parts: Sequence[Part]
+    parts: Sequence[PlannedPart]
     conditions: Conditions
     computation: Computation  # of the answers, from the values that the conditions leave
     correct_lines: Mapping[str, Line]  # the lines of both computations, by entry
@@ -107,7 +107,7 @@ class Plan:
         """Those of them that are not rounded."""
         return self._lines_behind([part for part in self.parts if not part.is_rounded])
 
-    def _lines_behind(self, parts: Sequence[Part]) -> list[Line]:
+    def _lines_behind(self, parts: Sequence[PlannedPart]) -> list[Line]:
         return self.model.lines((entry for part in parts for entry in part.worked_entries), self.model.worked)
 
     @cached_property
@@ -141,9 +141,9 @@ class Plan:
     def with_mistake(self, patched: PatchedModel) -> "Plan":
         """The plan of a student who works from another model. It is for writing out their working, not for drawing."""
         model, parts = patched.settled_like(self.parts)
-        lines = {**self.correct_lines, **{line.key: line for line in patched.lines}}
+        lines = {**self.correct_lines, **{line.name: line for line in patched.lines}}
         return replace(self, model=model, parts=parts, correct_lines=lines)
 
-    def with_part(self, part: Part) -> "Plan":
+    def with_part(self, part: PlannedPart) -> "Plan":
         """The plan of a student who ends one part otherwise."""
-        return replace(self, parts=[part if old.place == part.place else old for old in self.parts])
+        return replace(self, parts=[part if old.position == part.position else old for old in self.parts])

@@ -16,7 +16,7 @@ from exgen.formula.tree import (
     ZERO,
     Node,
     array_of,
-    entry_keys,
+    entry_names,
     minus,
     name,
     names,
@@ -72,7 +72,7 @@ class Pullback:
     def _entry_by_entry(self, gradient: Node) -> Node:
         """Each entry of the target sums over the outputs that it feeds."""
         terms: dict[str, list[Node]] = {
-            entry: [] for entry in entry_keys(self.target.value, self.target.shape)
+            entry: [] for entry in entry_names(self.target.value, self.target.shape)
         }
         for index in indices(self.formula.shape):
             scalar = lower(self.formula, index)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from exgen.formula.dimensions import Shape
 from exgen.formula.notation import Symbol
 from exgen.formula.operations.registry import operation_of
-from exgen.formula.tree import Node, entry_keys, name, names, owner, walk
+from exgen.formula.tree import Node, entry_names, name, names, owner, walk
 from exgen.plan.scope import AssumedScope, AtScope
 from exgen.question.repeat import RepeatStep
 
@@ -97,8 +97,8 @@ class Quantity:
         return name(self.name, self.shape)
 
     @cached_property
-    def keys(self) -> list[str]:
-        return entry_keys(self.name, self.shape)
+    def entry_names(self) -> list[str]:
+        return entry_names(self.name, self.shape)
 
     @property
     def formula_to_differentiate(self) -> Node | None:

@@ -21,7 +21,7 @@ from exgen.formula.tree import (
     PI,
     Node,
     array_of,
-    entry_keys,
+    entry_names,
     minus,
     name,
     names,
@@ -96,8 +96,8 @@ class Resolver:
         return changed
 
     def define_all(self) -> None:
-        for quantity_name in in_order(self.scenario.names, self._upstream):
-            self._lookup(quantity_name, None)
+        for written in in_order(self.scenario.names, self._upstream):
+            self._lookup(written, None)
 
     def read(self, text: str, scope: Scope | None = None) -> Node:
         """Call it within `model.reading`, as it may make names up."""
@@ -113,8 +113,8 @@ class Resolver:
         values = [assumption.name for assumption in assumptions if not assumption.gradient]
         gradients = tuple(assumption.gradient for assumption in assumptions if assumption.gradient)
         scope = AssumedScope(position, values=dict.fromkeys(values), gradients=gradients)
-        for quantity_name in values:
-            self._lookup(quantity_name, scope)
+        for assumed in values:
+            self._lookup(assumed, scope)
         for of, by in gradients:
             self._assume_gradient(Gradient(of, by), scope)
         return scope
@@ -356,7 +356,7 @@ class Resolver:
         if picked and all(entry.is_name for entry in picked):
             return [entry.value for entry in picked]
         named = self.model.named(node, role="unlettered")
-        return entry_keys(named.value, named.shape)
+        return entry_names(named.value, named.shape)
 
 
 def _meant(unknown: str, known: list[str]) -> str:

@@ -8,7 +8,7 @@ from exgen.formula.tree import Node, names, owner
 from exgen.plan.introduced import has_typed_definition
 from exgen.plan.limits import read_limit
 from exgen.plan.model import Model
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.quantity import Origin, Quantity
 from exgen.plan.resolve import Resolver
 from exgen.plan.symbolic import Symbolic
@@ -25,24 +25,24 @@ class Spoiler(NamedTuple):
     name: str = ""  # set if it is a line of the displayed model, which can be left out
 
 
-def names_to_withhold(resolver: Resolver, part: Part, spoilers: Sequence[Spoiler]) -> set[str]:
+def names_to_withhold(resolver: Resolver, part: PlannedPart, spoilers: Sequence[Spoiler]) -> set[str]:
     """Raises for a spoiler that can't be left out, or that the part needs in order to say what it asks for."""
     scenario = resolver.scenario
     for field, what, remedy, name in spoilers:
         if not (name and (part.ask.text or name in scenario.content.names)):
-            cause = f"{what} would print the formula that ask[{part.place + 1}] asks for"
+            cause = f"{what} would print the formula that ask[{part.position + 1}] asks for"
             raise ExgenError(cause, remedy, scenario.question.file, field)
     return {spoiler.name for spoiler in spoilers}
 
 
-def is_typed_out(resolver: Resolver, part: Part) -> bool:
+def is_typed_out(resolver: Resolver, part: PlannedPart) -> bool:
     """What an author typed may be another formula than the key, so it never overrules a part that asks for one."""
     name = part.node.value if part.node.is_name else ""
     return name in resolver.scenario.names and has_typed_definition(resolver.scenario, resolver.model, name)
 
 
-def find_spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[Spoiler]:
-    scenario, model, field = resolver.scenario, resolver.model, f"ask[{part.place + 1}]"
+def find_spoilers(resolver: Resolver, part: PlannedPart, answer: Symbolic) -> Iterator[Spoiler]:
+    scenario, model, field = resolver.scenario, resolver.model, f"ask[{part.position + 1}]"
     # An answer in these names needs no more work. Tidying may have cancelled some of them from the key.
     allowed = {*answer.terms, *map(owner, names(answer.substituted))}
     if not (source := _source(model, part.node, allowed)):
@@ -63,16 +63,16 @@ def find_spoilers(resolver: Resolver, part: Part, answer: Symbolic) -> Iterator[
         yield from displayed
     if unnamed and not part.ask.text:
         yield Spoiler(field, "the prompt", "Give this part a text that says in words what to derive.")
-    for position, text in prose_on_the_paper(scenario):
-        with located(scenario.question.file, position):
+    for where, text in prose_on_the_paper(scenario):
+        with located(scenario.question.file, where):
             for kind, formula, *_ in read_prose(text).placeholders:
                 if kind == "model":
                     yield from displayed
                 elif kind == "def" and not unnamed and scenario.stem(formula) == name:
                     remedy = f"Write <<symbol {formula}>> and say in words what it is."
-                    yield Spoiler(position, f"<<def {formula}>>", remedy)
+                    yield Spoiler(where, f"<<def {formula}>>", remedy)
                 elif kind in ("def", "symbol", "equation") and _prints(resolver, kind, formula, source):
-                    yield Spoiler(position, f"the placeholder for {formula}", "Say in words what it is.")
+                    yield Spoiler(where, f"the placeholder for {formula}", "Say in words what it is.")
 
 
 def _prints(resolver: Resolver, kind: str, formula: str, source: Quantity) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from exgen.formula.tree import owner
 from exgen.plan.commentary import Commentary, PlannedClaim
 from exgen.plan.model import Model
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.quantity import Quantity
 from exgen.question.prose import read_prose
 from exgen.question.prose_fields import prose_on_the_paper
@@ -24,10 +24,10 @@ class StatementContents(NamedTuple):
 
 
 def statement_contents(
-    scenario: Scenario, model: Model, parts: Sequence[Part], commentary: Commentary
+    scenario: Scenario, model: Model, parts: Sequence[PlannedPart], commentary: Commentary
 ) -> StatementContents:
     givens = _stated_givens(scenario, model, parts, commentary.claims)
-    stated = (entry for given in givens for entry in model[given].keys)
+    stated = (entry for given in givens for entry in model[given].entry_names)
     entries = list(dict.fromkeys([*stated, *_quoted_entries(scenario, commentary)]))
     formulas = _needed_formulas(model, involved(model, parts, commentary.claims))
     withheld = {name for part in parts for name in part.withheld}
@@ -36,7 +36,7 @@ def statement_contents(
     )
 
 
-def involved(model: Model, parts: Sequence[Part], claims: Sequence[PlannedClaim]) -> list[str]:
+def involved(model: Model, parts: Sequence[PlannedPart], claims: Sequence[PlannedClaim]) -> list[str]:
     """The quantities that a student meets in the whole question."""
     asked = [name for part in parts for name in part.subjects]
     return needed_for(model, [*asked, *_claimed(parts, claims)])
@@ -52,15 +52,15 @@ def needed_for(model: Model, names: Iterable[str]) -> list[str]:
     return model.ancestors(names, sources)
 
 
-def _claimed(parts: Sequence[Part], claims: Sequence[PlannedClaim]) -> list[str]:
+def _claimed(parts: Sequence[PlannedPart], claims: Sequence[PlannedClaim]) -> list[str]:
     """What the author's claims are about, if a part puts them to the student."""
     if not any(part.ask.puts_claims for part in parts):
         return []
-    return [owner(claim.holds.keys[0]) for claim in claims if claim.holds]
+    return [owner(claim.holds.entry_names[0]) for claim in claims if claim.holds]
 
 
 def _stated_givens(
-    scenario: Scenario, model: Model, parts: Sequence[Part], claims: Sequence[PlannedClaim]
+    scenario: Scenario, model: Model, parts: Sequence[PlannedPart], claims: Sequence[PlannedClaim]
 ) -> list[str]:
     asked = [name for part in parts if part.worked_entries for name in part.subjects]
     needed = set(needed_for(model, [*asked, *_claimed(parts, claims)]))
@@ -72,7 +72,7 @@ def _quoted_entries(scenario: Scenario, commentary: Commentary) -> Iterator[str]
     for _, text in prose_on_the_paper(scenario):
         for placeholder in read_prose(text).placeholders:
             if placeholder.prints_value and not (extra := commentary.extra_values[placeholder.formula]).limit:
-                yield from extra.computation.keys
+                yield from extra.computation.entry_names
 
 
 def _needed_formulas(model: Model, involved: Sequence[str]) -> set[str]:

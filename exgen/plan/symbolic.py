@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from exgen.errors import ExgenError, located
 from exgen.formula.operations.registry import has_slope, operation_of
-from exgen.formula.tree import Node, entry_keys, name, names, owner, replace, rewrite, size, widened
+from exgen.formula.tree import Node, entry_names, name, names, owner, replace, rewrite, size, widened
 from exgen.plan import calculus
 from exgen.plan.introduced import introduced
 from exgen.plan.jacobians import as_one_matrix
 from exgen.plan.model import Model
 from exgen.plan.model_builder import ModelBuilder
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.quantity import Origin
 from exgen.plan.resolve import Resolver
 
@@ -22,20 +22,22 @@ class Symbolic(NamedTuple):
     """A part's answer as a formula, with the keys of its value, which must equal the part's."""
 
     formula: Node
-    keys: list[str]
+    entry_names: list[str]
     terms: list[str]
     substituted: Node  # before tidying
     withheld: Collection[str] = ()  # the author's names whose formulas the displayed model leaves out
 
 
-def symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
-    with resolver.model.reading(Origin("field", f"ask[{part.place + 1}].find")):
+def symbolic_answer(resolver: Resolver, part: PlannedPart) -> Symbolic:
+    with resolver.model.reading(Origin("field", f"ask[{part.position + 1}].find")):
         return _symbolic_answer(resolver, part)
 
 
-def _symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
-    with located(resolver.scenario.question.file, f"ask[{part.place + 1}].in_terms_of"):
-        listed = [resolver.read(term, scope=resolver.assuming(part.place)) for term in part.ask.in_terms_of]
+def _symbolic_answer(resolver: Resolver, part: PlannedPart) -> Symbolic:
+    with located(resolver.scenario.question.file, f"ask[{part.position + 1}].in_terms_of"):
+        listed = [
+            resolver.read(term, scope=resolver.assuming(part.position)) for term in part.ask.in_terms_of
+        ]
         if any(not term.is_name for term in listed):
             raise ExgenError(
                 "only names, gradients and earlier parts can be listed", "Name the formula in [model]."
@@ -46,7 +48,7 @@ def _symbolic_answer(resolver: Resolver, part: Part) -> Symbolic:
     formula = tidied(substituted)
     value = resolver.model.named(_in_steps(resolver.model, formula), role="unlettered")
     terms = [term.value for term in listed] or list(dict.fromkeys(map(owner, names(formula))))
-    return Symbolic(formula, entry_keys(value.value, value.shape), terms, substituted)
+    return Symbolic(formula, entry_names(value.value, value.shape), terms, substituted)
 
 
 def _in_steps(model: ModelBuilder, formula: Node) -> Node:
@@ -65,45 +67,41 @@ def written_out(model: Model, node: Node, terms: Collection[str], introduced: Co
     """The formula in these `terms` alone or, with none listed, in the givens and the `introduced` names."""
     asked = set(map(owner, names(node)))
 
-    def stays(quantity_name: str) -> bool:
-        quantity = model[quantity_name]
+    def stays(name: str) -> bool:
+        quantity = model[name]
         if terms or quantity.role == "given":
-            return quantity_name in terms or quantity.role == "given"
+            return name in terms or quantity.role == "given"
         derived = any(
             model[used].role in ("local", "gradient")
-            for used in model.ancestors([quantity_name], lambda q: q.value_inputs)
+            for used in model.ancestors([name], lambda q: q.value_inputs)
         )
         return (
             quantity.role == "formula"
             and not quantity.at_scope
             and quantity.origin.name in introduced
             and not derived
-            and (quantity_name not in asked or not (node.is_name or node.is_index))
+            and (name not in asked or not (node.is_name or node.is_index))
         )
 
     formula = node
-    for quantity_name in reversed(
+    for used in reversed(
         model.ancestors(asked, lambda quantity: [*quantity.value_inputs, *quantity.gradient_inputs])
     ):
-        quantity = model[quantity_name]
-        if quantity_name in map(owner, names(formula)) and not stays(quantity_name):
+        quantity = model[used]
+        if used in map(owner, names(formula)) and not stays(used):
             assert quantity.formula
             # The language has no name for a determinant or cofactors, so those are spelt out.
             rule = quantity.call if quantity.call and quantity.role != "inverting" else quantity.formula
             entries = {
                 name(k): line.formula
-                for k in quantity.keys
+                for k in quantity.entry_names
                 if k in names(formula) and (line := model.line(k))
             }
             formula = replace(formula, entries | {quantity.node: rule})
         if size(formula) > _MOST_NODES:
             raise ExgenError("the answer is too long as one formula", "List more names under in_terms_of.")
     if terms and (
-        missing := [
-            model[owner(quantity_name)].origin.text
-            for quantity_name in names(formula)
-            if owner(quantity_name) not in terms
-        ]
+        missing := [model[owner(entry)].origin.text for entry in names(formula) if owner(entry) not in terms]
     ):
         raise ExgenError(
             f"the answer also depends on {', '.join(dict.fromkeys(missing))}", "Add to in_terms_of."

@@ -42,7 +42,7 @@ def _function(label: str, **methods: Any) -> Any:
 
 # Both leave their argument unchanged, but SymPy can't multiply them out. `loosen` removes only Bracket.
 Bracket = _function("Bracket", fdiff=lambda self, argindex=1: sympy.S.One)
-Argument = _function("Argument", fdiff=lambda self, argindex=1: sympy.S.One)
+OpaqueArgument = _function("Argument", fdiff=lambda self, argindex=1: sympy.S.One)
 # Choice(test, a, b) is differentiated branch by branch, so a kink never gets a slope of ½.
 Choice = _function(
     "Choice",
@@ -76,12 +76,12 @@ def _raised(base: Expr, exponent: Expr) -> Expr:
     """A power with too many digits stays a power."""
     top, bottom = base.as_coeff_Mul()[0].as_numer_denom()
     long = exponent.is_Rational and (int(top * bottom).bit_length() - 1) * abs(exponent) > _MOST_BITS
-    return (Argument(base) if long else base) ** exponent
+    return (OpaqueArgument(base) if long else base) ** exponent
 
 
 def loosen(expr: Expr) -> Expr:
     """Open the author's brackets, other than those inside a function's argument."""
-    if isinstance(expr, Argument) or not expr.args:
+    if isinstance(expr, OpaqueArgument) or not expr.args:
         return expr
     return loosen(expr.args[0]) if isinstance(expr, Bracket) else expr.func(*map(loosen, expr.args))
 
@@ -109,7 +109,7 @@ class Converter:
         if node.is_conditional:
             return Choice(*map(self.to_sympy, node.args))
         if node.is_power:
-            base = self._held(node.args[0], Bracket if node.args[0].is_sum else Argument)
+            base = self._held(node.args[0], Bracket if node.args[0].is_sum else OpaqueArgument)
             return _raised(*self._in_range(node, base, self.to_sympy(node.args[1])))
         if node.is_negation:
             return -self._factor(node.args[0])
@@ -144,7 +144,7 @@ class Converter:
             raise MissingRule(f"the operation '{op}' has no SymPy form")
         if self.literal and form.formula:
             return self.to_sympy(instantiate(form.formula, x=node.args[0]))
-        x = self._held(node.args[0], Argument)
+        x = self._held(node.args[0], OpaqueArgument)
         if self.literal and form.rule:
             return form.rule(x, _unworked(op))
         if not form.name or (not self.literal and _slope(op)):
@@ -164,7 +164,7 @@ class Converter:
             return self._sum(expr)
         if expr.is_Mul or expr.is_Pow or expr.is_Rational:
             return self._product(expr)
-        if isinstance(expr, Bracket | Argument):
+        if isinstance(expr, Bracket | OpaqueArgument):
             return self.to_node(expr.args[0])
         if isinstance(expr, Choice):
             test, then, otherwise = map(self.to_node, expr.args)

@@ -49,13 +49,13 @@ def render_layout(
 
 
 def to_markdown(
-    page: Page, format: str = "md", figures: FigureMode = "alt", layouts: Path | None = None
+    page: Page, format: str = "md", figure_mode: FigureMode = "alt", layouts: Path | None = None
 ) -> str:
     """A page as one string, with figures "inline" as data URIs or replaced by their "alt" text."""
     writer = (JupyterWriter if format == "jupyter" else GitHubWriter)(
         load_words(layouts), "page", page.decimal_comma
     )
-    writer.show_figures = figures
+    writer.show_figures = figure_mode
     return _source("page", {"page": page}, writer, layouts).rstrip("\n") + "\n"
 
 

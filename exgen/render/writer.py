@@ -33,7 +33,7 @@ class Writer(ABC):
         self._own_maths_words = {
             as_text(BUILT_IN_WORDS[id]): as_text(words[id]) for id in words.changes("maths")
         }
-        self.figures = 0
+        self.figure_count = 0
         self._section = self._level = 0
         self.in_step = False
         self._by_type: dict[type, Callable[[Any], str]] = {
@@ -248,10 +248,10 @@ class Writer(ABC):
         """A numbered caption, or nothing for a figure that has none."""
         if not figure.caption:
             return ""
-        self.figures += 1
+        self.figure_count += 1
         return self.text(
             (
-                d.Styled("strong", (self.words.plain("labelled.figure", number=self.figures),)),
+                d.Styled("strong", (self.words.plain("labelled.figure", number=self.figure_count),)),
                 " ",
                 *figure.caption,
             )

@@ -53,7 +53,9 @@ def _given(variant: Variant, words: Words) -> Text:
     """Matrices are only named with their shapes, but for a small one where there is nothing else."""
     plan, model = variant.plan, variant.plan.model
     full = [name for name in plan.statement.givens if len(model[name].shape) < 2]
-    full = full or [name for name in plan.statement.givens if len(model[name].keys) <= _SMALL_MATRIX][:1]
+    full = (
+        full or [name for name in plan.statement.givens if len(model[name].entry_names) <= _SMALL_MATRIX][:1]
+    )
     items = [given_values(variant, [name], words, with_names=False) for name in full]
     for matrix in (model[name] for name in plan.statement.givens if name not in full):
         items.append((Math(rf"{plan.printer(matrix.node)}\ ({matrix.shape[0]} \times {matrix.shape[1]})"),))

@@ -25,7 +25,7 @@ _WORTH = (0, 2, 1)
 
 class _RichestPart(NamedTuple):
     wrong_answers: int  # different ones, up to what fits among the options
-    place: int
+    position: int
 
 
 def exam_trap(wanted: str | bool, cases: list[Case], seed: int, words: Words) -> list[Block | Exercise]:
@@ -45,8 +45,8 @@ def exam_trap(wanted: str | bool, cases: list[Case], seed: int, words: Words) ->
     stream = Stream(make_plans(scenario.question, replace(scenario.options, example=False)), seed, 1)
     fresh = [drawn for drawn in (stream[0], stream[1]) if drawn.givens != case.variant.givens]
     variant = max((*fresh, case.variant), key=lambda drawn: _richest(drawn).wrong_answers)
-    position = _richest(variant).place
-    forms: list[FormName] = ["choice" if part.place == position else "open" for part in variant.plan.parts]
+    position = _richest(variant).position
+    forms: list[FormName] = ["choice" if part.position == position else "open" for part in variant.plan.parts]
     deals = (pose(variant, forms, stream.form_seed(deal), words) for deal in range(_DEALS))
     trap = max(deals, key=lambda deal: _worth(deal, position))
     asked, solved = trap.problem.parts[: position + 1], trap.solution.parts[: position + 1]

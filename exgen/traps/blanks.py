@@ -12,8 +12,8 @@ from exgen.memo import memoised
 from exgen.narrate.steps.assemble import worked_steps
 from exgen.narrate.steps.calculations import Calculation, calculations, worked_value
 from exgen.narrate.steps.lines import (
+    AnyBox,
     Appearance,
-    Box,
     EveryBranch,
     Side,
     SideKind,
@@ -34,8 +34,8 @@ from exgen.variant.variant import Variant
 class Blanks:
     """The box for each hidden entry, and for each hidden formula, wherever a side looks like it."""
 
-    values: dict[str, Box] = field(default_factory=dict)
-    formulas: dict[Appearance, Box] = field(default_factory=dict)
+    values: dict[str, AnyBox] = field(default_factory=dict)
+    formulas: dict[Appearance, AnyBox] = field(default_factory=dict)
 
 
 class MaskedWorking(NamedTuple):
@@ -76,7 +76,7 @@ def _without_hidden_values(
         return calculation if hidden.isdisjoint(tested) else structs.replace(calculation, tests=())
     if not hidden.isdisjoint(_selectors(variant.plan, entry)):
         line = variant.plan.correct_lines[entry]
-        written = miswritten if miswritten and miswritten.key == entry else line
+        written = miswritten if miswritten and miswritten.name == entry else line
         sides = (
             Side(SideKind.FORMULA, line.formula),
             Side(SideKind.SUBSTITUTION, _every_branch(variant, written, blanks)),
@@ -114,7 +114,7 @@ def _entries_of_hidden_formulas(variant: Variant, blanks: Blanks) -> set[str]:
         for work in numeric_works(variant.plan)
         if any(appearance(variant, side) in blanks.formulas for side in (work.left, *work.forms))
     ]
-    return {entry for work in works for entry in work.quantity.keys}
+    return {entry for work in works for entry in work.quantity.entry_names}
 
 
 def _result_alone(variant: Variant, calculation: Calculation) -> Calculation:

@@ -43,7 +43,7 @@ class Claims:
                     break
         if len(drawn) < fewest:
             cause = "too few claims are left for this part"
-            raise ExgenError(cause, "Add a [[claim]].", self.plan.file, f"ask[{answer.part.place + 1}]")
+            raise ExgenError(cause, "Add a [[claim]].", self.plan.file, f"ask[{answer.part.position + 1}]")
         return drawn
 
     def _authored(self) -> Iterator[Maker]:
@@ -65,7 +65,7 @@ class Claims:
         if part.ask.assume:
             values = given_values(
                 variant,
-                [assumption.given for assumption in self.plan.scenario.assumed_in(part.place)],
+                [assumption.given for assumption in self.plan.scenario.assumed_in(part.position)],
                 words,
                 with_names=False,
             )
@@ -79,28 +79,20 @@ class Claims:
         """The formulas and numbers that these claims need, and the statement does not."""
         plan = self.plan
         needed = needed_for(plan.model, about)
-        known = {plan.scenario.stem(quantity_name) for quantity_name in defined(plan)}
+        known = {plan.scenario.stem(name) for name in defined(plan)}
         formulas = {
-            plan.scenario.stem(quantity_name): quantity_name
-            for quantity_name in (
-                plan.model[name].origin.name for name in needed if not plan.model[name].pinned
-            )
-            if quantity_name in plan.scenario.formulas
-            and quantity_name in plan.model
-            and plan.scenario.stem(quantity_name) not in known
+            plan.scenario.stem(name): name
+            for name in (plan.model[name].origin.name for name in needed if not plan.model[name].pinned)
+            if name in plan.scenario.formulas and name in plan.model and plan.scenario.stem(name) not in known
         }
-        items: list[Text] = [
-            (Math(" = ".join(definition(plan, quantity_name))),) for quantity_name in formulas.values()
-        ]
+        items: list[Text] = [(Math(" = ".join(definition(plan, name))),) for name in formulas.values()]
         givens = [
-            quantity_name
-            for quantity_name in plan.scenario.order
-            if quantity_name in needed and quantity_name not in plan.statement.givens
+            name for name in plan.scenario.order if name in needed and name not in plan.statement.givens
         ]
         items += [
-            given_values(self.variant, [quantity_name], self.words)
-            for quantity_name in givens
-            if not plan.model[quantity_name].assumed_scope
+            given_values(self.variant, [name], self.words)
+            for name in givens
+            if not plan.model[name].assumed_scope
         ]
         return self.words.spans(listed(items))
 
@@ -117,10 +109,10 @@ def decided_claims(variant: Variant) -> Iterator[tuple[Claim, bool, tuple[str, .
         if planned.when and not holds(planned.when, variant.values):
             continue
         try:
-            held = bool(test(variant.values)[test.keys[0]] if test else claim.holds)
+            held = bool(test(variant.values)[test.entry_names[0]] if test else claim.holds)
         except ExgenError:  # with no value here, it is neither true nor false
             continue
-        yield claim, held, (owner(test.keys[0]),) if test else ()
+        yield claim, held, (owner(test.entry_names[0]),) if test else ()
 
 
 def claim_reason(variant: Variant, claim: Claim, held: bool, words: Words) -> Text:

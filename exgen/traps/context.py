@@ -24,9 +24,9 @@ class Context:
         # What a part asks for is not defined, since its formula may be the very thing that is examined.
         self._met = {name for part in self.plan.parts for name in part.quantities}
 
-    def note(self, places: Sequence[int], steps: Sequence[WorkedStep]) -> Text:
+    def note(self, positions: Sequence[int], steps: Sequence[WorkedStep]) -> Text:
         sentences = []
-        if new := self._meet(places):
+        if new := self._meet(positions):
             sentences.append(
                 self.words.text("context.definitions", definitions=listed(map(self._defined, new)))
             )
@@ -34,10 +34,12 @@ class Context:
             sentences.append(self.words.text("context.boxes"))
         return joined(sentences)
 
-    def _meet(self, places: Sequence[int]) -> list[Quantity]:
+    def _meet(self, positions: Sequence[int]) -> list[Quantity]:
         """What these parts' working uses but does not define."""
         model, parts = self.plan.model, outline(self.plan)
-        shown = [work.quantity for place in places for section in parts[place] for work in section.works]
+        shown = [
+            work.quantity for position in positions for section in parts[position] for work in section.works
+        ]
         self._met.update(quantity.name for quantity in shown)
         used = [name for quantity in shown for name in self._mentions(quantity)]
         new = [model[name] for name in model.ancestors(used, self._defined_by) if self._is_new(model[name])]

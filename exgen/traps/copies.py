@@ -23,17 +23,17 @@ def with_copies(variant: Variant, entries: Iterable[str]) -> list[str]:
     plan, values = variant.plan, variant.values
     found = dict.fromkeys(entry for entry in entries if _is_worked(plan, entry))
     pairs = [
-        (line.key, source)
+        (line.name, source)
         for line in plan.working
         for source in line.inputs
         if _is_worked(plan, source) and _passes_on(line, source, values)
     ]
     pairs += [
-        (entry, line.key)
+        (entry, line.name)
         for entry in found
         if _is_recognisable(values[entry])
         for line in plan.working
-        if _has_same_digits(values[line.key], values[entry])
+        if _has_same_digits(values[line.name], values[entry])
     ]
     while more := [entry for pair in pairs if (pair[0] in found) != (pair[1] in found) for entry in pair]:
         found |= dict.fromkeys(more)
@@ -54,7 +54,7 @@ def _has_same_digits(value: Number, other: Number) -> bool:
 
 def _passes_on(line: Line, source: str, values: Values) -> bool:
     """Equal values may be luck, so the line must also follow its source when that moves."""
-    if not values[source] or values[line.key] not in (values[source], -values[source]):
+    if not values[source] or values[line.name] not in (values[source], -values[source]):
         return False
     moved = mpq(values[source]) * _NUDGE
     try:

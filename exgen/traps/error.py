@@ -7,7 +7,7 @@ from msgspec import structs
 
 from exgen.document import Paragraph, Part, PartSolution, Styled, Text, Working, joined
 from exgen.narrate.steps.calculations import CalculatorLine, calculator_lines
-from exgen.narrate.steps.lines import Box, WorkedStep
+from exgen.narrate.steps.lines import AnyBox, WorkedStep
 from exgen.narrate.steps.writer import write_steps
 from exgen.scheme import PartScheme
 from exgen.traps.blanks import Blanks, masked_working
@@ -28,16 +28,16 @@ class _WrongWorking(NamedTuple):
 
 def find_the_error(
     variant: Variant,
-    places: Sequence[int],
+    positions: Sequence[int],
     posed_parts: Sequence[PosedPart],
     blanks: Blanks,
     rng: SeededRandom,
     words: Words,
 ) -> tuple[PosedPart, list[WorkedStep]]:
     """One part in place of all these, since their working is one story. Its steps are returned too."""
-    working = _wrong_working(variant, places, blanks, rng, words)
-    joining = [posed_parts[place] for place in places]
-    label = "" if len(places) == len(posed_parts) else ", ".join(posed.part.label for posed in joining)
+    working = _wrong_working(variant, positions, blanks, rng, words)
+    joining = [posed_parts[position] for position in positions]
+    label = "" if len(positions) == len(posed_parts) else ", ".join(posed.part.label for posed in joining)
     part = _part([posed.part for posed in joining], label, working, words)
     solution = _solution([posed.solution for posed in joining], label, working, words)
     data = dict(joining[-1].data)
@@ -55,22 +55,22 @@ def find_the_error(
 
 
 def _wrong_working(
-    variant: Variant, places: Sequence[int], blanks: Blanks, rng: SeededRandom, words: Words
+    variant: Variant, positions: Sequence[int], blanks: Blanks, rng: SeededRandom, words: Words
 ) -> _WrongWorking:
-    boxes = consequences(variant, places, blanks.values) | blanks.values
+    boxes = consequences(variant, positions, blanks.values) | blanks.values
     right_parts = masked_working(variant, Blanks(boxes, blanks.formulas)).parts
-    right = [(place, step) for place in places for step in right_parts[place]]
+    right = [(position, step) for position in positions for step in right_parts[position]]
     # The step is drawn before the mistake, so that every step that can go wrong does so as often.
     for index in rng.shuffled(range(len(right))):
-        place, right_step = right[index]
+        position, right_step = right[index]
         if right_step.section is None:
             continue
-        for wrong in wrong_steps(variant, StepAddress(place, right_step.section), boxes, rng, words):
-            if not any(variant.plan.parts[at].is_spoilt(variant, wrong.variant) for at in places):
+        for wrong in wrong_steps(variant, StepAddress(position, right_step.section), boxes, rng, words):
+            if not any(variant.plan.parts[at].is_spoilt(variant, wrong.variant) for at in positions):
                 continue
-            hidden = Blanks(_boxes_in(wrong.variant, variant, places, blanks), blanks.formulas)
+            hidden = Blanks(_boxes_in(wrong.variant, variant, positions, blanks), blanks.formulas)
             masked = masked_working(wrong.variant, hidden, wrong.miswritten)
-            steps = [step for place in places for step in masked.parts[place]]
+            steps = [step for position in positions for step in masked.parts[position]]
             if [step.heading for step in steps] != [step.heading for _, step in right]:
                 continue  # its layout would tell
             # Steps that differ may still print alike, as when two boxes hold the same letter.
@@ -81,15 +81,17 @@ def _wrong_working(
     cause = "no step of this part's own working can be made to change its answer"
     if boxes or blanks.formulas:
         cause += ", with what the other parts ask for hidden"
-    raise unfit(variant.plan, places[-1], cause)
+    raise unfit(variant.plan, positions[-1], cause)
 
 
-def _boxes_in(wrong: Variant, variant: Variant, places: Sequence[int], blanks: Blanks) -> dict[str, Box]:
+def _boxes_in(
+    wrong: Variant, variant: Variant, positions: Sequence[int], blanks: Blanks
+) -> dict[str, AnyBox]:
     """What the right working hides, the wrong one hides too, since undoing the error would give it away.
 
     A mistake may number the inner values differently, so an entry counts only where it still means the same.
     """
-    kept: dict[str, Box] = {}
+    kept: dict[str, AnyBox] = {}
     for entry, box in blanks.values.items():
         if entry not in wrong.working.results:
             continue
@@ -97,7 +99,7 @@ def _boxes_in(wrong: Variant, variant: Variant, places: Sequence[int], blanks: B
         if is_same or wrong.values[entry] == variant.values[entry]:
             kept |= dict.fromkeys(with_copies(wrong, [entry]), box)
     kept |= {entry: blanks.values[entry] for entry in kept if entry in blanks.values}
-    return consequences(wrong, places, kept) | kept
+    return consequences(wrong, positions, kept) | kept
 
 
 def _part(parts: Sequence[Part], label: str, working: _WrongWorking, words: Words) -> Part:

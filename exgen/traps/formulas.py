@@ -18,8 +18,8 @@ from exgen.plan import calculus
 from exgen.plan.mistakes import PlannedMistake
 from exgen.plan.plan import Plan
 from exgen.traps.distractors.nearby_forms import names_its_mistake
+from exgen.traps.formula_mistakes import formula_mistakes, rescalings
 from exgen.traps.posed_part import OPTIONS, SeededRandom
-from exgen.traps.variations import rescalings, variations
 from exgen.variant.draws import below, draws
 from exgen.words import Sentence
 
@@ -90,10 +90,10 @@ def candidates(plan: Plan, part: int, right: Node) -> list[FormulaOption]:
     add(right)
     for mistake in plan.mistakes:
         with suppress(ExgenError):
-            node = mistake.patched.formula_for(part) if part in mistake.places else right
+            node = mistake.patched.formula_for(part) if part in mistake.part_positions else right
             if all(_is_known(plan, owner(name)) for name in names(node)):
                 add(node, mistake)
-    for node, says in (*islice(variations(right, plan.printer), _MOST_MISWRITTEN), *rescalings(right)):
+    for node, says in (*islice(formula_mistakes(right, plan.printer), _MOST_MISWRITTEN), *rescalings(right)):
         add(node, None, says)
     for formula in list(found.values())[1:]:
         add(minus(formula.node))
@@ -121,7 +121,7 @@ def _values(plan: Plan, formula: Node, points: Sequence[Values]) -> list[Number]
 def _points(plan: Plan, formula: Node) -> Iterator[Values]:
     """A formula is asked for in general, so these are nudged off the cell and off any fixed numbers."""
     givens = plan.scenario.givens
-    free = [quantity.keys for name, quantity in plan.model.items() if _may_be_nudged(plan, name)]
+    free = [quantity.entry_names for name, quantity in plan.model.items() if _may_be_nudged(plan, name)]
     for drawn in islice(draws(givens, set(givens), "formulas"), _MOST_DRAWS):
         with suppress(ExgenError):
             point = precisely(run, plan.model.lines([name for entries in free for name in entries]), drawn)

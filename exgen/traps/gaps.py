@@ -29,7 +29,7 @@ class _Filled(Struct, frozen=True):
     """A gap, and what belongs in it."""
 
     box: GapBox
-    place: int
+    position: int
     line: WorkedLine  # for the key
     entry: str | None  # None for a formula
 
@@ -43,23 +43,23 @@ class Gaps:
         self._gaps: dict[Hashable, _Filled] = {}
 
     def choose(self, answer: Answer, rng: SeededRandom) -> None:
-        if not self._whole.parts[answer.part.place]:
+        if not self._whole.parts[answer.part.position]:
             return
         if answer.part.worked_entries:
             self._hide_values(answer, rng)
         else:
             self._hide_formulas(answer, rng)
 
-    def _box(self, same: Hashable, place: int, line: WorkedLine, entry: str | None = None) -> GapBox:
+    def _box(self, same: Hashable, position: int, line: WorkedLine, entry: str | None = None) -> GapBox:
         """Blanks that are the `same` share a box."""
-        return self._gaps.setdefault(same, _Filled(GapBox(len(self._gaps) + 1), place, line, entry)).box
+        return self._gaps.setdefault(same, _Filled(GapBox(len(self._gaps) + 1), position, line, entry)).box
 
     def _hide_values(self, answer: Answer, rng: SeededRandom) -> None:
         variant, part = self.variant, answer.part
-        sections = outline(self.plan)[part.place]
+        sections = outline(self.plan)[part.position]
         by_step = [
             sections[step.section].entries
-            for step in self._whole.parts[part.place]
+            for step in self._whole.parts[part.position]
             if step.section is not None
         ]
         candidates = [
@@ -67,15 +67,15 @@ class Gaps:
         ]
         count = 2 if len(by_step) >= _LONG else 1
         on_the_way = [rng.pick(entries) for entries in rng.shuffled(candidates)[:count]]
-        chosen = with_copies(variant, [*on_the_way, *part.keys])
+        chosen = with_copies(variant, [*on_the_way, *part.entry_names])
         own = {entry for entries in by_step for entry in entries}
         rounded = answer.rounded_entries()
-        for entry in (line.key for line in self.plan.working if line.key in chosen):
+        for entry in (line.name for line in self.plan.working if line.name in chosen):
             if entry in own or entry not in self.blanks.values:  # or else it is another part's
                 # Copies share a gap, unless one has the other sign or other digits.
                 same = appearance(variant, worked_value(variant, entry)), min(with_copies(variant, [entry]))
                 line = self._result_line(entry, rounded.get(entry))
-                self.blanks.values[entry] = self._box(same, part.place, line, entry)
+                self.blanks.values[entry] = self._box(same, part.position, line, entry)
 
     def _result_line(self, entry: str, rounded: Printed | None) -> WorkedLine:
         working = self.variant.working
@@ -91,14 +91,14 @@ class Gaps:
             return False
         copies = with_copies(self.variant, [entry])
         twins = (
-            line.key for line in self.plan.working if values[line.key] in (values[entry], -values[entry])
+            line.name for line in self.plan.working if values[line.name] in (values[entry], -values[entry])
         )
         return self.blanks.values.keys().isdisjoint(copies) and all(twin in copies for twin in twins)
 
     def _hide_formulas(self, answer: Answer, rng: SeededRandom) -> None:
         """The last line's, the answer wherever a line ends on it, and one on the way."""
-        place, final = answer.part.place, answer_appearance(self.variant, answer)
-        lines = _lines(self._whole.parts[place])
+        position, final = answer.part.position, answer_appearance(self.variant, answer)
+        lines = _lines(self._whole.parts[position])
         candidates = list(filter(self._formula_is_worth_a_gap, lines))
         on_the_way = rng.pick(candidates) if candidates else None
         for line in lines:
@@ -106,7 +106,7 @@ class Gaps:
             same = appearance(self.variant, formula)
             if line is on_the_way or line is lines[-1] or same == final:
                 filled = WorkedLine(line.left, (Side(SideKind.FORMULA, formula),))
-                self.blanks.formulas[same] = self._box(same, place, filled)
+                self.blanks.formulas[same] = self._box(same, position, filled)
 
     def _formula_is_worth_a_gap(self, line: WorkedLine) -> bool:
         """It is more than the chain rule, is not hidden already, and no other line spells it out."""
@@ -118,15 +118,15 @@ class Gaps:
             spells_out(self.variant, side.expression, formula) for other in others for side in other.sides
         )
 
-    def has_any(self, place: int) -> bool:
+    def has_any(self, position: int) -> bool:
         """A part whose answer was worked out under an earlier one has none."""
-        return any(gap.place == place for gap in self._gaps.values())
+        return any(gap.position == position for gap in self._gaps.values())
 
     def posed_part(
-        self, posed_part: PosedPart, place: int, steps: Sequence[WorkedStep], note: Text
+        self, posed_part: PosedPart, position: int, steps: Sequence[WorkedStep], note: Text
     ) -> PosedPart:
         variant, words = self.variant, self.words
-        gaps = [gap for gap in self._gaps.values() if gap.place == place]
+        gaps = [gap for gap in self._gaps.values() if gap.position == position]
         request = joined(filter(None, [words.text("gaps.request", count=len(gaps)), note]))
         prompt = (*run_on(posed_part.part.prompt, request), Working(write_steps(variant, words, steps)))
         filled = [

@@ -28,7 +28,7 @@ class Judge:
 
     def __init__(self, variant: Variant, printed: PosedPart, corrected: PosedPart, words: Words) -> None:
         self.variant, self.printed, self.corrected, self.words = variant, printed, corrected, words
-        self.answer = variant.answers[corrected.place]
+        self.answer = variant.answers[corrected.position]
         self.facts = Facts(variant, self.answer, SeededRandom(), words)
         self.same_answer = printed.scheme.values[0] == corrected.scheme.values[0]
 
@@ -53,7 +53,7 @@ class Judge:
         if isinstance(subject, str):
             return subject if subject in self.variant.values else None
         same_shape = self.printed.scheme.answers[0].shape == self.answer.part.shape
-        return self.answer.part.keys[subject] if same_shape else None
+        return self.answer.part.entry_names[subject] if same_shape else None
 
     def _is_answer(self, claimed: IsAnswer, option: OptionScheme) -> Judgement | None:
         right = self.answer.part.judge(self.answer, claimed)
@@ -65,9 +65,11 @@ class Judge:
 
     def _wrong_answer(self, claimed: IsAnswer, option: OptionScheme) -> Judgement:
         """It keeps the mistakes that led to it, or else gets one that leads to it now."""
-        position = self.corrected.place
+        position = self.corrected.position
         known = {
-            mistake.name: mistake for mistake in self.variant.plan.mistakes if position in mistake.places
+            mistake.name: mistake
+            for mistake in self.variant.plan.mistakes
+            if position in mistake.part_positions
         }
         names = option.mistakes
         if not (names and self.same_answer and set(names) <= known.keys()):

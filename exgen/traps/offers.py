@@ -25,21 +25,23 @@ class Offer(NamedTuple):
 
 def make_offer(
     variant: Variant,
-    place: int,
+    position: int,
     tex: str,
     asserts: IsAnswer,
     mistakes: Sequence[PlannedMistake],
     words: Words,
 ) -> Offer:
     names = tuple(mistake.name for mistake in mistakes)
-    value = asserts.formula or nest(list(asserts.value), variant.plan.parts[place].shape)
+    value = asserts.formula or nest(list(asserts.value), variant.plan.parts[position].shape)
     data = {"options": value, "option_mistakes": list(names)}
-    return Offer(tex, data, asserts, explained(variant, place, mistakes, words), names)
+    return Offer(tex, data, asserts, explained(variant, position, mistakes, words), names)
 
 
-def explained(variant: Variant, place: int, mistakes: Sequence[PlannedMistake], words: Words) -> Text:
+def explained(variant: Variant, position: int, mistakes: Sequence[PlannedMistake], words: Words) -> Text:
     """The feedback on an option that these mistakes, made together, lead to."""
-    explanations = joined(placeholders.sentence(variant, mistake.says[place], words) for mistake in mistakes)
+    explanations = joined(
+        placeholders.sentence(variant, mistake.says[position], words) for mistake in mistakes
+    )
     if len(mistakes) > 1:
         return words.text("feedback.two_mistakes", explanations=explanations)
     return explanations

@@ -28,7 +28,7 @@ def open_parts(variant: Variant, narrated: Posed, forms: Sequence[FormName] | No
 
 def with_reason(variant: Variant, posed_part: PosedPart, words: Words) -> PosedPart:
     """The author's `why` stands in for a working, except in true or false, whose answer gives it."""
-    ask = variant.plan.parts[posed_part.place].ask
+    ask = variant.plan.parts[posed_part.position].ask
     if not ask.why or isinstance(ask.key, bool):
         return posed_part
     why = placeholders.sentence(variant, read_prose(ask.why), words)

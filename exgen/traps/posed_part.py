@@ -24,9 +24,9 @@ class PosedPart(NamedTuple):
     scheme: PartScheme
 
     @property
-    def place(self) -> int:
+    def position(self) -> int:
         """Of its [[ask]], or of the first if it stands for several."""
-        return self.scheme.answers[0].place
+        return self.scheme.answers[0].position
 
     def with_prompt(self, prompt: tuple[Block, ...]) -> "PosedPart":
         return self._replace(part=structs.replace(self.part, prompt=prompt))

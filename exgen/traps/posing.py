@@ -35,7 +35,7 @@ def pose(variant: Variant, form: FormsAsked = None, seed: str = "", words: Words
     posing = Posing(variant, forms, narrated.problem.statement, seed, words)
     parts = {position: forms[position].pose(posing, part) for position, part in parts.items()}
     for shared_form in FORMS.values():
-        if posing.places_in(shared_form):
+        if posing.positions_in(shared_form):
             parts = shared_form.pose_together(posing, parts)
     problem = narrated.problem
     if not any(form.needs_precision for form in forms):

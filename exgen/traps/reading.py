@@ -8,8 +8,8 @@ from exgen.formula.operations.registry import operation_of
 from exgen.formula.tree import Node, owner, unsigned, walk
 from exgen.memo import memoised
 from exgen.narrate.steps.lines import (
+    AnyBox,
     ArrayValue,
-    Box,
     EveryBranch,
     ExampleTable,
     Expression,
@@ -34,7 +34,7 @@ def has_derivatives(plan: Plan, expression: Expression) -> bool:
     return any(symbol.is_derivative for symbol in symbols)
 
 
-def boxes_in(step: WorkedStep) -> Iterator[Box]:
+def boxes_in(step: WorkedStep) -> Iterator[AnyBox]:
     for item in step.items:
         if isinstance(item, WorkedLine):
             shown = [side.expression for side in item.sides]
@@ -48,16 +48,16 @@ def boxes_in(step: WorkedStep) -> Iterator[Box]:
             yield from _boxes(expression)
 
 
-def _boxes(expression: Expression) -> list[Box]:
+def _boxes(expression: Expression) -> list[AnyBox]:
     match expression:
         case WithUnit(amount):
             return _boxes(amount)
         case EveryBranch(_, boxes):
             return [box for _, box in boxes]
         case Substitution(_, values) | ArrayValue(values):
-            return [value for value in values if isinstance(value, Box)]
+            return [value for value in values if isinstance(value, AnyBox)]
         case _:
-            return [expression] if isinstance(expression, Box) else []
+            return [expression] if isinstance(expression, AnyBox) else []
 
 
 def spells_out(variant: Variant, side: Expression, formula: Expression) -> bool:

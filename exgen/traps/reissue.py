@@ -56,7 +56,7 @@ def corrected(
     edit = EditedQuestion(variant, _values(fresh) == _values(printed), words)
     parts, stand_ins = [], {}
     for position, (new, old) in enumerate(zip(posed_parts_of(fresh), posed_parts_of(printed), strict=True)):
-        is_doubtful = any(answer.place in in_doubt for answer in new.scheme.answers)
+        is_doubtful = any(answer.position in in_doubt for answer in new.scheme.answers)
         is_reworded = is_doubtful and new.scheme.values != old.scheme.values
         if is_reworded or not (keyed := _with_key(edit, new, old)):
             why = ByHand.REWORDED if is_reworded else _printed_form(edit, new, old).why_by_hand
@@ -68,7 +68,7 @@ def corrected(
 
 def _printed_form(edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> Form:
     """The part's own version of that form, if it can still take it."""
-    form = edit.variant.plan.parts[fresh.place].form(printed.scheme.form)
+    form = edit.variant.plan.parts[fresh.position].form(printed.scheme.form)
     return form if form.name == printed.scheme.form else FORMS[printed.scheme.form]
 
 
@@ -80,7 +80,7 @@ def _with_key(edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> Pos
 
 
 def _stand_in(edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> PartSolution:
-    solutions = [edit.open_parts[answer.place].solution for answer in fresh.scheme.answers]
+    solutions = [edit.open_parts[answer.position].solution for answer in fresh.scheme.answers]
     return PartSolution(
         printed.part.label,
         tuple(block for solution in solutions for block in solution.blocks),

@@ -19,11 +19,11 @@ from exgen.memo import memoised
 from exgen.narrate import placeholders
 from exgen.narrate.steps.outline import outline
 from exgen.narrate.steps.sections import Section, Work
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.patched_model import PatchedModel
 from exgen.plan.plan import Plan
+from exgen.traps.formula_mistakes import formula_mistakes, rescalings
 from exgen.traps.posed_part import SeededRandom
-from exgen.traps.variations import rescalings, variations
 from exgen.variant.answer import Answer, make_answer
 from exgen.variant.exact_working import exact_working
 from exgen.variant.rounded_working import rounded_working
@@ -38,7 +38,7 @@ _SHORT_PLACES = 6  # a student would round a longer answer, however exact
 
 
 class StepAddress(NamedTuple):
-    place: int  # of the part
+    position: int  # of the part
     section: int  # in its outline
 
 
@@ -57,10 +57,10 @@ def wrong_steps(
     The results of the `hidden` lines are not printed.
     """
     plan = variant.plan
-    sections = outline(plan)[at.place]
+    sections = outline(plan)[at.position]
     for mistake in rng.shuffled(plan.mistakes):
-        if mistake.places and (wrong := _straying_at(variant, mistake.patched, at)):
-            prose = mistake.says.get(at.place) or next(iter(mistake.says.values()))
+        if mistake.part_positions and (wrong := _straying_at(variant, mistake.patched, at)):
+            prose = mistake.says.get(at.position) or next(iter(mistake.says.values()))
             yield WrongStep(wrong, placeholders.sentence(variant, prose, words), mistake.name)
     works = rng.shuffled(sections[at.section].works)
     for work in works:
@@ -71,23 +71,23 @@ def wrong_steps(
             if wrong := _straying_at(variant, patched, at):
                 yield WrongStep(wrong, explanation)
     if at.section == len(sections) - 1 and not works:
-        for wrong, explanation in plan.parts[at.place].wrong_conclusions(variant, rng):
+        for wrong, explanation in plan.parts[at.position].wrong_conclusions(variant, rng):
             yield WrongStep(wrong, explanation)
 
 
 def _solved(variant: Variant, plan: Plan, values: Values, lines: list[Line]) -> Variant:
     """`plan` has the formulas that are printed, and `lines` those that are really used."""
     answers = [_answer(part, values, right) for part, right in zip(plan.parts, variant.answers, strict=True)]
-    keys = {line.key for line in plan.exact_lines}
-    exact = exact_working(plan, [line for line in lines if line.key in keys], values)
+    names = {line.name for line in plan.exact_lines}
+    exact = exact_working(plan, [line for line in lines if line.name in names], values)
     working = rounded_working(exact, lines, answers, least_guard=variant.working.guard)
     return replace(variant, plan=plan, values=values, answers=answers, working=working)
 
 
-def _answer(part: Part, values: Values, right: Answer) -> Answer:
+def _answer(part: PlannedPart, values: Values, right: Answer) -> Answer:
     """Where the right answer needs no rounding, a short wrong one is not rounded either."""
     unusual = right.places != make_answer(part, right.exact).places  # as for a tiny step
-    exact = [values[key] for key in part.keys]
+    exact = [values[name] for name in part.entry_names]
     answer = replace(
         make_answer(part, exact, right.asked_places if unusual else None), expression=right.expression
     )
@@ -121,11 +121,11 @@ def _takes_arithmetic(formula: Node, values: Values) -> bool:
 def _miscalculated(variant: Variant, entry: str, is_hidden: bool, rng: SeededRandom) -> Iterator[WrongStep]:
     """The right formula and numbers, with a wrong result. If that is hidden, the numbers are put in wrongly."""
     plan, values = variant.plan, variant.values
-    line, symbol = plan.correct_lines[entry], Math(plan.printer.key(entry))
+    line, symbol = plan.correct_lines[entry], Math(plan.printer.entry(entry))
     has_signs = any(node.is_negation for node in walk(line.formula)) or any(
         values[used] < 0 for used in line.inputs
     )
-    mistakes = rng.shuffled(list(islice(variations(line.formula, plan.printer), _MOST_MISCALCULATIONS)))
+    mistakes = rng.shuffled(list(islice(formula_mistakes(line.formula, plan.printer), _MOST_MISCALCULATIONS)))
     if is_hidden:
         mistakes += rescalings(line.formula)
     else:
@@ -139,7 +139,7 @@ def _miscalculated(variant: Variant, entry: str, is_hidden: bool, rng: SeededRan
             value = precisely(wrong.compute, values)
             is_noticeable = abs(value - values[entry]) * _NOTICEABLE > abs(values[entry])
             if is_noticeable and (value >= 0 or has_signs):  # nobody gets a minus from nowhere
-                lines = [wrong if other.key == entry else other for other in plan.working]
+                lines = [wrong if other.name == entry else other for other in plan.working]
                 solved = _solved(variant, plan, precisely(run, lines, values), lines)
                 explanation = Sentence(id, symbol=symbol, explanation=how)
                 yield WrongStep(solved, explanation, miswritten=wrong if is_hidden else None)
@@ -153,7 +153,7 @@ def _misderived(plan: Plan, name: str) -> list[tuple[PatchedModel, Sentence]]:
         return []
     symbol = Math(plan.printer(quantity.node))
     mistakes = [
-        *islice(variations(quantity.formula, plan.printer), _MISDERIVATIONS_OF_A_KIND),
+        *islice(formula_mistakes(quantity.formula, plan.printer), _MISDERIVATIONS_OF_A_KIND),
         *islice(rescalings(quantity.formula), _MISDERIVATIONS_OF_A_KIND),
     ]
     for formula, how in mistakes:
@@ -187,10 +187,16 @@ def _followed(plan: Plan, patched: PatchedModel) -> tuple[Plan, StepAddress] | N
         wrong = plan.with_mistake(patched)
     except ExgenError:
         return None
-    for place, (sections, right_sections) in enumerate(zip(outline(wrong), outline(plan), strict=True)):
+    for part_position, (sections, right_sections) in enumerate(
+        zip(outline(wrong), outline(plan), strict=True)
+    ):
         for position, (section, right) in enumerate(zip(sections, right_sections, strict=False)):
             if _algebra(section) != _algebra(right):
-                return (wrong, StepAddress(place, position)) if _writes(wrong, section, changed[0]) else None
+                return (
+                    (wrong, StepAddress(part_position, position))
+                    if _writes(wrong, section, changed[0])
+                    else None
+                )
     return None
 
 

@@ -7,7 +7,7 @@ from msgspec import structs
 from exgen.formula.numbers import DomainError, Number, places_for, rounded, ten
 from exgen.formula.printed import Printed, in_places
 from exgen.formula.tree import Node
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 
 _LARGEST = ten(60)
 
@@ -16,7 +16,7 @@ _LARGEST = ten(60)
 class Answer:
     """Lists run over the entries in reading order. An answer with no entries may be an `expression`."""
 
-    part: Part
+    part: PlannedPart
     exact: list[Number]
     places: list[int]
     key: list[Number]
@@ -39,7 +39,7 @@ class Answer:
 
     def rounded_entries(self) -> dict[str, Printed]:
         """The key by its entries' names, where the student rounds it."""
-        return dict(zip(self.part.keys, self.printed(), strict=True)) if self.part.is_rounded else {}
+        return dict(zip(self.part.entry_names, self.printed(), strict=True)) if self.part.is_rounded else {}
 
     def round(self, values: list[Number]) -> list[Number]:
         return list(map(rounded, values, self._places_of(values)))
@@ -66,10 +66,12 @@ class Answer:
         )
 
 
-def make_answer(part: Part, exact: list[Number], stated_places: int | None = None) -> Answer:
+def make_answer(part: PlannedPart, exact: list[Number], stated_places: int | None = None) -> Answer:
     """`stated_places` are those that a printed paper asks for, whatever the part asks for now."""
     if any(abs(value) > _LARGEST for value in exact):
-        raise DomainError("the answer is over 10^60", "Use smaller numbers.", field=f"ask[{part.place + 1}]")
+        raise DomainError(
+            "the answer is over 10^60", "Use smaller numbers.", field=f"ask[{part.position + 1}]"
+        )
     if part.ask.figures and stated_places is not None:
         part = replace(part, ask=structs.replace(part.ask, figures=None, decimals=stated_places))
     if part.ask.figures:

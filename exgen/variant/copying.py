@@ -32,7 +32,7 @@ def places_against_copying(plan: Plan, values: Values, answer: Answer, errors: E
     part = answer.part
     if not (part.worked_entries and part.amounts) or not (change := _change(plan, values, answer)):
         return None
-    own = Errors([errors.bounds[part.place]], 0)
+    own = Errors([errors.bounds[part.position]], 0)
     for places in range(places_for(change, 2), min(answer.places), -1):
         finer = make_answer(part, answer.exact, places)
         digits = max((magnitude(value) + 1 + places for value in finer.key if value), default=0)
@@ -64,7 +64,9 @@ def _gaps_to_copies(plan: Plan, values: Values, answer: Answer, entry: int) -> l
         gap = abs(difference(exact, value))
         # Under a unit, a mistake such as half the step rounds to the given, and the copy would get its credit.
         passes = gap < unit or abs(value - key) <= tolerance or abs(rounded(value, places) - key) <= tolerance
-        if passes and (gap <= _CLOSE * abs(exact) or _follows(plan, values, answer.part.keys[entry], given)):
+        if passes and (
+            gap <= _CLOSE * abs(exact) or _follows(plan, values, answer.part.entry_names[entry], given)
+        ):
             gaps.append(gap)
     return gaps
 
@@ -80,4 +82,4 @@ def _follows(plan: Plan, values: Values, answer: str, given: str) -> bool:
 
 @memoised
 def _stated_entries(plan: Plan) -> list[str]:
-    return [name for given in plan.statement.givens for name in plan.model[given].keys]
+    return [name for given in plan.statement.givens for name in plan.model[given].entry_names]

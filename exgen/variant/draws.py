@@ -6,7 +6,7 @@ from math import prod
 from typing import TypeVar
 
 from exgen.formula.evaluate import Values
-from exgen.formula.tree import entry_keys
+from exgen.formula.tree import entry_names
 from exgen.question.givens import Given
 
 T = TypeVar("T")
@@ -49,7 +49,7 @@ def draws(
     fixed: Values = {}
     drawn = []
     for name, given in sorted(givens.items()):  # so that reordering the file changes no numbers
-        names = entry_keys(name, given.shape)
+        names = entry_names(name, given.shape)
         if given.size == 1:
             fixed.update(zip(names, given.value(0), strict=True))
         else:

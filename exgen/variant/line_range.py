@@ -10,22 +10,22 @@ from exgen.variant.variant import Variant
 
 
 def line_range(variant: Variant, name: str) -> tuple[Printed, Printed]:
-    """The lowest and highest values that earn the marks for the line of `plan.working` with this key.
+    """The lowest and highest values that earn the marks for the line of `plan.working` with this name.
 
     They hold the printed value, and what a student gets by keeping the figures that the question states, whether
     they go on from their own numbers or from printed ones. A line that is an answer gets the answer's range too.
     """
-    figures = variant.figures or variant.beyond_calculator or FEWEST_FIGURES
+    figures = variant.significant_figures or variant.beyond_calculator or FEWEST_FIGURES
     true = mpq(variant.values[name])
     reach = _reach(variant, name, figures)
-    if not reach and (not true or not variant.figures) and exact_places(true) is not None:
+    if not reach and (not true or not variant.significant_figures) and exact_places(true) is not None:
         low = high = literal(true)
     else:
         low, high = _outwards(true - reach, true + reach, figures)
     for answer in variant.answers:
-        if name in answer.part.keys and answer.part.is_rounded:
+        if name in answer.part.entry_names and answer.part.is_rounded:
             lows, highs = answer.accepted()
-            entry = answer.part.keys.index(name)
+            entry = answer.part.entry_names.index(name)
             low, high = min(low, lows[entry]), max(high, highs[entry])
     return low, high
 
@@ -36,7 +36,7 @@ def _reach(variant: Variant, name: str, figures: int) -> Number:
     with usual_precision():
         unit = in_figures(1, figures)
         in_print = {
-            line.key: abs(mpq(printed[line.key]) - mpq(true[line.key])) / unit for line in plan.working
+            line.name: abs(mpq(printed[line.name]) - mpq(true[line.name])) / unit for line in plan.working
         }
         return mpq(line_errors(plan, true, in_print).get(name, 0)) * unit
 

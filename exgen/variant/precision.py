@@ -30,17 +30,17 @@ def with_ranges(plan: Plan, values: Values, stated: Precision | None) -> Ranged:
     figures, places = stated or Precision(0, (None,) * len(plan.parts))
     ranged = _ranged(plan, values, errors, Precision(figures, places))
     for part in plan.parts:
-        if stated and (stated.places[part.place] is not None or part.ask.figures):
+        if stated and (stated.places[part.position] is not None or part.ask.figures):
             continue  # the paper has said how to round it
-        if (more := places_against_copying(plan, values, ranged.answers[part.place], errors)) is not None:
-            places = (*places[: part.place], more, *places[part.place + 1 :])
+        if (more := places_against_copying(plan, values, ranged.answers[part.position], errors)) is not None:
+            places = (*places[: part.position], more, *places[part.position + 1 :])
             ranged = _ranged(plan, values, errors, Precision(figures, places))
     return ranged
 
 
 def _ranged(plan: Plan, values: Values, errors: Errors, precision: Precision) -> Ranged:
     answers = [
-        make_answer(part, [values[entry] for entry in part.keys], places)
+        make_answer(part, [values[entry] for entry in part.entry_names], places)
         for part, places in zip(plan.parts, precision.places, strict=True)
     ]
     wrong = _wrong_answers(plan, values, answers)
@@ -53,11 +53,11 @@ def _wrong_answers(plan: Plan, values: Values, answers: list[Answer]) -> list[di
     wrong: list[dict[str, list[Number]]] = [{} for _ in answers]
     for mistake in plan.mistakes:
         try:
-            results = mistake.patched(values) if mistake.places else {}
+            results = mistake.patched(values) if mistake.part_positions else {}
         except DomainError:  # a student who did this would get no number at all
             continue
-        for position in mistake.places:
+        for position in mistake.part_positions:
             wrong[position][mistake.name] = answers[position].round(
-                [results[k] for k in mistake.patched.parts[position].keys]
+                [results[k] for k in mistake.patched.parts[position].entry_names]
             )
     return wrong

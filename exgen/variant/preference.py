@@ -56,7 +56,7 @@ def _penalty(variant: Variant) -> int:
 
 def _excess_digits(variant: Variant) -> int:
     """By how many digits the longest number in an exact working is too long to work with by hand."""
-    values = (variant.working.values[line.key] for line in variant.plan.exact_lines)
+    values = (variant.working.values[line.name] for line in variant.plan.exact_lines)
     longest = max((_digits(value) for value in values if type(value) is mpq and value), default=0)
     return max(longest - _HAND_DIGITS, 0)
 

@@ -50,8 +50,11 @@ def _assumed_answer(variant: Variant) -> str | None:
     """A name whose assumed value would tell the student what another part asks for."""
     for part in variant.plan.parts:
         for name in filter(variant.plan.model.__contains__, part.ask.assume):
-            names, told = variant.plan.model[name].keys, variant.givens[assumed_name(name, part.place)]
-            if any(answer.part.keys == names and answer.accepts(told) for answer in variant.answers):
+            names, told = (
+                variant.plan.model[name].entry_names,
+                variant.givens[assumed_name(name, part.position)],
+            )
+            if any(answer.part.entry_names == names and answer.accepts(told) for answer in variant.answers):
                 return name
     return None
 

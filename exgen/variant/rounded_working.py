@@ -59,7 +59,7 @@ def rounded_working(
     targets = [
         _Target(*entry)
         for answer in decimal
-        for entry in zip(answer.part.keys, answer.places, answer.key, strict=True)
+        for entry in zip(answer.part.entry_names, answer.places, answer.key, strict=True)
     ]
     rounder = _Rounder(exact, lines, targets)
     places = max([_FEWEST_PLACES, *(answer.part.ask.figures or answer.part.decimals for answer in decimal)])
@@ -90,9 +90,9 @@ class _Rounder:
 
     def __init__(self, exact: WorkedValues, lines: list[Line], targets: list[_Target]) -> None:
         self.exact, self.truth = exact, exact.values
-        self.lines = [line for line in lines if line.key not in exact.results]
+        self.lines = [line for line in lines if line.name not in exact.results]
         self.used_again = {name for line in self.lines for name in line.inputs}
-        self.all_rational = all(type(self.truth[line.key]) is mpq for line in self.lines)
+        self.all_rational = all(type(self.truth[line.name]) is mpq for line in self.lines)
         self.asked_places: dict[str, int] = {}
         for name, places, _ in targets:
             self.asked_places[name] = max(places, self.asked_places.get(name, places))
@@ -101,7 +101,7 @@ class _Rounder:
     def work(self, places: int, attempt: _Attempt) -> WorkedValues:
         values, results = dict(self.truth), dict(self.exact.results)
         for line in self.lines:
-            name = line.key
+            name = line.name
             if line.formula.is_name and (source := line.inputs[0]) in results:
                 # Another name for a value is printed the same way.
                 values[name], results[name] = values[source], results[source]._replace(equal=True)
@@ -121,12 +121,12 @@ class _Rounder:
     def _reads_well_in_full(self, line: Line, value: Number, from_rounded: bool, places: int) -> bool:
         needed = exact_places(value)
         if from_rounded:
-            if line.key in self.final_answers and position(line.key):
+            if line.name in self.final_answers and position(line.name):
                 return False  # the entries of an answer all get the same places
             return needed is not None and needed <= places  # further digits would be false precision
         if needed is not None:
             return needed <= max(places + _PLACES_NOT_WORTH_SAVING, _SHORT_PLACES)
-        return line.key in self.used_again and self._is_handy_fraction(line, value)
+        return line.name in self.used_again and self._is_handy_fraction(line, value)
 
     def _is_handy_fraction(self, line: Line, value: Number) -> bool:
         """A small ratio of whole numbers, or any small fraction in a working that can stay exact to the end."""

@@ -28,13 +28,14 @@ class Errors(NamedTuple):
 
 def rounding_errors(plan: Plan, values: Values) -> Errors:
     errors = line_errors(plan, values, {})
-    bounds = [[errors.get(name, 0) for name in part.keys] for part in plan.parts]
+    bounds = [[errors.get(name, 0) for name in part.entry_names] for part in plan.parts]
     if patched := plan.uncancelled:
         with suppress(DomainError):  # 0/0, which only cancelling gets round
             errors = precisely(_follow, patched.changed.values(), dict(values), errors, True)
             for entries, part in zip(bounds, patched.parts, strict=True):
                 entries[:] = [
-                    max(bound, errors.get(name, 0)) for bound, name in zip(entries, part.keys, strict=True)
+                    max(bound, errors.get(name, 0))
+                    for bound, name in zip(entries, part.entry_names, strict=True)
                 ]
     return Errors(bounds, errors[_CLOSEST])
 

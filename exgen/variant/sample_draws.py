@@ -10,7 +10,7 @@ from itertools import islice
 
 from exgen.errors import ExgenError
 from exgen.formula.evaluate import Values
-from exgen.formula.tree import entry_keys
+from exgen.formula.tree import entry_names
 from exgen.plan.plan import Plan
 from exgen.variant.draws import combinations, draws, permutation
 from exgen.variant.search import coarse_givens
@@ -67,7 +67,9 @@ def _late_candidates(plan: Plan, seed: str) -> list[Iterator[Values]]:
     def is_coarse(drawn: Values) -> bool:
         """Papers take those before any other, wherever they lie in the stream."""
         return all(
-            coarse[name].admits(shape := givens[name].shape, tuple(drawn[k] for k in entry_keys(name, shape)))
+            coarse[name].admits(
+                shape := givens[name].shape, tuple(drawn[k] for k in entry_names(name, shape))
+            )
             for name in varied
         )
 

@@ -42,7 +42,7 @@ class Search:
         It ends when there seem to be no more, and raises `failure()` if there may be more but they are too rare.
         """
         plan, budget = self._plan, TryBudget(self._plan)
-        shown = [entry for given in shown_givens(plan) for entry in plan.model[given].keys]
+        shown = [entry for given in shown_givens(plan) for entry in plan.model[given].entry_names]
         seen: set[object] = set()
         runs = self._candidates(plan, self._seed)
         for run in runs:

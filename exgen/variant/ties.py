@@ -50,7 +50,7 @@ def _contests(plan: Plan) -> list[Node]:
     return [
         node
         for line in plan.working
-        if (written := plan.model[owner(line.key)].formula)
+        if (written := plan.model[owner(line.name)].formula)
         and any(operation_of(inner).gives_class for inner in walk(written))
         for node in walk(line.formula)
         if is_contest(node)

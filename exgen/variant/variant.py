@@ -32,7 +32,7 @@ class Variant:
     values: Values  # the true value of every given and every line that the answers need
     answers: list[Answer]
     working: WorkedValues
-    figures: int  # significant figures that the student is told to keep; 0 if the question names none
+    significant_figures: int  # that the student is told to keep; 0 if the question names none
     hidden: list[tuple[str, int]]  # the mistakes that these numbers can't show, each with its part
     checks: list[tuple[Check, bool]]  # the author's checks that apply, and whether each held
     beyond_calculator: int = 0  # the figures that the working needs, where a calculator has too few
@@ -40,16 +40,17 @@ class Variant:
     @property
     def precision(self) -> Precision:
         """Solving the same numbers again with this as `stated` gives the same variant."""
-        return Precision(self.figures, tuple(answer.asked_places for answer in self.answers))
+        return Precision(self.significant_figures, tuple(answer.asked_places for answer in self.answers))
 
     @cached_property
     def givens(self) -> dict[str, list[Number]]:
         """Rounded to 20 places where a given, such as ln 3, is irrational."""
         values = self.values | {
-            line.key: rounded(self.values[line.key], 20) for line in irrational_givens(self.plan, self.values)
+            line.name: rounded(self.values[line.name], 20)
+            for line in irrational_givens(self.plan, self.values)
         }
         return {
-            name: [values[k] for k in self.plan.model[name].keys]
+            name: [values[k] for k in self.plan.model[name].entry_names]
             for name in self.plan.statement.consistent_givens
         }
 
@@ -63,7 +64,7 @@ def admit(plan: Plan, drawn: Values) -> Values:
             unmet.condition = text
             raise unmet
     for given in plan.scenario.computed:
-        for name in plan.model[given].keys if given in plan.model else ():
+        for name in plan.model[given].entry_names if given in plan.model else ():
             if not _is_short(plan, name, values):
                 raise DomainError(
                     f"{given} does not come to a short decimal, fraction or logarithm",
@@ -102,7 +103,7 @@ def _variant(plan: Plan, values: Values, stated: Precision | None) -> Variant:
         answer.part.finish(answer, values)
     hidden = []
     for mistake in plan.mistakes:
-        for position in mistake.places:
+        for position in mistake.part_positions:
             answer, result = answers[position], wrong[position].get(mistake.name)
             if result is None or answer.accepts(result):
                 hidden.append((mistake.name, position))
@@ -119,6 +120,6 @@ def _variant(plan: Plan, values: Values, stated: Precision | None) -> Variant:
 
 def holds(test: Computation, values: Values) -> bool:
     try:
-        return bool(test(values)[test.keys[0]])
+        return bool(test(values)[test.entry_names[0]])
     except DomainError:
         return False

@@ -11,12 +11,12 @@ _MOST_ZEROS = 1 / 4
 
 
 def answers_by_part(variants: Iterable[Variant]) -> dict[int, list[Answer]]:
-    """The answers to each numeric part, by its place."""
+    """The answers to each numeric part, by its position."""
     parts: dict[int, list[Answer]] = {}
     for answer in (
         answer for variant in variants for answer in variant.answers if answer.part.worked_entries
     ):
-        parts.setdefault(answer.part.place, []).append(answer)
+        parts.setdefault(answer.part.position, []).append(answer)
     return parts
 
 

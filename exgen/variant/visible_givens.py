@@ -17,7 +17,7 @@ def shown_givens(plan: Plan) -> list[str]:
         if p.kind == "value" or p.kind == "equation"
     ]
     quoted = plan.model.ancestors(
-        (owner(name) for extra in extras for name in extra.computation.keys), lambda q: q.value_inputs
+        (owner(name) for extra in extras for name in extra.computation.entry_names), lambda q: q.value_inputs
     )
     return [given for given in plan.scenario.order if given in plan.statement.givens or given in quoted]
 
@@ -26,7 +26,7 @@ def shown_givens(plan: Plan) -> list[str]:
 def varied_givens(plan: Plan) -> set[str]:
     """The drawn givens that show on the page, or that decide a condition."""
     entries = [*plan.conditions.texts]
-    entries += [entry for given in shown_givens(plan) for entry in plan.model[given].keys]
+    entries += [entry for given in shown_givens(plan) for entry in plan.model[given].entry_names]
     entries += [entry for part in plan.parts for entry in part.deciding_entries]
     entries += [entry for line in plan.model.lines(entries) for entry in line.inputs]
     return set(map(owner, entries)) & plan.scenario.givens.keys()

@@ -112,7 +112,7 @@ class SignPart(ComputedPart):
 
     @property
     def worked_entries(self):
-        return self.keys
+        return self.entry_names
 
     def labels(self, answer):
         """The right one first."""
@@ -125,7 +125,7 @@ class SignPart(ComputedPart):
         return {"value": self.labels(answer)[0], "accept": None, "mistakes": {}}
 
     def expected(self, answer, notes, data):
-        return Expected(self.place, self.name, formula=data["value"])
+        return Expected(self.position, self.name, formula=data["value"])
 
     @classmethod
     def input(cls, expected):
@@ -133,7 +133,7 @@ class SignPart(ComputedPart):
 
     def offers(self, variant, answer, rng, words, wrong):
         return [
-            make_offer(variant, self.place, rf"\text{{{label}}}", IsAnswer(formula=label), (), words)
+            make_offer(variant, self.position, rf"\text{{{label}}}", IsAnswer(formula=label), (), words)
             for label in self.labels(answer)
         ]
 

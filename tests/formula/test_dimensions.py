@@ -72,7 +72,7 @@ def worked(arrays, model, *asks):
     givens = ";".join(f'{name} = "{array.tolist()}"' for name, array in arrays.items())
     variant = Stream(make_plans(parse_question(question(givens, model, *asks)), Options()), 0)[0]
     return [
-        np.reshape([float(variant.values[key]) for key in part.keys], part.shape)
+        np.reshape([float(variant.values[key]) for key in part.entry_names], part.shape)
         for part in variant.plan.parts
     ]
 

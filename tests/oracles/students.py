@@ -69,7 +69,7 @@ def work(lines, givens, figures=0, every_operation=False):
         return reduce(lambda a, b: step(a * b), items)
 
     for line in lines:
-        values[line.key] = keep(value(line.formula))
+        values[line.name] = keep(value(line.formula))
     return values
 
 
@@ -83,10 +83,10 @@ def results(variant):
     for route, (lines, parts) in routes.items():
         for every_operation in (False, True):
             try:
-                values = work(lines, givens, variant.figures, every_operation)
+                values = work(lines, givens, variant.significant_figures, every_operation)
             except (Undefined, KeyError):
                 if route == "cancelling":
                     raise
                 continue  # 0/0, which only cancelling gets round
             name = f"{route}, rounding each {'operation' if every_operation else 'line'}"
-            yield name, [[values.get(key) for key in part.keys] for part in parts]
+            yield name, [[values.get(key) for key in part.entry_names] for part in parts]

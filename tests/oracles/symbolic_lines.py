@@ -212,7 +212,7 @@ def check_meaning(result, plan):
     def values(suffix):
         keys = {key.replace("@", "_in_part_"): key for key in plan.model if key.partition("@")[2] == suffix}
         return {
-            plain_name(plan.printer.key(keys[key])): as_value(texts, course)
+            plain_name(plan.printer.entry(keys[key])): as_value(texts, course)
             for key, texts in data["given"].items()
             if key in keys
         }

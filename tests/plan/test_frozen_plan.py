@@ -95,7 +95,7 @@ def test_neither_a_plan_nor_its_model_can_be_assigned_to():
 def test_an_extended_plan_computes_a_new_formula_from_the_same_variant():
     plan = plan_of(question("w = 3; x = 2", "L = (w*x)^2", "L"))
     slope = plan.extended("grad(L, x)").extra_value("grad(L, x)").computation
-    assert slope(Stream([plan], 0)[0].values)[slope.keys[0]] == 2 * 3**2 * 2
+    assert slope(Stream([plan], 0)[0].values)[slope.entry_names[0]] == 2 * 3**2 * 2
     assert list(plan.model) == ["w", "x", "L"]
 
 

@@ -36,7 +36,7 @@ def test_an_origin_says_which_kind_it_is():
     plan = plan_of("w = 2", "L = w^2", "w + 1", "grad(L, w)", top='remark = "<<3*w>>"')
     assert asked(plan, 0).origin == Origin("field", "ask[1].find")
     assert asked(plan, 1).origin == Origin("gradient", "grad(L, w)")
-    assert plan.model[plan.extra_value("3*w").computation.keys[0]].origin == Origin("formula", "3*w")
+    assert plan.model[plan.extra_value("3*w").computation.entry_names[0]].origin == Origin("formula", "3*w")
 
 
 def test_a_step_of_a_repeat_knows_its_stem_and_number():

@@ -16,7 +16,9 @@ def variant_of(given, model, *asks, extra="", stated=None):
     if not stated:
         return variant
     plan = variant.plan
-    drawn = {key: variant.values[key] for name in plan.scenario.givens for key in plan.model[name].keys}
+    drawn = {
+        key: variant.values[key] for name in plan.scenario.givens for key in plan.model[name].entry_names
+    }
     return solve(plan, drawn, Precision(stated[0], stated[1:]))
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from exgen.answers import make_plans
-from exgen.formula.tree import entry_keys
+from exgen.formula.tree import entry_names
 from exgen.question.load import load_question, shipped
 from exgen.question.scenario import Options
 from exgen.variant.stream import Stream
@@ -25,7 +25,7 @@ PINNED = Path(__file__).with_name("released_draws.txt")
 
 def digest(variant: Variant) -> str:
     scenario = variant.plan.scenario
-    keys = sorted(key for name, given in scenario.givens.items() for key in entry_keys(name, given.shape))
+    keys = sorted(key for name, given in scenario.givens.items() for key in entry_names(name, given.shape))
     text = " ".join([scenario.setting or "", *(f"{key}={variant.values[key]}" for key in keys)])
     return sha256(text.encode()).hexdigest()[:5]
 

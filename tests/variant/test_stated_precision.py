@@ -33,7 +33,7 @@ variants = st.builds(lambda stream, slot: stream[slot], st.sampled_from(STREAMS)
 
 def drawn(variant):
     plan = variant.plan
-    return {key: variant.values[key] for name in plan.scenario.givens for key in plan.model[name].keys}
+    return {key: variant.values[key] for name in plan.scenario.givens for key in plan.model[name].entry_names}
 
 
 def as_stated(source, figures, *places):
@@ -99,17 +99,21 @@ def test_a_line_accepts_its_printed_value_and_every_careful_student(seed):
     random = Random(seed)
     variant = random.choice(STREAMS)[random.randrange(100)]
     lines, printed = variant.plan.working, variant.working.values
-    copied = {line.key: printed[line.key] for line in lines if random.random() < 0.5}
+    copied = {line.name: printed[line.name] for line in lines if random.random() < 0.5}
     for line in lines:
-        ends = line_range(variant, line.key)
-        assert ends[0].value <= printed[line.key] <= ends[1].value
+        ends = line_range(variant, line.name)
+        assert ends[0].value <= printed[line.name] <= ends[1].value
         assert ends[1].value - ends[0].value < mpq(1, 50)
-        for taken in ({}, {key: value for key, value in copied.items() if key != line.key}):
+        for taken in ({}, {key: value for key, value in copied.items() if key != line.name}):
             own = [other for other in lines if other.key not in taken]
             for every_operation in (False, True):
-                value = students.work(own, drawn(variant) | taken, variant.figures, every_operation)[line.key]
+                value = students.work(
+                    own, drawn(variant) | taken, variant.significant_figures, every_operation
+                )[line.name]
                 assert holds(ends, value)
-                assert not variant.figures or holds(ends, to_figures(value, variant.figures))
+                assert not variant.significant_figures or holds(
+                    ends, to_figures(value, variant.significant_figures)
+                )
 
 
 def test_an_exact_line_accepts_only_its_value_and_a_rounded_one_little_more():

@@ -89,7 +89,7 @@ def issued_question(exam_question: ExamQuestion, variant: Variant, form_seed: st
         conventions=dict(scenario.options.conventions),
         givens=givens_of(variant),
         asked=tuple(asked),
-        keep_figures=variant.figures,
+        keep_figures=variant.significant_figures,
         form_seed=form_seed,
         source=exam_question.question.digest,
         recipe=exam_question.recipe,

@@ -15,7 +15,7 @@ from exgen.formula.evaluate import Values
 from exgen.formula.naming import plain_name
 from exgen.formula.numbers import DomainError, rounded
 from exgen.formula.printed import literal
-from exgen.formula.tree import entry_keys
+from exgen.formula.tree import entry_names
 from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.question.givens import Given
@@ -62,7 +62,7 @@ def _blank_givens(plan: Plan) -> dict[str, tuple[list[str], IssuedGiven]]:
             shape = scenario.givens[name].shape if name in scenario.givens else plan.model[name].shape
             computed_by = formula_digest(scenario.computed[name]) if name in scenario.computed else ""
             given = IssuedGiven((), shape, name not in shown_givens(plan), computed_by)
-            found[plain_name(name)] = entry_keys(name, shape), given
+            found[plain_name(name)] = entry_names(name, shape), given
     return found
 
 
@@ -129,7 +129,7 @@ def _drawn(plan: Plan, issued: Givens) -> Values:
     for name, given in plan.scenario.givens.items():
         old = issued.get(plain_name(name))
         entries = old.numbers if old and old.shape == given.shape else given.value(0)
-        values.update(zip(entry_keys(name, given.shape), entries, strict=True))
+        values.update(zip(entry_names(name, given.shape), entries, strict=True))
     return values
 
 
@@ -143,7 +143,7 @@ def _moved(plan: Plan, issued: Givens, held: Givens) -> Givens:
         values = _drawn(plan, issued)
 
     def differs(name: str, given: IssuedGiven) -> bool:
-        names = entry_keys(name, given.shape)
+        names = entry_names(name, given.shape)
         is_given = name in scenario.order and all(entry in values for entry in names)
         return (
             not is_given or plan.model[name].shape != given.shape or _entries(values, names) != given.entries

@@ -56,13 +56,16 @@ def narrow_parts(plan: Plan) -> list[NarrowPart]:
     def drawn_for(names: Iterable[str]) -> set[str]:
         behind = plan.model.ancestors(map(owner, names), lambda quantity: quantity.value_inputs)
         computed = (
-            entry for name in behind if name in plan.scenario.computed for entry in plan.model[name].keys
+            entry
+            for name in behind
+            if name in plan.scenario.computed
+            for entry in plan.model[name].entry_names
         )
         inputs = (owner(entry) for line in plan.model.lines(computed) for entry in line.inputs)
         return {name for name in (*behind, *inputs) if name in givens and givens[name].size > 1}
 
     everything = drawn_for(shown_givens(plan))
-    needs = ((part.label, drawn_for(part.keys)) for part in plan.parts if part.worked_entries)
+    needs = ((part.label, drawn_for(part.entry_names)) for part in plan.parts if part.worked_entries)
     return [
         NarrowPart(label, tuple(sorted(map(plain_name, needed))), combinations(givens, needed) >= PLENTY)
         for label, needed in needs

@@ -104,7 +104,7 @@ def has_same_answers(printed: Problem, solution: Solution, variant: Variant) -> 
         [Paragraph(given_values(variant, variant.plan.statement.givens, _ENGLISH, with_names=False))]
     )
     on_paper = Counter(numbers_in([*printed.statement, *_prompts(printed.parts)]))
-    computed = [answer.part.place for answer in variant.answers if answer.part.worked_entries]
+    computed = [answer.part.position for answer in variant.answers if answer.part.worked_entries]
     keyed = all(any(_states(part, variant, position) for part in solution.parts) for position in computed)
     return bool(computed) and keyed and Counter(stated) <= on_paper
 
@@ -177,8 +177,8 @@ def _steps(solution: PartSolution) -> list[Block]:
 
 def _expected(variant: Variant, now: Expected, solved: PartSolution, is_known: bool) -> Expected:
     """An answer that was another is left empty, since the key is corrected straight after."""
-    if not (is_known or now.kind == "concept" or _states(solved, variant, now.place)):
-        return Expected(now.place, now.kind, now.shape)
+    if not (is_known or now.kind == "concept" or _states(solved, variant, now.position)):
+        return Expected(now.position, now.kind, now.shape)
     listed = {note.name for note in solved.slips}
     return structs.replace(now, mistakes=tuple(mistake for mistake in now.mistakes if mistake.name in listed))
 

@@ -18,7 +18,7 @@ from exgen.formula.operations.constructors import entrywise
 from exgen.formula.operations.record import Operation, Slope, Teaching, entry_by_entry, flat
 from exgen.formula.operations.registry import operation_of
 from exgen.formula.options import BY_DETERMINANT, DERIVED
-from exgen.formula.tree import ONE, TWO, Node, entry_key, minus, name, sum_of, times, total, unsigned, walk
+from exgen.formula.tree import ONE, TWO, Node, entry_name, minus, name, sum_of, times, total, unsigned, walk
 from exgen.words import Sentence
 
 _MOST_BITS = 20_000  # of an exact power, since powers of powers would fill the memory
@@ -213,7 +213,7 @@ OPERATIONS = [
     Operation(
         "name",
         notation=notation.NAME,
-        lower=lambda node, index: name(entry_key(node.value, index)),
+        lower=lambda node, index: name(entry_name(node.value, index)),
         compute=lambda node: operator.itemgetter(node.value),
         error=_name_error,
         derivative=entry_by_entry,  # reached only by the name of a single entry

@@ -29,7 +29,7 @@ _WORD = re.compile(r"\\(mathrm|text|mathbf)\{\w\w[^(]*$")
 
 
 def _name(node: Node, printer: Printer) -> Fragment:
-    tex = printer.key(node.value)
+    tex = printer.entry(node.value)
     binds = None if position(node.value) else printer.symbol(node.value).binds
     return latex.symbol_fragment(tex) if binds is None else (tex, binds)
 

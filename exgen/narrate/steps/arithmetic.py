@@ -11,7 +11,7 @@ from exgen.formula.printed import Printed
 from exgen.formula.tree import Node, name, names, walk
 from exgen.memo import memoised
 from exgen.narrate.steps.brackets import bracket_values, find_brackets
-from exgen.narrate.steps.lines import Box, Substitution
+from exgen.narrate.steps.lines import AnyBox, Substitution
 from exgen.narrate.steps.patterns import NumberKind, Pattern, make_pattern
 from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
@@ -31,7 +31,7 @@ class Arithmetic(NamedTuple):
     is_piecewise: bool
     tests: tuple[BranchTest, ...]  # what chose those branches
     pattern: Pattern
-    numbers: tuple[Printed | Box | None, ...]  # for the pattern's slots
+    numbers: tuple[Printed | AnyBox | None, ...]  # for the pattern's slots
 
     @property
     def substitution(self) -> Substitution:
@@ -50,14 +50,14 @@ class _Structure:
 _structure = lru_cache(_FORMULAS_KEPT)(_Structure)
 
 
-def substitute(variant: Variant, formula: Node, boxes: Mapping[str, Box]) -> Arithmetic:
+def substitute(variant: Variant, formula: Node, boxes: Mapping[str, AnyBox]) -> Arithmetic:
     """The `boxes` stand in place of some entries' values."""
     working, structure = variant.working, _structure(formula)
     is_piecewise = structure.is_piecewise
     tests: list[tuple[Node, bool]] = []
     if is_piecewise:
         structure = _structure(precisely(chosen, formula, working.values, tests))
-    numbers: list[Printed | Box | None] = []
+    numbers: list[Printed | AnyBox | None] = []
     kinds: list[NumberKind | Node | None] = []
     for entry in structure.inputs:
         if entry in boxes:

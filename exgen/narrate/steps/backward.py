@@ -8,8 +8,8 @@ from exgen.memo import memoised
 from exgen.narrate.definitions import called
 from exgen.narrate.steps import calculus, kinds, reasons
 from exgen.narrate.steps.chain_rule import chain_rule
-from exgen.narrate.steps.kinds import Heading, iteration_of
-from exgen.narrate.steps.progress import Progress
+from exgen.narrate.steps.kinds import StepHeading, iteration_of
+from exgen.narrate.steps.progress import WorkingProgress
 from exgen.narrate.steps.sections import Section, SectionItem, Work
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Gradient
@@ -27,7 +27,7 @@ def gradient_path(plan: Plan, request: Gradient) -> list[str]:
 
 @memoised
 def _with_numbers(plan: Plan) -> set[str]:
-    return {owner(line.key) for line in plan.working}
+    return {owner(line.name) for line in plan.working}
 
 
 def is_worked_for(plan: Plan, name: str, request: Gradient) -> bool:
@@ -45,7 +45,7 @@ def _local_derivatives(plan: Plan, gradient: str) -> list[str]:
 
 
 class BackwardPass:
-    def __init__(self, progress: Progress, request: Gradient) -> None:
+    def __init__(self, progress: WorkingProgress, request: Gradient) -> None:
         self.progress, self.plan, self.model = progress, progress.plan, progress.model
         self.request, self.path = request, gradient_path(self.plan, request)
         self.iteration = iteration_of(self.model[request.of].origin)
@@ -71,7 +71,7 @@ class BackwardPass:
 
     def _again(self) -> Section:
         """The whole path in one step, with no derivations."""
-        heading = Heading(kinds.GRADIENT_AGAIN, iteration=self.iteration)
+        heading = StepHeading(kinds.GRADIENT_AGAIN, iteration=self.iteration)
         items = [item for step in self.path for item in self._work(step, again=True)]
         return Section(heading, tuple(items), group=heading)
 
@@ -80,7 +80,7 @@ class BackwardPass:
         return [item for name in quantities for item in self.progress.work(name, again)]
 
     def _chain_rule(self, first_step: str) -> Section:
-        heading = Heading(kinds.CHAIN_RULE, iteration=self.iteration)
+        heading = StepHeading(kinds.CHAIN_RULE, iteration=self.iteration)
         # The solution may not have had to compute the values on the way, so they may need defining.
         on_the_way = self.model.between(self.request.by, self.request.of)
         items = (
@@ -100,7 +100,7 @@ class BackwardPass:
             derivatives += [step] if is_local else _local_derivatives(self.plan, step)
         why = self.progress.explain(self.model[name] for name in derivatives)
         items = tuple(item for name in derivatives for item in self.progress.work(name))
-        heading = Heading(kinds.LOCAL_DERIVATIVES, iteration=self.iteration)
+        heading = StepHeading(kinds.LOCAL_DERIVATIVES, iteration=self.iteration)
         return Section(heading, items, why) if items else None
 
     def _step(self, step: str, is_last: bool) -> Section | None:
@@ -112,7 +112,7 @@ class BackwardPass:
             return None
         why = self.progress.explain(item.quantity for item in items if isinstance(item, Work))
         reason = reasons.gradient_reason(self.plan, gradient) if is_new and not why else None
-        heading = self._heading(step, is_last) if is_new else Heading(kinds.PUT_IN_NUMBERS)
+        heading = self._heading(step, is_last) if is_new else StepHeading(kinds.PUT_IN_NUMBERS)
         stands_alone = bool(why or reason) or heading.kind == kinds.CANCEL
         return Section(
             structs.replace(heading, iteration=self.iteration),
@@ -133,18 +133,18 @@ class BackwardPass:
         ]
         return [*self.progress.vocabulary.introduce(mentioned), *slopes]
 
-    def _heading(self, step: str, is_last: bool) -> Heading:
+    def _heading(self, step: str, is_last: bool) -> StepHeading:
         gradient = self.plan.gradients[step]
         if any(link.cancelled for link in gradient.links):
-            return Heading(kinds.CANCEL)
+            return StepHeading(kinds.CANCEL)
         if len(gradient.links) > 1:
-            return Heading(kinds.SUM_OVER_PATHS)
+            return StepHeading(kinds.SUM_OVER_PATHS)
         if is_last and not gradient.links:
-            return Heading(kinds.DIFFERENTIATE)
+            return StepHeading(kinds.DIFFERENTIATE)
         if subject := called(self.plan, gradient.by):
-            return Heading(kinds.REACH_NAMED if is_last else kinds.BACK_TO_NAMED, subject)
+            return StepHeading(kinds.REACH_NAMED if is_last else kinds.BACK_TO_NAMED, subject)
         if not is_last or self.model[step].shape:
-            return Heading(kinds.BACKWARD_PASS)
+            return StepHeading(kinds.BACKWARD_PASS)
         symbol = self.plan.symbol(gradient.by).whole
         # A title cannot hold maths, so it names only a symbol that is one plain letter.
-        return Heading(kinds.REACH_LETTER, symbol) if len(symbol) == 1 else Heading(kinds.MULTIPLY)
+        return StepHeading(kinds.REACH_LETTER, symbol) if len(symbol) == 1 else StepHeading(kinds.MULTIPLY)

@@ -17,14 +17,14 @@ _LONGEST_NUMBER = 24  # characters; a longer one makes the stage longer than the
 _LONGEST_PRODUCT = 8  # products of rounded values run to ten digits, which nobody would write down
 
 
-class Bracket(NamedTuple):
+class InnerBracket(NamedTuple):
     tree: Node
     compute: Calculator
 
 
-def find_brackets(formula: Node) -> list[Bracket]:
+def find_brackets(formula: Node) -> list[InnerBracket]:
     trees = _products(formula) or list(_inner_sums(formula))
-    return [Bracket(tree, calculator(tree)) for tree in dict.fromkeys(trees)]
+    return [InnerBracket(tree, calculator(tree)) for tree in dict.fromkeys(trees)]
 
 
 def _products(formula: Node) -> list[Node]:
@@ -56,7 +56,7 @@ def _is_by_hand(node: Node) -> bool:
 
 
 def bracket_values(
-    brackets: Sequence[Bracket], values: Values, hidden: Container[str], as_fractions: bool
+    brackets: Sequence[InnerBracket], values: Values, hidden: Container[str], as_fractions: bool
 ) -> list[Printed | None]:
     """None for each that is not worked out. Of several products, all are or none is."""
     shown = [

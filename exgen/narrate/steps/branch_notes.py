@@ -8,7 +8,7 @@ from exgen.formula.operations.registry import is_choice, is_comparison
 from exgen.formula.tree import ZERO, names, walk
 from exgen.narrate.steps.arithmetic import BranchTest, substitute
 from exgen.narrate.steps.calculations import NO_BOXES
-from exgen.narrate.steps.lines import ComparedFormulas, ComparedValue, Fact, Since
+from exgen.narrate.steps.lines import BranchFact, ComparedFormulas, ComparedValue, Since
 from exgen.variant.variant import Variant
 
 _MOST_FACTS = 3  # the note has to fit beside its line
@@ -26,7 +26,7 @@ def _is_superseded(failed: BranchTest, tests: Sequence[BranchTest]) -> bool:
     return any(other.holds and other.condition.args[:1] == failed.condition.args[:1] for other in tests)
 
 
-def _fact(variant: Variant, test: BranchTest) -> Fact:
+def _fact(variant: Variant, test: BranchTest) -> BranchFact:
     condition = test.condition if test.holds else denied(test.condition)
     if not is_comparison(condition):
         return condition

@@ -13,12 +13,12 @@ from exgen.formula.printed import Printed
 from exgen.formula.tree import Node, names
 from exgen.narrate.numbers import quoted
 from exgen.narrate.steps.arithmetic import Arithmetic, BranchTest, substitute
-from exgen.narrate.steps.lines import Box, Side, SideKind, Substitution, Value
+from exgen.narrate.steps.lines import AnyBox, Side, SideKind, Substitution, Value
 from exgen.narrate.steps.outline import numeric_works
 from exgen.narrate.steps.sections import Work
 from exgen.variant.variant import Variant
 
-NO_BOXES: Mapping[str, Box] = MappingProxyType({})
+NO_BOXES: Mapping[str, AnyBox] = MappingProxyType({})
 _HIDDEN = "?"  # a box, in the JSON
 
 
@@ -36,7 +36,7 @@ class Calculation(Struct, frozen=True):
 
 
 def calculations(
-    variant: Variant, boxes: Mapping[str, Box] = NO_BOXES, miswritten: Line | None = None
+    variant: Variant, boxes: Mapping[str, AnyBox] = NO_BOXES, miswritten: Line | None = None
 ) -> dict[str, Calculation]:
     """By entry, in the solution's order.
 
@@ -66,7 +66,11 @@ def worked_value(variant: Variant, entry: str) -> Printed | Node:
 
 
 def _calculation(
-    variant: Variant, entry: str, boxes: Mapping[str, Box], miswritten: Line | None, rounded: Printed | None
+    variant: Variant,
+    entry: str,
+    boxes: Mapping[str, AnyBox],
+    miswritten: Line | None,
+    rounded: Printed | None,
 ) -> Calculation:
     working, line = variant.working, variant.plan.correct_lines[entry]
     arithmetic = substitute(variant, line.formula, boxes)
@@ -75,7 +79,7 @@ def _calculation(
         sides.append(Side(SideKind.FORMULA, line.formula))
     elif names(arithmetic.formula):
         sides.append(Side(SideKind.BRANCH, arithmetic.formula))
-    if miswritten and miswritten.key == entry:
+    if miswritten and miswritten.name == entry:
         arithmetic = substitute(variant, miswritten.formula, boxes)
     has_rounded_inputs = any(map(working.is_rounded, line.inputs))
     sides.append(Side(SideKind.SUBSTITUTION, arithmetic.substitution, has_rounded_inputs))
@@ -114,5 +118,5 @@ def calculator_lines(worked: Iterable[Calculation]) -> Iterator[CalculatorLine]:
                 yield CalculatorLine(calc, relation, answer)
 
 
-def _text(number: Printed | Box) -> str:
+def _text(number: Printed | AnyBox) -> str:
     return number.text if isinstance(number, Printed) else _HIDDEN

@@ -19,9 +19,9 @@ from exgen.formula.tree import (
     walk,
     widened,
 )
-from exgen.narrate.steps.lines import Slope, WorkedLine, formula_sides
+from exgen.narrate.steps.lines import SlopeSymbol, WorkedLine, formula_sides
 from exgen.plan import calculus
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Gradient, Link, Quantity
 
@@ -106,7 +106,7 @@ def equation(plan: Plan, quantity: Quantity, forms: list[Node]) -> list[Node]:
     return distinct(plan, sides) if quantity.name in plan.gradients else sides
 
 
-def conclusion(plan: Plan, part: Part, is_known: Callable[[Node], bool]) -> list[Node]:
+def conclusion(plan: Plan, part: PlannedPart, is_known: Callable[[Node], bool]) -> list[Node]:
     """The sides that lead from a part's symbol to its formula answer. Its own formula is one if `is_known`."""
     formula = plan.model[part.node.value].formula if part.node.is_name else None
     own = [formula] if formula and not lists_entries(formula) and is_known(formula) else []
@@ -125,7 +125,7 @@ def entrywise_slopes(plan: Plan, gradient: Gradient) -> list[WorkedLine]:
             letters = "ij"[: len(value.shape)]
             slopes = [link.slope, calculus.tidy(link.slope)] if link.cancelled else [link.slope]
             sides = distinct(plan, (entrywise(slope, letters) for slope in slopes))
-            left = Slope(with_letters(consumer.node, letters), with_letters(value.node, letters))
+            left = SlopeSymbol(with_letters(consumer.node, letters), with_letters(value.node, letters))
             lines.append(WorkedLine(left, formula_sides(sides)))
     return lines
 
@@ -141,10 +141,10 @@ def _row_slopes(plan: Plan, gradient: Gradient, link: Link, jacobian: JacobianRu
         return notation.derivative(plan.printer(of), notation.custom(plan.printer(by))).whole
 
     tex, how = jacobian(RowEntry(plan.printer(other_output), other), RowEntry(plan.printer(own_output), own))
-    lines = [WorkedLine(Slope(other_output, own_input), formula_sides([typeset(tex)]), how)]
+    lines = [WorkedLine(SlopeSymbol(other_output, own_input), formula_sides([typeset(tex)]), how)]
     if link.stages and len(gradient.links) == 1:
         paths = typeset(
             rf"\sum_{{{other}}} {slope(loss, other_output)} \cdot {slope(other_output, own_input)}"
         )
-        lines.append(WorkedLine(Slope(loss, own_input), formula_sides([paths])))
+        lines.append(WorkedLine(SlopeSymbol(loss, own_input), formula_sides([paths])))
     return lines

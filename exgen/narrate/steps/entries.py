@@ -106,7 +106,7 @@ class WorkLines:
 
     def _array(self) -> Iterator[StepItem]:
         work, quantity, entries = self.work, self.quantity, self.work.entries
-        is_whole = len(entries) == len(quantity.keys)
+        is_whole = len(entries) == len(quantity.entry_names)
         approximate = any(map(self.variant.working.is_rounded, entries))
         values = tuple([self.calculations[entry].result for entry in entries])
         result = Side(SideKind.RESULT, ArrayValue(values, quantity.shape), approximate)

@@ -3,21 +3,23 @@
 from exgen.formula.operations.registry import operation_of
 from exgen.memo import memoised
 from exgen.narrate.steps import kinds
-from exgen.narrate.steps.kinds import Heading, StepKind, iteration_of
-from exgen.narrate.steps.progress import Progress
+from exgen.narrate.steps.kinds import StepHeading, StepKind, iteration_of
+from exgen.narrate.steps.progress import WorkingProgress
 from exgen.narrate.steps.sections import Section, slight_section
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Quantity
 
 
-def forward_section(progress: Progress, quantity: Quantity) -> Section:
+def forward_section(progress: WorkingProgress, quantity: Quantity) -> Section:
     plan, origin = progress.plan, quantity.origin
     iteration = iteration_of(origin)
     if quantity.call and (step := operation_of(quantity.call).wording.own_step):
         kind, reason = StepKind(*step.title), step.reason(quantity.call, quantity.node, plan.printer)
         # The author's reason is about the whole formula, so it waits for the last of its steps.
         why = progress.explain([quantity]) if quantity.role == "formula" else ()
-        return Section(Heading(kind, iteration=iteration), tuple(progress.work(quantity.name)), why, reason)
+        return Section(
+            StepHeading(kind, iteration=iteration), tuple(progress.work(quantity.name)), why, reason
+        )
     why = progress.explain([quantity])
     items = tuple(progress.work(quantity.name))
     if _is_another_name(quantity) and not why:
@@ -26,11 +28,13 @@ def forward_section(progress: Progress, quantity: Quantity) -> Section:
     if iteration is not None:
         # An iteration is one step, but for the values that the author has both named and explained.
         kind, subject = (kinds.NAMED_VALUE, called) if called and why else (kinds.COMPUTE, "")
-        heading = Heading(kind, subject, iteration)
+        heading = StepHeading(kind, subject, iteration)
         return Section(heading, items, why, group=heading, origin=origin.text)
     if called:
-        return Section(Heading(kinds.NAMED_VALUE, called), items, why, group=origin.text, origin=origin.text)
-    heading = Heading(_kind(plan, quantity))
+        return Section(
+            StepHeading(kinds.NAMED_VALUE, called), items, why, group=origin.text, origin=origin.text
+        )
+    heading = StepHeading(_kind(plan, quantity))
     return Section(heading, items, why, group=heading, origin=origin.text)
 
 

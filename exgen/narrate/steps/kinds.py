@@ -12,7 +12,7 @@ class StepKind(Struct, frozen=True):
     title_in_iteration: str
 
 
-class Heading(Struct, frozen=True):
+class StepHeading(Struct, frozen=True):
     kind: StepKind
     subject: str = ""  # what the step is about, where its title says: "learning rate", or "w"
     iteration: int | None = None

@@ -10,9 +10,9 @@ from exgen.formula.dimensions import Index, Shape
 from exgen.formula.printed import Printed
 from exgen.formula.tree import Node
 from exgen.narrate.introductions import Introduction
-from exgen.narrate.steps.kinds import Heading
+from exgen.narrate.steps.kinds import StepHeading
 from exgen.plan.limits import Limit
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.words import Sentence
 
 # How an expression looks on the page, from `writer.appearance`. It is only ever compared whole.
@@ -39,22 +39,22 @@ class PartBox(Struct, frozen=True):
     negated: bool = False
 
 
-Box = GapBox | SymbolBox | PartBox
-Value = Printed | Node | Box  # a tree is an exact form, such as √2
+AnyBox = GapBox | SymbolBox | PartBox
+Value = Printed | Node | AnyBox  # a tree is an exact form, such as √2
 
 
 class Substitution(Struct, frozen=True):
     """A formula with numbers in it. Each slot of the tree refers to one of the `numbers`, without its sign."""
 
     tree: Node
-    numbers: tuple[Printed | Box | None, ...]  # None where no slot refers
+    numbers: tuple[Printed | AnyBox | None, ...]  # None where no slot refers
 
 
 class EveryBranch(Struct, frozen=True):
     """A piecewise formula with numbers in it, and boxes for the names that are left."""
 
     tree: Node
-    boxes: tuple[tuple[str, Box], ...]
+    boxes: tuple[tuple[str, AnyBox], ...]
 
 
 class ArrayValue(Struct, frozen=True):
@@ -67,7 +67,7 @@ class WithUnit(Struct, frozen=True):
     unit: str
 
 
-class Slope(Struct, frozen=True):
+class SlopeSymbol(Struct, frozen=True):
     """The symbol of a derivative that the model has no name for, such as ∂aᵢ/∂zᵢ."""
 
     of: Node
@@ -77,7 +77,7 @@ class Slope(Struct, frozen=True):
 class PartSymbol(Struct, frozen=True):
     """What a part asks for."""
 
-    part: Part
+    part: PlannedPart
 
 
 class LimitOf(Struct, frozen=True):
@@ -90,7 +90,15 @@ class LimitValue(Struct, frozen=True):
 
 
 Expression = (
-    Value | Substitution | EveryBranch | ArrayValue | WithUnit | Slope | PartSymbol | LimitOf | LimitValue
+    Value
+    | Substitution
+    | EveryBranch
+    | ArrayValue
+    | WithUnit
+    | SlopeSymbol
+    | PartSymbol
+    | LimitOf
+    | LimitValue
 )
 
 
@@ -126,13 +134,13 @@ class ComparedFormulas(Struct, frozen=True):
     comparison: Substitution
 
 
-Fact = Node | ComparedValue | ComparedFormulas
+BranchFact = Node | ComparedValue | ComparedFormulas
 
 
 class Since(Struct, frozen=True):
     """Why a line takes its branch."""
 
-    facts: tuple[Fact, ...]
+    facts: tuple[BranchFact, ...]
     has_more: bool
 
 
@@ -174,7 +182,7 @@ StepItem = WorkedLine | ExampleTable | ResultList | Sentence | Introduction
 
 
 class WorkedStep(Struct, frozen=True):
-    heading: Heading
+    heading: StepHeading
     items: tuple[StepItem, ...]
     why: tuple[str, ...] = ()  # the author's reasons, with their placeholders
     reason: Sentence | None = None  # the engine's, for where the author's say nothing

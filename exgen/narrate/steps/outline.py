@@ -8,18 +8,18 @@ from exgen.memo import memoised
 from exgen.narrate.steps import calculus, kinds
 from exgen.narrate.steps.backward import BackwardPass, gradient_path, is_worked_for
 from exgen.narrate.steps.forward import forward_section
-from exgen.narrate.steps.kinds import Heading
+from exgen.narrate.steps.kinds import StepHeading
 from exgen.narrate.steps.lines import WorkedLine, formula_sides
-from exgen.narrate.steps.progress import Progress
+from exgen.narrate.steps.progress import WorkingProgress
 from exgen.narrate.steps.sections import Section, Work, merged
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.plan import Plan
 
 
 @memoised
 def outline(plan: Plan) -> list[list[Section]]:
     """Each part's sections, one for each step."""
-    progress = Progress(plan)
+    progress = WorkingProgress(plan)
     return [_part_sections(progress, part) for part in plan.parts]
 
 
@@ -29,7 +29,7 @@ def numeric_works(plan: Plan) -> list[Work]:
     return [work for part in outline(plan) for section in part for work in section.works if work.entries]
 
 
-def _part_sections(progress: Progress, part: Part) -> list[Section]:
+def _part_sections(progress: WorkingProgress, part: PlannedPart) -> list[Section]:
     plan = progress.plan
     progress.start(part)
     needed = _needed(progress, part)
@@ -49,7 +49,7 @@ def _part_sections(progress: Progress, part: Part) -> list[Section]:
     return merged(sections)
 
 
-def _needed(progress: Progress, part: Part) -> list[str]:
+def _needed(progress: WorkingProgress, part: PlannedPart) -> list[str]:
     """The quantities behind a part, each after its inputs. For a number, only those with something new to show."""
     behind = progress.model.ancestors(part.quantities, lambda quantity: quantity.value_inputs)
     if not part.worked_entries:
@@ -61,7 +61,7 @@ def _needed(progress: Progress, part: Part) -> list[str]:
     ]
 
 
-def _concluded(progress: Progress, part: Part, sections: list[Section]) -> list[Section]:
+def _concluded(progress: WorkingProgress, part: PlannedPart, sections: list[Section]) -> list[Section]:
     """End on the formula answer: in the same line, if the last one is about the same value."""
     plan = progress.plan
     left, *forms = calculus.conclusion(plan, part, progress.vocabulary.knows)
@@ -72,4 +72,4 @@ def _concluded(progress: Progress, part: Part, sections: list[Section]) -> list[
         return [*sections[:-1], structs.replace(sections[-1], items=items)]
     items = (*progress.vocabulary.introduce(names(part.node)), WorkedLine(left, formula_sides(forms)))
     why = progress.explain([plan.model[part.quantities[0]]])
-    return [*sections, Section(Heading(kinds.CONCLUSION), items, why)]
+    return [*sections, Section(StepHeading(kinds.CONCLUSION), items, why)]

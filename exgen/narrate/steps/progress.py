@@ -8,12 +8,12 @@ from exgen.narrate.introductions import vocabulary_after_the_statement
 from exgen.narrate.steps import calculus, reasons
 from exgen.narrate.steps.batches import is_batch
 from exgen.narrate.steps.sections import SectionItem, Work
-from exgen.plan.parts import Part
+from exgen.plan.parts import PlannedPart
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Quantity
 
 
-class Progress:
+class WorkingProgress:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.model = plan, plan.model
         self.vocabulary = vocabulary_after_the_statement(plan)
@@ -23,11 +23,11 @@ class Progress:
         self._explained: set[str] = set()  # subjects whose reason has been given
         self._involved = [self.model[name] for name in plan.involved()]
 
-    def start(self, part: Part) -> None:
+    def start(self, part: PlannedPart) -> None:
         self.pending = {}
         for line in self.model.lines(part.worked_entries, self.model.worked):
-            if line.key not in self._worked:
-                self.pending.setdefault(owner(line.key), []).append(line.key)
+            if line.name not in self._worked:
+                self.pending.setdefault(owner(line.name), []).append(line.name)
 
     def work(self, name: str, again: bool = False) -> list[SectionItem]:
         """A quantity, after the inner values and the definitions that it needs. Nothing, if nothing is new.
@@ -43,7 +43,7 @@ class Progress:
         items = [
             item for inner in self._inner(quantity) if inner in self.pending for item in self.work(inner)
         ]
-        is_whole = entries == quantity.keys
+        is_whole = entries == quantity.entry_names
         forms = calculus.forms(self.plan, quantity, brief=is_familiar, numeric=bool(entries), whole=is_whole)
         items += self.vocabulary.introduce(self._mentioned(name, forms, entries))
         self.vocabulary.meet(name)

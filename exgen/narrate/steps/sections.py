@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 from exgen.formula.tree import Node
 from exgen.narrate.introductions import Introduction
 from exgen.narrate.steps import kinds
-from exgen.narrate.steps.kinds import Heading
+from exgen.narrate.steps.kinds import StepHeading
 from exgen.narrate.steps.lines import WorkedLine
 from exgen.plan.quantity import Quantity
 from exgen.words import Sentence
@@ -28,12 +28,12 @@ SectionItem = Work | Introduction | Sentence | WorkedLine
 
 
 class Section(Struct, frozen=True):
-    heading: Heading
+    heading: StepHeading
     items: tuple[SectionItem, ...]
     why: tuple[str, ...] = ()  # the author's reasons, with their placeholders
     reason: Sentence | None = None  # the engine's
     # Neighbours in one group share a step. A group is all that has one heading, or that works one origin.
-    group: Heading | str | None = None
+    group: StepHeading | str | None = None
     origin: str = ""  # the author's formula that it works
     always_joins: bool = False  # it is too slight to be a step, unless it comes first
 
@@ -47,7 +47,7 @@ class Section(Struct, frozen=True):
 
 
 def slight_section(items: Iterable[SectionItem]) -> Section:
-    return Section(Heading(kinds.COMPUTE), tuple(items), always_joins=True)
+    return Section(StepHeading(kinds.COMPUTE), tuple(items), always_joins=True)
 
 
 def merged(sections: list[Section]) -> list[Section]:

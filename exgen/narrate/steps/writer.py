@@ -15,17 +15,17 @@ from exgen.narrate import introductions, placeholders
 from exgen.narrate.introductions import Introduction
 from exgen.narrate.numbers import ABOUT, EQUAL, limit_sign, limit_value
 from exgen.narrate.steps import kinds
-from exgen.narrate.steps.kinds import Heading
+from exgen.narrate.steps.kinds import StepHeading
 from exgen.narrate.steps.lines import (
+    AnyBox,
     Appearance,
     ArrayValue,
-    Box,
+    BranchFact,
     ComparedFormulas,
     ComparedValue,
     EveryBranch,
     ExampleTable,
     Expression,
-    Fact,
     GapBox,
     LimitOf,
     LimitValue,
@@ -35,7 +35,7 @@ from exgen.narrate.steps.lines import (
     PartSymbol,
     ResultList,
     Side,
-    Slope,
+    SlopeSymbol,
     StepItem,
     Substitution,
     SymbolBox,
@@ -101,7 +101,7 @@ def latex(variant: Variant, expression: Expression) -> str:
             return printer(replace(tree, {name(entry): typeset(_box(box)) for entry, box in boxes}))
         case WithUnit(amount, unit):
             return rf"{latex(variant, amount)}\ {notation.upright(unit)}"
-        case Slope(of, by):
+        case SlopeSymbol(of, by):
             return notation.derivative(printer(of), notation.custom(printer(by))).whole
         case PartSymbol(part):
             return part.symbol(variant)
@@ -117,7 +117,7 @@ def _format_string(printer: Printer, pattern: Node) -> str:
     return format_string(printer(pattern))
 
 
-def _box(box: Box) -> str:
+def _box(box: AnyBox) -> str:
     if isinstance(box, GapBox):
         label = f"?_{{{box.number}}}"
     else:
@@ -145,7 +145,7 @@ def _step(variant: Variant, words: Words, step: WorkedStep) -> Step:
 
 
 @lru_cache(_TITLES_KEPT)
-def _title(words: Words, heading: Heading) -> str:
+def _title(words: Words, heading: StepHeading) -> str:
     subject = heading.subject
     if heading.kind == kinds.NAMED_VALUE:  # the author's words are the whole title, or follow a colon
         first = subject[0].upper() if heading.iteration is None else subject[0].lower()
@@ -190,7 +190,7 @@ def _equation(variant: Variant, left: Expression, sides: Sequence[Side], note: T
 
 def _result_rows(variant: Variant, item: ResultList) -> Iterator[Equation]:
     printer, relation = variant.plan.printer, _relation(item.approximate)
-    results = [f"{printer.key(entry)} {relation} {latex(variant, value)}" for entry, value in item.results]
+    results = [f"{printer.entry(entry)} {relation} {latex(variant, value)}" for entry, value in item.results]
     for start in range(0, len(results), _RESULTS_IN_A_ROW):
         yield Equation(r",\quad ".join(results[start : start + _RESULTS_IN_A_ROW]))
 
@@ -229,7 +229,7 @@ def _note(variant: Variant, words: Words, note: LineNote | None) -> Text:
     return words.text("note.since_and_so_on" if note.has_more else "note.since", facts=together)
 
 
-def _fact(variant: Variant, words: Words, fact: Fact) -> Math:
+def _fact(variant: Variant, words: Words, fact: BranchFact) -> Math:
     match fact:
         case ComparedValue(value, approximate, comparison):
             return Math(f"{latex(variant, value)} {_relation(approximate)} {latex(variant, comparison)}")

@@ -19,7 +19,7 @@ from exgen.traps.distractors.nearby_forms import nearby_forms
 from exgen.traps.distractors.nearby_values import closer_values, nearby_values, stepped_values
 from exgen.traps.distractors.option_value import OptionValue, negated, right_value
 from exgen.traps.distractors.selection import WRONG_OPTIONS, OtherParts, Selection
-from exgen.traps.distractors.sides import SIGN_RULES, Side, Sides, SignRule
+from exgen.traps.distractors.sides import SIGN_RULES, OptionSide, Sides, SignRule
 from exgen.traps.posed_part import OPTIONS, SeededRandom
 from exgen.variant.answer import Answer
 from exgen.variant.draws import permutation
@@ -27,7 +27,7 @@ from exgen.variant.variant import Variant
 
 _SEEDS = 2**64
 # By the count of smaller options, the side that has two. It can spare one, as the other keeps the key in the middle.
-_SIDE_WITH_TWO = {1: Side.LARGER, 2: Side.SMALLER}
+_SIDE_WITH_TWO = {1: OptionSide.LARGER, 2: OptionSide.SMALLER}
 
 
 def wrong_values(
@@ -46,7 +46,7 @@ class _Chooser:
     def __init__(self, variant: Variant, answer: Answer, rng: SeededRandom, others: OtherParts) -> None:
         self.rng, self.right = rng, right_value(variant, answer)
         self.answer = answer if answer.part.is_rounded else replace(answer, exact=self.right.entries)
-        self.statistics = answer_statistics(variant.plan, answer.part.place)
+        self.statistics = answer_statistics(variant.plan, answer.part.position)
         self.may_be_negative = self.statistics.has_negatives or any(
             min(entries) < 0 for entries in (answer.key, *answer.mistakes.values())
         )
@@ -94,9 +94,9 @@ class _Chooser:
         elif self.sign_rule is SignRule.DECOY and smaller >= 2 and self._a_mistake_flips_the_sign():
             self._take_decoy_pair()
         self.selection.stray_side = _SIDE_WITH_TWO.get(smaller)
-        self._fill(Side.SMALLER, up_to=smaller)
-        self._fill(Side.LARGER)
-        self._fill(Side.SMALLER)  # if too few fit above
+        self._fill(OptionSide.SMALLER, up_to=smaller)
+        self._fill(OptionSide.LARGER)
+        self._fill(OptionSide.SMALLER)  # if too few fit above
         self._fill_either_side()
         if not self.right.forms:  # which are not printed as digits
             even_digits(self.selection, self._nearby_then_closer)
@@ -122,11 +122,11 @@ class _Chooser:
         return negated(self.answer.key) in self.answer.mistakes.values()
 
     def _take_decoy_pair(self) -> None:
-        self._fill(Side.SMALLER, up_to=1)
+        self._fill(OptionSide.SMALLER, up_to=1)
         if self.selection.chosen:
             entries, _, forms = self.selection.chosen[0]
             mirror = OptionValue(negated(entries), (), forms and [negation(form) for form in forms])
-            self.selection.take([self.mistaken.named(mirror)], up_to=2, side=Side.SMALLER)
+            self.selection.take([self.mistaken.named(mirror)], up_to=2, side=OptionSide.SMALLER)
 
     def _around_zero(self) -> None:
         """Nothing is near 0, so the answers to other numbers stand in for nearby values."""
@@ -151,32 +151,34 @@ class _Chooser:
         self.selection.take(self.selection.unseen(stepped()))
         self.selection.take(chain(self.mistaken, stepped()))
 
-    def _fill(self, side: Side, up_to: int = WRONG_OPTIONS) -> None:
+    def _fill(self, side: OptionSide, up_to: int = WRONG_OPTIONS) -> None:
         selection = self.selection
         selection.take(selection.unseen(self.mistaken), up_to, side)
         selection.take(selection.unseen(self._nearby(side), is_nearby=True), up_to, side)
 
     def _fill_either_side(self) -> None:
         mistaken = self.selection.unseen(self.mistaken)
-        self.selection.take(chain(mistaken, self._nearby(Side.LARGER), self._nearby(Side.SMALLER)))
+        self.selection.take(
+            chain(mistaken, self._nearby(OptionSide.LARGER), self._nearby(OptionSide.SMALLER))
+        )
 
-    def _nearby(self, side: Side) -> Iterator[OptionValue]:
+    def _nearby(self, side: OptionSide) -> Iterator[OptionValue]:
         if self.right.forms:
             yield from filter(self._has_keys_signs_and_types, nearby_forms(self.right.forms, self.rng))
             return
         # They may gather round a wrong option as well as round the key, so that no cluster marks out the key.
         key = self.right.entries
         starts = [key, *(v.entries for v in self.selection.chosen if self._can_start_from(v.entries, side))]
-        outwards = side is Side.LARGER
+        outwards = side is OptionSide.LARGER
         may_flip = self.may_be_negative and not outwards
         for start in dict.fromkeys([tuple(self.rng.pick(starts)), tuple(key)]):
             yield from map(OptionValue, nearby_values(self.answer, start, outwards, may_flip, self.rng))
 
-    def _nearby_then_closer(self, side: Side) -> Iterator[list[Number]]:
+    def _nearby_then_closer(self, side: OptionSide) -> Iterator[list[Number]]:
         yield from (value.entries for value in self._nearby(side))
-        yield from closer_values(self.answer, side is Side.LARGER, self.rng)
+        yield from closer_values(self.answer, side is OptionSide.LARGER, self.rng)
 
-    def _can_start_from(self, entries: list[Number], side: Side) -> bool:
+    def _can_start_from(self, entries: list[Number], side: OptionSide) -> bool:
         pairs = zip(entries, self.right.entries, strict=True)
         return self.sides.of(entries) is side and all(entry * right > 0 for entry, right in pairs)
 

@@ -6,11 +6,11 @@ from exgen.formula.numbers import Number
 from exgen.traps.distractors.digits import ruled_out
 from exgen.traps.distractors.nearby_values import also_shortened
 from exgen.traps.distractors.selection import Selection
-from exgen.traps.distractors.sides import Side
+from exgen.traps.distractors.sides import OptionSide
 
 _MAY_BE_RULED_OUT = 1  # wrong option, so that a round mistake can still be offered
 
-_Candidates = Callable[[Side], Iterable[list[Number]]]
+_Candidates = Callable[[OptionSide], Iterable[list[Number]]]
 
 
 def even_digits(selection: Selection, candidates: _Candidates) -> None:
@@ -42,7 +42,7 @@ def _excess_with(selection: Selection, position: int, entries: list[Number]) -> 
 
 
 def _substitutes(
-    selection: Selection, candidates: Iterable[list[Number]], side: Side, old: list[Number]
+    selection: Selection, candidates: Iterable[list[Number]], side: OptionSide, old: list[Number]
 ) -> Iterator[list[Number]]:
     for entries in also_shortened(selection.answer, candidates, old):
         printed = selection.answer.round(entries)

@@ -55,7 +55,7 @@ def _with_shared(parts: Mapping[int, Offered]) -> dict[int, Offered]:
 
 def offered(variant: Variant, answer: Answer, rng: SeededRandom) -> Offered:
     """The options of a part that is its question's only single choice."""
-    return offered_together(variant, {answer.part.place: rng})[answer.part.place]
+    return offered_together(variant, {answer.part.position: rng})[answer.part.position]
 
 
 def guessability(papers: Sequence[Offered]) -> dict[str, float]:

@@ -39,11 +39,11 @@ def wrong_values_together(variant: Variant, rngs: Mapping[int, SeededRandom]) ->
     answers = [variant.answers[part] for part in rngs if variant.answers[part].part.worked_entries]
     # A long answer leads, since an entry can be read off an array more easily than an array built round it.
     answers.sort(key=lambda answer: -len(answer.key))
-    links = {a.part.place: list(_links(variant, a, answers[:at])) for at, a in enumerate(answers)}
-    shown = {a.part.place: _magnitudes(a.key) for a in answers if a.part.amounts}
+    links = {a.part.position: list(_links(variant, a, answers[:at])) for at, a in enumerate(answers)}
+    shown = {a.part.position: _magnitudes(a.key) for a in answers if a.part.amounts}
     chosen: dict[int, list[OptionValue]] = {}
     for answer in answers:
-        part = answer.part.place
+        part = answer.part.position
         copied = ([link.leader_position for link in each if link.leader == part] for each in links.values())
         others = OtherParts(
             shown={size for other, sizes in shown.items() if other != part for size in sizes},
@@ -72,7 +72,7 @@ def _links(variant: Variant, answer: Answer, earlier: list[Answer]) -> Iterator[
     leaders = [other for other in earlier if other.part.amounts and style(other) == style(answer)]
     for position, entry in enumerate(answer.key):
         equal = (
-            _Link(position, leader.part.place, leader_position, 1 if leading == entry else -1)
+            _Link(position, leader.part.position, leader_position, 1 if leading == entry else -1)
             for leader in leaders
             for leader_position, leading in enumerate(leader.key)
             if abs(leading) == abs(entry) != 0  # each part balances its own zeros
@@ -84,7 +84,7 @@ def _is_luck(variant: Variant, answer: Answer, link: _Link) -> bool:
     """Arrays of small whole numbers have some in common by chance, and so do their wrong options."""
     if len(answer.key) == 1 or any(answer.places) or is_telling(answer.key[link.position]):
         return False
-    return not often_share(variant.plan, answer.part.place, link.leader)
+    return not often_share(variant.plan, answer.part.position, link.leader)
 
 
 def _partners(

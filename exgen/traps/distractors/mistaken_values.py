@@ -36,7 +36,7 @@ class MistakenValues:
                 yield OptionValue(answer.mistakes[mistake.name], (mistake,))
             elif value := self._result(mistake.patched, (mistake,)):
                 yield value
-        for pair, patched in _pairs(self._variant.plan, answer.part.place):
+        for pair, patched in _pairs(self._variant.plan, answer.part.position):
             if all(m.name in answer.mistakes for m in pair) and (value := self._result(patched, pair)):
                 yield value
 
@@ -55,7 +55,7 @@ class MistakenValues:
 
     def _worked(self, patched: PatchedModel, mistakes: tuple[PlannedMistake, ...]) -> OptionValue | None:
         """None if it would not look like the key: irrational beside a fraction, or with a telltale logarithm."""
-        names = patched.parts[self._answer.part.place].keys
+        names = patched.parts[self._answer.part.position].entry_names
         values = patched(self._variant.values)
         if self._answer.part.is_rounded:
             return OptionValue(self._answer.round([values[name] for name in names]), mistakes)
@@ -71,7 +71,7 @@ class MistakenValues:
 @memoised
 def _pairs(plan: Plan, part: int) -> list[tuple[tuple[PlannedMistake, ...], PatchedModel]]:
     """Two mistakes at once, made in different formulas."""
-    changed = [(m, {*m.patched.changes, *m.patched.edits}) for m in plan.mistakes if part in m.places]
+    changed = [(m, {*m.patched.changes, *m.patched.edits}) for m in plan.mistakes if part in m.part_positions]
     apart = ((a, b) for (a, here), (b, there) in combinations(changed, 2) if here.isdisjoint(there))
     found: list[tuple[tuple[PlannedMistake, ...], PatchedModel]] = []
     for a, b in islice(apart, _MOST_PAIRS):

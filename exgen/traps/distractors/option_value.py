@@ -19,7 +19,7 @@ class OptionValue(NamedTuple):
 def right_value(variant: Variant, answer: Answer) -> OptionValue:
     if answer.part.is_rounded:
         return OptionValue(answer.key)
-    working, names = variant.working, answer.part.keys
+    working, names = variant.working, answer.part.entry_names
     forms = [working.closed.get(name) or number(working.values[name]) for name in names]
     irrational = not working.closed.keys().isdisjoint(names)
     return OptionValue([working.values[name] for name in names], (), forms if irrational else None)

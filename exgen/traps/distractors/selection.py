@@ -9,7 +9,7 @@ from gmpy2 import mpq
 from exgen.formula.numbers import Number, exact_places
 from exgen.traps.distractors.digits import is_telling
 from exgen.traps.distractors.option_value import OptionValue, squared_length
-from exgen.traps.distractors.sides import Side, Sides
+from exgen.traps.distractors.sides import OptionSide, Sides
 from exgen.traps.posed_part import OPTIONS
 from exgen.variant.answer import Answer
 
@@ -29,10 +29,10 @@ class Selection:
         self.answer, self.right, self.sides, self.others = answer, right, sides, others
         self.chosen: list[OptionValue] = []
         self.printed: list[list[Number]] = []  # each of those, rounded
-        self.stray_side: Side | None = None  # the side that may still take one stray
+        self.stray_side: OptionSide | None = None  # the side that may still take one stray
 
     def take(
-        self, values: Iterable[OptionValue], up_to: int = WRONG_OPTIONS, side: Side | None = None
+        self, values: Iterable[OptionValue], up_to: int = WRONG_OPTIONS, side: OptionSide | None = None
     ) -> None:
         """Add values until there are `up_to` in all. Without a `side`, the only rule is that they are new."""
         if len(self.chosen) >= up_to:
@@ -57,7 +57,7 @@ class Selection:
     def as_kept(self, entries: list[Number], printed: list[Number]) -> list[Number]:
         return printed if self.answer.part.is_rounded else entries
 
-    def can_substitute(self, printed: list[Number], side: Side) -> bool:
+    def can_substitute(self, printed: list[Number], side: OptionSide) -> bool:
         """Whether a nearby value can replace an option on this side, and leave the key's rank as it is."""
         return (
             any(printed)
@@ -88,12 +88,12 @@ class Selection:
         """No two options print alike, and no wrong one lies in the accepted range."""
         return printed != self.answer.key and printed not in self.printed and not self.answer.accepts(printed)
 
-    def _belongs(self, printed: list[Number], side: Side) -> bool:
+    def _belongs(self, printed: list[Number], side: OptionSide) -> bool:
         if self.sides.of(printed) is not side:
             return False
         return all(self._can_be_copied(printed, side, positions) for positions in self.others.copied)
 
-    def _can_be_copied(self, printed: list[Number], side: Side, positions: list[int]) -> bool:
+    def _can_be_copied(self, printed: list[Number], side: OptionSide, positions: list[int]) -> bool:
         """What another part copies from it must make a new option there, on the side that keeps that key's rank."""
 
         def copy_of(entries: list[Number]) -> list[Number]:
@@ -104,7 +104,7 @@ class Selection:
             return False
         size = squared_length(key)
         copy_grows_with_key = squared_length(copy_of(self.sides.grown_key)) > size
-        should_be_larger = (side is Side.LARGER) == copy_grows_with_key
+        should_be_larger = (side is OptionSide.LARGER) == copy_grows_with_key
         return bool((squared_length(copy) > size) == should_be_larger)
 
     def _blends_in(self, value: OptionValue) -> bool:

@@ -14,7 +14,7 @@ from exgen.traps.distractors.scaling import scaler
 from exgen.variant.answer import Answer
 
 
-class Side(Enum):
+class OptionSide(Enum):
     SMALLER = auto()
     LARGER = auto()
 
@@ -40,24 +40,24 @@ class Sides:
         self.grown_key = scaler(answer, answer.key)(mpq(2))  # it shows which way is larger
         self._larger_is_higher = self.grown_key > answer.key
 
-    def of(self, printed: list[Number]) -> Side | None:
+    def of(self, printed: list[Number]) -> OptionSide | None:
         """None for an option of the other sign that must stay out."""
         size, key = squared_length(printed), self._key
         has_same_sign = sum(a * b for a, b in zip(printed, key, strict=True)) >= 0
         if size < self._size or has_same_sign:
             is_larger = (size, list(map(abs, printed))) > (self._size, list(map(abs, key)))
-            return Side.LARGER if is_larger else Side.SMALLER
+            return OptionSide.LARGER if is_larger else OptionSide.SMALLER
         is_allowed = self._allows_mirror if size == self._size else self.allows_far
-        return Side.SMALLER if is_allowed else None
+        return OptionSide.SMALLER if is_allowed else None
 
-    def note_taken(self, printed: list[Number], side: Side) -> None:
+    def note_taken(self, printed: list[Number], side: OptionSide) -> None:
         """One far option is enough."""
-        if side is Side.SMALLER and squared_length(printed) > self._size:
+        if side is OptionSide.SMALLER and squared_length(printed) > self._size:
             self.allows_far = False
 
-    def is_stray(self, printed: list[Number], side: Side) -> bool:
+    def is_stray(self, printed: list[Number], side: OptionSide) -> bool:
         """Whether it is on this side by only one of the two orders."""
         if squared_length(printed) == self._size and printed != negated(self._key):
             return True  # a transpose ties with the key in magnitude
-        should_be_higher = (side is Side.LARGER) == self._larger_is_higher
+        should_be_higher = (side is OptionSide.LARGER) == self._larger_is_higher
         return (printed > self._key) != should_be_higher

@@ -22,11 +22,11 @@ class SingleChoice(OptionsForm):
     data_fields = ("options", "exact_options", "option_mistakes", "correct")
 
     def pose(self, posing: Posing, part: PosedPart) -> PosedPart:
-        variant, words, rng = posing.variant, posing.words, posing.random(part.place)
-        answer, wrong = variant.answers[part.place], _wrong_values(posing, self).get(part.place)
+        variant, words, rng = posing.variant, posing.words, posing.random(part.position)
+        answer, wrong = variant.answers[part.position], _wrong_values(posing, self).get(part.position)
         offers = answer.part.offers(variant, answer, rng, words, wrong)
         if not answer.part.has_enough_options(len(offers), OPTIONS):
-            raise unfit(variant.plan, part.place, f"there are not {OPTIONS} different options to offer")
+            raise unfit(variant.plan, part.position, f"there are not {OPTIONS} different options to offer")
         right, shuffled, unit = offers[0], rng.shuffled(offers), answer.part.unit(variant.plan)
         options = [
             PosedOption(with_unit(_full_size(o.tex), unit), o is right, o.feedback, o.asserts, o.mistakes)
@@ -61,7 +61,7 @@ def with_new_prompt(fresh: PosedPart, printed: PosedPart) -> PosedPart:
 
 @memoised
 def _wrong_values(posing: Posing, form: Form) -> dict[int, list[OptionValue]]:
-    return wrong_values_together(posing.variant, {at: posing.random(at) for at in posing.places_in(form)})
+    return wrong_values_together(posing.variant, {at: posing.random(at) for at in posing.positions_in(form)})
 
 
 def _full_size(tex: str) -> str:

@@ -21,7 +21,7 @@ class TrueFalse(OptionsForm):
     needs_precision = False
 
     def pose(self, posing: Posing, part: PosedPart) -> PosedPart:
-        answer, words, rng = posing.variant.answers[part.place], posing.words, posing.random(part.place)
+        answer, words, rng = posing.variant.answers[part.position], posing.words, posing.random(part.position)
         claims = _claims(posing)
         ((fact, truth),) = claims.draw(answer, [rng.flip()], rng, fewest=1)
         question = "options.true_or_false_only" if asks_for_more(answer) else "options.true_or_false"
@@ -53,7 +53,7 @@ class SelectAll(OptionsForm):
     several = True
 
     def pose(self, posing: Posing, part: PosedPart) -> PosedPart:
-        answer, words, rng = posing.variant.answers[part.place], posing.words, posing.random(part.place)
+        answer, words, rng = posing.variant.answers[part.position], posing.words, posing.random(part.position)
         claims = _claims(posing)
         pattern = 1 + rng.below(
             2**OPTIONS - 2

@@ -22,13 +22,13 @@ class Posing:
     """One question while its parts are given their forms. What several parts share is `memoised` on it."""
 
     variant: Variant
-    forms: Sequence["Form"]  # by place
+    forms: Sequence["Form"]  # by position
     statement: Sequence[Block]
     seed: str
     words: Words
     memo: dict[object, Any] = field(default_factory=dict)
 
-    def places_in(self, form: "Form") -> list[int]:
+    def positions_in(self, form: "Form") -> list[int]:
         return [position for position, other in enumerate(self.forms) if other is form]
 
     @memoised
@@ -65,7 +65,7 @@ class Form(ABC):
         return part
 
     def pose_together(self, posing: Posing, parts: dict[int, PosedPart]) -> dict[int, PosedPart]:
-        """For a form that reaches across parts: all of them by place, once `pose` has seen each."""
+        """For a form that reaches across parts: all of them by position, once `pose` has seen each."""
         return parts
 
     # Marking

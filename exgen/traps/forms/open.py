@@ -19,4 +19,4 @@ class Open(Form):
 
     def judge_again(self, edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> PosedPart | None:
         """A part that had no working to put gaps in was printed open, and may have some now."""
-        return fresh if fresh.scheme.form == self.name else edit.open_parts[fresh.place]
+        return fresh if fresh.scheme.form == self.name else edit.open_parts[fresh.position]

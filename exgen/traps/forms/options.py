@@ -55,7 +55,7 @@ class OptionsForm(Form):
         right = sum(option.right for option in options)
         if not right or (right > 1 and not self.several):
             return None
-        corrected = edit.open_parts[fresh.place]
+        corrected = edit.open_parts[fresh.position]
         part = corrected._replace(part=printed.part, data=corrected.data | printed.data | {"form": self.name})
         return self.with_judged_options(part, options, edit.words)
 
@@ -74,7 +74,7 @@ class OptionsForm(Form):
 
     def _judged(self, edit: EditedQuestion, fresh: PosedPart, printed: PosedPart) -> list[PosedOption | None]:
         """None for each option that can't be decided by itself."""
-        judge = Judge(edit.variant, printed, edit.open_parts[fresh.place], edit.words)
+        judge = Judge(edit.variant, printed, edit.open_parts[fresh.position], edit.words)
         options: list[PosedOption | None] = []
         for position, (text, old) in enumerate(
             zip(printed.part.options, printed.scheme.options, strict=True)

@@ -42,9 +42,11 @@ class FillTheGaps(WorkingForm):
         parts = _each_from_step_one(parts)
         gaps = _chosen_gaps(posing)
         masked = masked_working(posing.variant, gaps.blanks)
-        for place in filter(gaps.has_any, posing.places_in(self)):
-            steps = masked.parts[place]
-            parts[place] = gaps.posed_part(parts[place], place, steps, _context(posing).note([place], steps))
+        for position in filter(gaps.has_any, posing.positions_in(self)):
+            steps = masked.parts[position]
+            parts[position] = gaps.posed_part(
+                parts[position], position, steps, _context(posing).note([position], steps)
+            )
         return parts
 
     def summary(self, scheme: PartScheme, answer: str, words: Words) -> str:
@@ -71,14 +73,16 @@ class FindTheError(WorkingForm):
 
     def pose_together(self, posing: Posing, parts: dict[int, PosedPart]) -> dict[int, PosedPart]:
         """One part takes the place of all those in this form."""
-        parts, places = _each_from_step_one(parts), posing.places_in(self)
+        parts, positions = _each_from_step_one(parts), posing.positions_in(self)
         rng, hidden = SeededRandom(posing.seed, self.name), _hidden_from_error(posing)
-        part, steps = find_the_error(posing.variant, places, list(parts.values()), hidden, rng, posing.words)
-        if note := _context(posing).note(places, steps):
+        part, steps = find_the_error(
+            posing.variant, positions, list(parts.values()), hidden, rng, posing.words
+        )
+        if note := _context(posing).note(positions, steps):
             *lead, working = part.part.prompt
             part = part.with_prompt((*run_on(tuple(lead), note), working))
-        parts[places[0]] = part
-        return {place: part for place, part in parts.items() if place not in places[1:]}
+        parts[positions[0]] = part
+        return {position: part for position, part in parts.items() if position not in positions[1:]}
 
     def summary(self, scheme: PartScheme, answer: str, words: Words) -> str:
         return words.plain("marking.wrong_step", number=scheme.wrong_step, answer=answer)
@@ -93,12 +97,12 @@ class FindTheError(WorkingForm):
         return TextInput()
 
 
-def _places(posing: Posing, form: type[Form]) -> list[int]:
-    return [place for place, other in enumerate(posing.forms) if isinstance(other, form)]
+def _positions(posing: Posing, form: type[Form]) -> list[int]:
+    return [position for position, other in enumerate(posing.forms) if isinstance(other, form)]
 
 
 def _worked_by_hand(posing: Posing) -> list[int]:
-    return [place for place, form in enumerate(posing.forms) if not isinstance(form, WorkingForm)]
+    return [position for position, form in enumerate(posing.forms) if not isinstance(form, WorkingForm)]
 
 
 @memoised
@@ -109,26 +113,26 @@ def _context(posing: Posing) -> Context:
 @memoised
 def _chosen_gaps(posing: Posing) -> Gaps:
     """Their blanks hold the gaps, and a box for each value from which another part's could be worked back."""
-    variant, gapped, every_place = posing.variant, _places(posing, FillTheGaps), range(len(posing.forms))
-    blanks = hidden_parts(variant, every_place, _worked_by_hand(posing) + _places(posing, FindTheError))
+    variant, gapped, every_place = posing.variant, _positions(posing, FillTheGaps), range(len(posing.forms))
+    blanks = hidden_parts(variant, every_place, _worked_by_hand(posing) + _positions(posing, FindTheError))
     gaps, own = Gaps(variant, blanks, posing.words), {}
-    for place in gapped:
+    for position in gapped:
         before = dict(blanks.values)
-        gaps.choose(variant.answers[place], posing.random(place))
-        own[place] = {name for name, box in blanks.values.items() if before.get(name) != box}
-    for place in gapped:
-        others = hidden_parts(variant, [other for other in every_place if other != place], [])
-        secrets = (blanks.values.keys() - own[place]) | others.values.keys()
-        blanks.values = consequences(variant, [place], secrets) | blanks.values
+        gaps.choose(variant.answers[position], posing.random(position))
+        own[position] = {name for name, box in blanks.values.items() if before.get(name) != box}
+    for position in gapped:
+        others = hidden_parts(variant, [other for other in every_place if other != position], [])
+        secrets = (blanks.values.keys() - own[position]) | others.values.keys()
+        blanks.values = consequences(variant, [position], secrets) | blanks.values
     return gaps
 
 
 def _hidden_from_error(posing: Posing) -> Blanks:
     """What the other parts ask for, and all that is hidden around their gaps, but for the wrong working's own."""
-    variant, by_hand, gapped = posing.variant, _worked_by_hand(posing), _places(posing, FillTheGaps)
+    variant, by_hand, gapped = posing.variant, _worked_by_hand(posing), _positions(posing, FillTheGaps)
     blanks = hidden_parts(variant, sorted(by_hand + gapped), by_hand)
     if gapped:
-        wrong = _places(posing, FindTheError)
+        wrong = _positions(posing, FindTheError)
         around_gaps, own = _chosen_gaps(posing).blanks, hidden_parts(variant, wrong, wrong)
         blanks.values |= {k: box for k, box in around_gaps.values.items() if own.values.get(k) != box}
         blanks.formulas |= {k: box for k, box in around_gaps.formulas.items() if own.formulas.get(k) != box}
@@ -138,9 +142,9 @@ def _hidden_from_error(posing: Posing) -> Blanks:
 def _each_from_step_one(parts: dict[int, PosedPart]) -> dict[int, PosedPart]:
     """The paper shows the steps of only some parts, so each part counts its own, in the key too."""
     renumbered = {}
-    for place, part in parts.items():
+    for position, part in parts.items():
         blocks = (Working(b.steps) if isinstance(b, Working) else b for b in part.solution.blocks)
-        renumbered[place] = part._replace(solution=structs.replace(part.solution, blocks=tuple(blocks)))
+        renumbered[position] = part._replace(solution=structs.replace(part.solution, blocks=tuple(blocks)))
     return renumbered
 
 

@@ -24,7 +24,7 @@ class WrittenOpen(Open):
 
 class WrittenTrueFalse(TrueFalse):
     def pose(self, posing: Posing, part: PosedPart) -> PosedPart:
-        ask, words = posing.variant.plan.parts[part.place].ask, posing.words
+        ask, words = posing.variant.plan.parts[part.position].ask, posing.words
         part = part.with_sentence(words.text("options.true_or_false"))
         return self.with_truth(part, bool(ask.key), _said(posing, ask.why), Written(ask.text), words)
 
@@ -69,11 +69,11 @@ def _with_written_options(
     part = with_reason(posing.variant, part, posing.words)
     written = [
         PosedOption(_said(posing, option.says), right, _said(posing, option.why), Written(option.says))
-        for option, right in plan.parts[part.place].ask.options
+        for option, right in plan.parts[part.position].ask.options
     ]
-    options = posing.random(part.place).shuffled(written)
+    options = posing.random(part.position).shuffled(written)
     if len({plain_text(option.text) for option in options} - {""}) < len(options):
-        raise unfit(plan, part.place, "with these numbers, an option is empty or two read alike")
+        raise unfit(plan, part.position, "with these numbers, an option is empty or two read alike")
     return part.with_sentence(instruction).with_data(options_in_words(options)), options
 
 

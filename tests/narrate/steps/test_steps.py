@@ -12,7 +12,7 @@ from exgen.formula.tree import name
 from exgen.narrate.steps import kinds, patterns
 from exgen.narrate.steps.assemble import worked_steps
 from exgen.narrate.steps.calculations import calculations, calculator_lines
-from exgen.narrate.steps.kinds import Heading
+from exgen.narrate.steps.kinds import StepHeading
 from exgen.narrate.steps.lines import ComparedValue, SideKind, WorkedLine
 from exgen.narrate.steps.sections import Section, merged, slight_section
 from exgen.narrate.steps.writer import write_steps
@@ -27,7 +27,7 @@ DESCENT = question(
     "w_2",
     extra='[repeat]\ntimes = 2\n[repeat.each]\nL = "w^2"\nw = "w - eta*grad(L, w)"',
 )
-COMPUTE, UPDATE = Heading(kinds.COMPUTE), Heading(kinds.UPDATE)
+COMPUTE, UPDATE = StepHeading(kinds.COMPUTE), StepHeading(kinds.UPDATE)
 FIRST, SECOND = Sentence("note.direct"), Sentence("note.rest_likewise")  # any two items
 
 
@@ -56,10 +56,10 @@ def test_a_line_holds_its_formula_its_numbers_and_its_result():
 
 def test_each_step_has_a_kind():
     assert [step.heading for step in data(SQUARE)[1]] == [
-        Heading(kinds.FORWARD_PASS),
-        Heading(kinds.CHAIN_RULE),
-        Heading(kinds.LOCAL_DERIVATIVES),
-        Heading(kinds.REACH_LETTER, "w"),
+        StepHeading(kinds.FORWARD_PASS),
+        StepHeading(kinds.CHAIN_RULE),
+        StepHeading(kinds.LOCAL_DERIVATIVES),
+        StepHeading(kinds.REACH_LETTER, "w"),
     ]
 
 

@@ -8,7 +8,7 @@ from exgen.traps.distractors.option_value import OptionValue
 from exgen.traps.distractors.row_sums import row_sum
 from exgen.traps.distractors.scaling import scaler
 from exgen.traps.distractors.selection import OtherParts, Selection
-from exgen.traps.distractors.sides import Side, Sides, SignRule
+from exgen.traps.distractors.sides import OptionSide, Sides, SignRule
 from tests.variant.samples import ask, variant_of
 
 
@@ -32,15 +32,15 @@ def offered(*values):
 @pytest.mark.parametrize(
     ("rule", "option", "side"),
     [
-        (SignRule.ONLY_SMALLER, 7, Side.LARGER),
-        (SignRule.ONLY_SMALLER, 3, Side.SMALLER),
-        (SignRule.ONLY_SMALLER, -3, Side.SMALLER),
+        (SignRule.ONLY_SMALLER, 7, OptionSide.LARGER),
+        (SignRule.ONLY_SMALLER, 3, OptionSide.SMALLER),
+        (SignRule.ONLY_SMALLER, -3, OptionSide.SMALLER),
         (SignRule.ONLY_SMALLER, -5, None),
         (SignRule.ONLY_SMALLER, -7, None),
-        (SignRule.MIRROR, -5, Side.SMALLER),
+        (SignRule.MIRROR, -5, OptionSide.SMALLER),
         (SignRule.MIRROR, -7, None),
         (SignRule.FAR, -5, None),
-        (SignRule.FAR, -7, Side.SMALLER),
+        (SignRule.FAR, -7, OptionSide.SMALLER),
     ],
 )
 def test_the_side_of_an_option_beside_five(rule, option, side):
@@ -49,13 +49,13 @@ def test_the_side_of_an_option_beside_five(rule, option, side):
 
 def test_an_array_that_is_longer_but_starts_lower_is_a_stray():
     sides = Sides(answer_of("[3, 4]"), SignRule.ONLY_SMALLER)
-    assert sides.is_stray(numbers(2, 9), Side.LARGER)
-    assert not sides.is_stray(numbers(4, 9), Side.LARGER)
+    assert sides.is_stray(numbers(2, 9), OptionSide.LARGER)
+    assert not sides.is_stray(numbers(4, 9), OptionSide.LARGER)
 
 
 def test_a_side_takes_no_repeat_no_right_answer_and_only_one_far_option():
     selection = selection_beside("5")
-    selection.take(offered(5, 9, -7, -8, 3, 3, 2, 1), side=Side.SMALLER)
+    selection.take(offered(5, 9, -7, -8, 3, 3, 2, 1), side=OptionSide.SMALLER)
     assert selection.chosen == offered(-7, 3, 2)
 
 

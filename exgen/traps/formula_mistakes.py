@@ -7,11 +7,11 @@ from exgen.formula.operations.registry import is_test, operation_of
 from exgen.formula.tree import TWO, Node, minus, quotient, times
 from exgen.words import Sentence
 
-Variation = tuple[Node, Sentence]
+FormulaMistake = tuple[Node, Sentence]
 
 
-def variations(node: Node, printer: Printer) -> Iterator[Variation]:
-    """Slips inside the formula. Each keeps its shape, and leaves conditions and subscripts alone."""
+def formula_mistakes(node: Node, printer: Printer) -> Iterator[FormulaMistake]:
+    """Mistakes inside the formula. Each keeps its shape, and leaves conditions and subscripts alone."""
     teaching = operation_of(node).teaching
     if teaching.mistakes:
         yield from (
@@ -21,12 +21,12 @@ def variations(node: Node, printer: Printer) -> Iterator[Variation]:
         )
     for position, arg in list(enumerate(node.args))[teaching.fallible_operands]:
         if not is_test(arg):
-            for changed, says in variations(arg, printer):
+            for changed, says in formula_mistakes(arg, printer):
                 yield minus(changed) if node.is_negation else node.with_arg(position, changed), says
 
 
-def rescalings(node: Node) -> Iterator[Variation]:
-    """Slips that fit any formula."""
+def rescalings(node: Node) -> Iterator[FormulaMistake]:
+    """Mistakes that fit any formula."""
     yield minus(node), Sentence("formula_mistakes.sign")
     yield times(TWO, node), Sentence("formula_mistakes.doubled")
     yield quotient(node, TWO), Sentence("formula_mistakes.halved")
