@@ -86,7 +86,7 @@ class Words(Mapping[str, str]):
         for piece in self._template(id, arguments):
             value = arguments[piece.name] if isinstance(piece, TemplateField) else piece
             if isinstance(value, str | int):
-                run += str(value)
+                run += piece.cased(str(value)) if isinstance(piece, TemplateField) else str(value)
             else:
                 spans += (run, *self.spans(value))
                 run = ""

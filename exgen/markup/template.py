@@ -9,15 +9,21 @@ from exgen.errors import ExgenError
 from exgen.markup.maths import check_escapes, check_maths
 
 _MARKUP = re.compile(
-    r"\{(?P<field>\w+)\}|\{@(?P<word>\w+)\}|\$(?P<maths>(?:[^$\\]|\\.)+)\$"
+    r"\{(?P<field>\w+)(?::(?P<case>upper|lower))?\}|\{@(?P<word>\w+)\}|\$(?P<maths>(?:[^$\\]|\\.)+)\$"
     r"|(?P<escaped>\{\{|\}\}|\\\$)|(?P<stray>[{}$])"
 )
 
 
 class TemplateField(NamedTuple):
-    """A placeholder, such as {low}."""
+    """A placeholder, such as {low}. In {name:upper} and {name:lower}, a language sets the first letter's case."""
 
     name: str
+    case: str | None = None
+
+    def cased(self, value: str) -> str:
+        if not self.case:
+            return value
+        return (value[:1].upper() if self.case == "upper" else value[:1].lower()) + value[1:]
 
 
 class WordReference(NamedTuple):
@@ -57,7 +63,7 @@ def _pieces(string: str) -> Iterator[TemplatePiece]:
         yield string[end : found.start()]
         end = found.end()
         if found["field"]:
-            yield TemplateField(found["field"])
+            yield TemplateField(found["field"], found["case"])
         elif found["word"]:
             yield WordReference(found["word"])
         elif found["maths"]:

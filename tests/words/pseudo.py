@@ -6,7 +6,7 @@ import re
 from exgen.words import BUILT_IN_WORDS
 
 ACCENTED = str.maketrans("aeiouyAEIOUY", "àéïôüýÀÉÏÔÜÝ")
-NOT_WORDS = re.compile(r"(\{@?\w+\}|\$[^$]+\$)")
+NOT_WORDS = re.compile(r"(\{[@\w:]+\}|\$[^$]+\$)")
 
 
 def translated(template):

@@ -55,6 +55,14 @@ def test_a_template_may_be_reordered_and_hold_maths_braces_and_dollars(tmp_path)
     assert words.text("accept.range", low=LOW, high=HIGH) == (HIGH, " ", Math(r"\frac{a}{b}"), " {x} $", LOW)
 
 
+def test_the_template_chooses_the_case_of_a_first_letter(tmp_path):
+    id = "title.iteration.named_value"
+    assert BUILT_IN_WORDS.plain("title.named_value", subject="new ReLU") == "New ReLU"
+    assert BUILT_IN_WORDS.plain(id, number=2, subject="Neue Rate") == "Iteration 2: neue Rate"
+    german = loaded(tmp_path, f'{id} = "{{subject}} in Schritt {{number}}"')
+    assert german.plain(id, number=2, subject="Rate") == "Rate in Schritt 2"
+
+
 def test_a_fixed_word_is_plain_text_and_reaches_the_phrases_built_on_it(tmp_path):
     words = loaded(tmp_path, 'page = "$ {Seite}"\nof = "von"\ndivide = "$ / {factor}"')
     assert words.plain("labelled.page_number", number=2, last=6) == "$ {Seite} 2 von 6"

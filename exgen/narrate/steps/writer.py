@@ -14,7 +14,6 @@ from exgen.memo import memoised
 from exgen.narrate import introductions, placeholders
 from exgen.narrate.introductions import Introduction
 from exgen.narrate.numbers import ABOUT, EQUAL, limit_sign, limit_value
-from exgen.narrate.steps import kinds
 from exgen.narrate.steps.kinds import StepHeading
 from exgen.narrate.steps.lines import (
     AnyBox,
@@ -146,14 +145,12 @@ def _step(variant: Variant, words: Words, step: WorkedStep) -> Step:
 
 @lru_cache(_TITLES_KEPT)
 def _title(words: Words, heading: StepHeading) -> str:
-    subject = heading.subject
-    if heading.kind == kinds.NAMED_VALUE:  # the author's words are the whole title, or follow a colon
-        first = subject[0].upper() if heading.iteration is None else subject[0].lower()
-        subject = first + subject[1:]
     if heading.iteration is None:
-        title = words.plain(heading.kind.title, subject=subject)
+        title = words.plain(heading.kind.title, subject=heading.subject)
     else:
-        title = words.plain(heading.kind.title_in_iteration, subject=subject, number=heading.iteration)
+        title = words.plain(
+            heading.kind.title_in_iteration, subject=heading.subject, number=heading.iteration
+        )
     return words.plain("title.continued", title=title) if heading.continued else title
 
 
