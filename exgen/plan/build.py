@@ -7,13 +7,18 @@ Records hold those names and papers print the letters, so the stages of `_PlanBu
 from collections.abc import Collection, Sequence
 
 from exgen.errors import ExgenError, located
-from exgen.formula.operations.reductions import everywhere
-from exgen.formula.operations.registry import operation_of
 from exgen.formula.tree import owner
 from exgen.markup.maths import check_maths
 from exgen.plan import powers
 from exgen.plan.classes import check_set_classes
-from exgen.plan.commentary import Commentary, ExtraValue, PlannedCheck, PlannedClaim, read_extra_value
+from exgen.plan.commentary import (
+    Commentary,
+    ExtraValue,
+    read_checks,
+    read_claims,
+    read_condition,
+    read_extra_value,
+)
 from exgen.plan.computation import Computation
 from exgen.plan.derivation import Deriver
 from exgen.plan.leaks import holds_an_answer
@@ -22,7 +27,6 @@ from exgen.plan.part_reader import Kinds, read_parts
 from exgen.plan.parts import PlannedPart
 from exgen.plan.pins import Pins
 from exgen.plan.plan import Conditions, Plan
-from exgen.plan.quantity import Origin
 from exgen.plan.resolve import Resolver
 from exgen.plan.statement import statement_contents
 from exgen.question.prose import Placeholder, read_prose
@@ -59,14 +63,16 @@ class _PlanBuilder:
         powers.check_model(self.resolver)
         parts = self._parts()
 
-        where = {self._condition(text, "where"): text for text in self.content.where}
+        where = {read_condition(self.resolver, text, "where"): text for text in self.content.where}
         first = Computation(scenario, self.model, [*self._computed_givens(), *where])
         after_first = {line.name for line in first.lines}
         answers = [entry for part in parts for entry in part.computed_entries]
         computation = Computation(scenario, self.model, answers, after_first)
         lines = {line.name: line for line in (*first.lines, *computation.lines)}
 
-        checks, claims = self._checks(lines), self._claims(parts, lines)
+        checks, claims = read_checks(self.resolver, lines), read_claims(self.resolver, lines)
+        if not claims and any(part.ask.puts_claims for part in parts):
+            raise ExgenError("this part has no find and there are no claims", "Add [[claim]].", field="ask")
         worked = {owner(line.name) for line in computation.lines}
         mistakes = plan_mistakes(self.resolver, self.kinds, parts, lines, worked)
         commentary = Commentary(checks, claims, self._annotations(), self._quoted_values(parts, lines))
@@ -99,36 +105,6 @@ class _PlanBuilder:
     def _computed_givens(self) -> list[str]:
         givens = (self.model[given] for given in self.scenario.computed if given in self.model)
         return [entry for given in givens for entry in given.entry_names]
-
-    def _condition(self, text: str, field: str) -> str:
-        """The entry that is 1 where a condition holds. One about arrays must hold for all of their entries."""
-        with located(self.file, field), self.model.reading(Origin("field", field)):
-            node = self.resolver.read(text)
-            powers.check_formula(self.resolver, node)
-            if not operation_of(node).gives_truth:
-                raise ExgenError(f"'{text}' is not a condition", "Compare two values, as in z > 0.")
-            return self.resolver.entries(everywhere(node) if node.shape else node)[0]
-
-    def _test(self, text: str, field: str, known: Collection[str]) -> Computation:
-        return Computation(self.scenario, self.model, [self._condition(text, field)], known)
-
-    def _checks(self, known: Collection[str]) -> list[PlannedCheck]:
-        checks = []
-        for number, check in enumerate(self.content.check, 1):
-            when = self._test(check.when, f"check[{number}].when", known) if check.when else None
-            checks.append(PlannedCheck(check, when, self._test(check.holds, f"check[{number}].holds", known)))
-        return checks
-
-    def _claims(self, parts: Sequence[PlannedPart], known: Collection[str]) -> list[PlannedClaim]:
-        if not self.content.claim and any(part.ask.puts_claims for part in parts):
-            raise ExgenError("this part has no find and there are no claims", "Add [[claim]].", field="ask")
-        claims = []
-        for number, claim in enumerate(self.content.claim, 1):
-            field = f"claim[{number}]"
-            when = self._test(claim.when, f"{field}.when", known) if claim.when else None
-            holds = self._test(claim.holds, f"{field}.holds", known) if isinstance(claim.holds, str) else None
-            claims.append(PlannedClaim(claim, when, holds))
-        return claims
 
     def _annotations(self) -> dict[str, str]:
         """The table [why], by what each reason is about. The other tables of names are only checked."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from exgen.formula.evaluate import Line, Values, run
 from exgen.formula.numbers import at_most_precision, precisely
 from exgen.formula.tree import Node
+from exgen.plan.commentary import PlannedClaim, read_claims
 from exgen.plan.derivation import Deriver
 from exgen.plan.model import Model
 from exgen.plan.model_builder import Edits
@@ -60,11 +61,18 @@ class PatchedModel:
         """This student's answer to one part, as a formula."""
         return Deriver(self._resumed()).derive(self.parts[position]).formula
 
-    def settled_like(self, right: Sequence[PlannedPart]) -> tuple[Model, list[PlannedPart]]:
-        """Its parts, each of the kind that the right one settled on, and a model with the names that they need."""
+    def settled_like(
+        self, right: Sequence[PlannedPart]
+    ) -> tuple[Model, list[PlannedPart], list[PlannedClaim]]:
+        """A model with the names that its parts need, those parts, and the claims that they put to the student.
+
+        Each part is of the kind that the right one settled on. The claims are read again, since the right model's
+        made-up names mean something else in this one.
+        """
         resolver = self._resumed()
         parts = [part.following(Deriver(resolver), right[part.position]) for part in self.parts]
-        return resolver.model.frozen(), parts
+        claims = read_claims(resolver, ()) if any(part.ask.puts_claims for part in parts) else []
+        return resolver.model.frozen(), parts, claims
 
     def _resumed(self) -> Resolver:
         return Resolver(self._scenario, self._patch, self.model)

@@ -140,9 +140,10 @@ class Plan:
 
     def with_mistake(self, patched: PatchedModel) -> "Plan":
         """The plan of a student who works from another model. It is for writing out their working, not for drawing."""
-        model, parts = patched.settled_like(self.parts)
+        model, parts, claims = patched.settled_like(self.parts)
         lines = {**self.correct_lines, **{line.name: line for line in patched.lines}}
-        return replace(self, model=model, parts=parts, correct_lines=lines)
+        commentary = self.commentary._replace(claims=claims)
+        return replace(self, model=model, parts=parts, correct_lines=lines, commentary=commentary)
 
     def with_part(self, part: PlannedPart) -> "Plan":
         """The plan of a student who ends one part otherwise."""

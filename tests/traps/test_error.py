@@ -73,3 +73,16 @@ def test_a_value_that_is_only_copied_is_never_miscalculated():
 def test_merged_parts_keep_each_accepted_range():
     (mine,) = s.posed(s.THREE_PARTS, "error", 1)
     assert re.fullmatch(r"\(a\) Accept .*\(b\) Accept .*\(c\) Accept .*", flat(mine.solution.parts[0].accept))
+
+
+def test_a_part_that_puts_claims_can_stand_beside_a_wrong_working():
+    """The claim's condition has a made-up name, which the mistake's model lacks."""
+    source = question(
+        "w = {from=2, to=9}; x = {from=2, to=9}",
+        "u = w*x + 1; L = u^2",
+        "grad(L, w)",
+        extra='[[claim]]\nsays = "L is large."\nopposite = "L is small."\nholds = "L > 400"\nwhy = "Square u."',
+    )
+    posed = s.posed(source + '\n[[ask]]\nas = "true-false"', "error", 20)
+    mistakes = {one.data["answers"][0]["error"]["mistake"] for one in posed}
+    assert {"flipped-sign", "lost-two", "forgot-input"} & mistakes
