@@ -23,14 +23,14 @@ def gives_a_class(node: Node) -> bool:
     return operation is not None and operation.gives_class
 
 
-def classes(formulas: Mapping[str, Node]) -> set[str]:
+def classes(formulas: Mapping[str, Node], finds: Iterable[Node]) -> set[str]:
     """The names that are used as a subscript, made one-hot, or compared with an argmax."""
 
     def is_class(node: Node) -> bool:
         return gives_a_class(formulas.get(node.value, node) if node.is_name else node)
 
     uses: list[Node] = []
-    for node in (node for formula in formulas.values() for node in walk(formula)):
+    for node in (node for formula in (*formulas.values(), *finds) for node in walk(formula)):
         if node.is_index:
             uses += node.args[1:]
         elif tests_equality(node) and any(map(is_class, node.args)):

@@ -139,21 +139,19 @@ class Scenario:
         self.formulas = self.formulas_with({})
         for key in self.formulas:
             self.fields.setdefault(key, f"repeat.each.{self.stem(key)}")
-        texts = [*self._texts.values(), *each.values()]
-        calls = [node for text in texts for node in walk(parse(text)) if node.is_call]
-        calls += [call for call in self._calls_in_parts() if call.options.function in conventions.functions()]
+        self._finds = list(self._parsed_finds())
+        written = [*map(parse, (*self._texts.values(), *each.values())), *self._finds]
+        self._calls = [node for formula in written for node in walk(formula) if node.is_call]
+        functions = conventions.functions()
         self.used |= {
-            conventions.functions()[n.options.function]
-            for n in calls
-            if n.options.function in conventions.functions()
+            functions[call.options.function] for call in self._calls if call.options.function in functions
         }
-        self._calls = calls
 
-    def _calls_in_parts(self) -> Iterator[Node]:
+    def _parsed_finds(self) -> Iterator[Node]:
         for number, ask in enumerate(self.asks, 1):
-            with located(self.question.file, f"ask[{number}].find"):
-                nodes = list(walk(parse(ask.find))) if ask.find else []
-            yield from (node for node in nodes if node.is_call)
+            if ask.find:
+                with located(self.question.file, f"ask[{number}].find"):
+                    yield parse(ask.find)
 
     def formulas_with(self, changes: Mapping[str, str]) -> dict[str, Node]:
         """The named formulas, repeats unrolled, with some of them written differently."""
@@ -252,7 +250,7 @@ class Scenario:
         shift = int(self.conventions["first_class"]) - int(own["first_class"])
         negative = -1 if self.conventions["labels"] == "signed" else 0
         classes, two_valued = (
-            labels.classes(self.formulas),
+            labels.classes(self.formulas, self._finds),
             labels.first_arguments(
                 call for call in self._calls if call.calls("binary") or call.calls("signed")
             ),

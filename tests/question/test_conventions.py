@@ -73,3 +73,21 @@ def test_decimal_commas_reach_the_page_but_not_the_json():
     result = solved(question("v = [4.4, 0]", "f = sum(v)", "f"), conventions={"decimal": "comma"})
     assert "4{,}4;" in result.text()
     assert result.variants[0]["given"]["v"] == ["4.4", "0"]
+
+
+@pytest.mark.parametrize(
+    ("find", "from_one", "from_zero"),
+    [
+        ("argmax(z)", 2, 1),
+        ("argmin(z)", 1, 0),
+        ("z[c] + 10*c", 37, 27),
+        ("onehot(c, 3) @ z + 10*c", 37, 27),
+        ("(argmax(z) == c) + 10*c", 30, 20),
+    ],
+)
+def test_a_class_that_only_a_part_uses_is_numbered_the_courses_way(find, from_one, from_zero):
+    source = question("z = [5, 9, 7]; c = 3", "", find)
+    for first, expected in ((1, from_one), (0, from_zero)):
+        result = solved(source, conventions={"first_class": first})
+        assert float(result.variants[0]["answers"][0]["value"]) == expected
+        assert f"numbered from {first}" in result.text()
