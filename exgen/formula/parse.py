@@ -8,7 +8,7 @@ from gmpy2 import mpq
 
 from exgen.errors import ExgenError
 from exgen.formula.options import Call
-from exgen.formula.tree import EVERY, Node, name, number, rewrite
+from exgen.formula.tree import EVERY, Node, constant_named, name, number, rewrite
 
 MAX_LENGTH, MAX_DEPTH = 2000, 40
 
@@ -78,7 +78,9 @@ def instantiate(formula: str, **values: Node) -> Node:
     def fill(node: Node) -> Node:
         if node.is_call:
             return Node(node.options.function, node.args)
-        return values[node.value] if node.is_name else node
+        if node.is_name:
+            return constant_named(node.value) or values[node.value]
+        return node
 
     return rewrite(parse(formula), fill)
 

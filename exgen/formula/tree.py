@@ -144,6 +144,11 @@ ZERO, ONE, TWO, PI = number(0), number(1), number(2), Node("pi")
 EVERY = Node("every")  # the colon of W[:, 2]
 
 
+def constant_named(text: str) -> Node | None:
+    """What a name means if nothing else defines it."""
+    return PI if text in ("pi", "π") else None
+
+
 def constant(node: Node) -> Any:
     """The value of a plain signed number, or None for anything else."""
     if node.op == "neg" and node.args[0].op == "num":

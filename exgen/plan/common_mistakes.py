@@ -8,6 +8,7 @@ from exgen.document import Math
 from exgen.formula import notation
 from exgen.formula.naming import gradient_name
 from exgen.formula.operations.reductions import is_summation
+from exgen.formula.operations.registry import REGISTRY, operation_of
 from exgen.formula.tree import (
     ONE,
     TWO,
@@ -30,20 +31,10 @@ from exgen.words import Sentence
 _MOST_OF_A_KIND = 4
 
 
-class _Confusion(NamedTuple):
-    """One operation is taken for another."""
-
-    id: str
-    right: str
-    wrong: str
-    sentence: str
-    forward_only: bool
-
-
-_CONFUSIONS = (
-    _Confusion("sum-for-mean", "mean", "sum", "mistakes.sum_for_mean", forward_only=False),
-    _Confusion("log10-for-ln", "ln", "log10", "mistakes.log10_for_ln", forward_only=True),
-    _Confusion("ln-for-log2", "log2", "ln", "mistakes.ln_for_log2", forward_only=True),
+# By the operation that is meant. Those that reach the gradients too come first.
+_CONFUSIONS = sorted(
+    ((op, confusion) for op, operation in REGISTRY.items() if (confusion := operation.teaching.confusion)),
+    key=lambda pair: pair[1].forward_only,
 )
 
 
@@ -178,11 +169,9 @@ class _MistakeFinder:
 
     def matrices(self) -> Iterator[CommonMistake]:
         def untransposed(node: Node) -> Node:
-            if len(node.shape) != 2 or node.shape[0] != node.shape[1]:
-                return node
-            if node.is_transpose:
-                return node.args[0]
-            return node.with_args(node.args[::-1]) if node.op == "outer" else node
+            is_square = len(node.shape) == 2 and node.shape[0] == node.shape[1]
+            wrong = operation_of(node).teaching.without_transpose
+            return wrong(node) if is_square and wrong else node
 
         for name, step in self.steps.items():
             if (formula := self.model[name].formula) and rewrite(formula, untransposed) != formula:
@@ -212,12 +201,10 @@ class _MistakeFinder:
     def forward(self) -> Iterator[CommonMistake]:
         for name, formula in self.formulas.items():
             used = {node.op for node in walk(formula)}
-            for id, right, wrong, sentence, forward_only in _CONFUSIONS:
+            for right, (id, wrong, says, forward_only) in _CONFUSIONS:
                 if right in used:
                     edit = _swapped(right, wrong)
-                    yield CommonMistake(
-                        id, Sentence(sentence), name, edit, forward_only=forward_only, steers=True
-                    )
+                    yield CommonMistake(id, says, name, edit, forward_only=forward_only, steers=True)
             if _unhalved(formula) != formula:
                 yield CommonMistake(
                     "lost-half",

@@ -124,7 +124,7 @@ class ModelBuilder(Model):
         return self.named(formula, letters, "shift")
 
     def stage(self, call: Node, formula: Node, letters: str) -> Node:
-        return self._make_up(formula, "inverting", letters, call)
+        return self._make_up(formula, "stage", letters, call)
 
     def is_one_hot(self, node: Node) -> bool:
         return node.is_name and node.value in self.one_hot

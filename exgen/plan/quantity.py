@@ -17,7 +17,7 @@ Role = Literal[
     "inner",  # part of a formula, under a letter of its own
     "unlettered",  # the same, but printed as its formula
     "shift",  # what a softmax subtracts from large logits
-    "inverting",  # a determinant or a matrix of cofactors
+    "stage",  # a step of an operation that is an operation itself, such as the determinant for an inverse
     "local",  # the derivative of one formula by one of its inputs
     "gradient",  # a product of those, summed over paths
     "stand_in",  # differentiated in place of a loss whose gradients a part assumes

@@ -18,9 +18,9 @@ from exgen.formula.orientation import unturned
 from exgen.formula.tree import (
     EVERY,
     ONE,
-    PI,
     Node,
     array_of,
+    constant_named,
     entry_names,
     minus,
     name,
@@ -274,8 +274,8 @@ class Resolver:
         if name not in self.scenario.names:
             if name in self.parts:
                 return self.parts[name]
-            if name in ("pi", "π"):
-                return PI
+            if builtin := constant_named(name):
+                return builtin
             raise ExgenError(f"unknown name '{name}'", _meant(name, [*self.scenario.names, *self.parts]))
         if scope and self._upstream[name].isdisjoint({*scope.values, *dict(scope.gradients).keys() - {name}}):
             return self._lookup(name, scope.outer)

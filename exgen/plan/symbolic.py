@@ -91,7 +91,7 @@ def written_out(model: Model, node: Node, terms: Collection[str], introduced: Co
         if used in map(owner, names(formula)) and not stays(used):
             assert quantity.formula
             # The language has no name for a determinant or cofactors, so those are spelt out.
-            rule = quantity.call if quantity.call and quantity.role != "inverting" else quantity.formula
+            rule = quantity.call if quantity.call and quantity.role != "stage" else quantity.formula
             entries = {
                 name(k): line.formula
                 for k in quantity.entry_names

@@ -31,8 +31,11 @@ from exgen.formula.tree import (
 
 Expr = Any
 _MOST_BITS = 1000  # of a power that is multiplied out
-_FUNCTIONS = {op: operation.sympy for op, operation in REGISTRY.items() if operation.sympy}
-_NATIVE = {op: getattr(sympy, form.name) for op, form in _FUNCTIONS.items() if form.name}
+_NATIVE = {
+    op: getattr(sympy, operation.sympy.name)
+    for op, operation in REGISTRY.items()
+    if operation.sympy and operation.sympy.name
+}
 _NATIVE_NAMES = {function: op for op, function in _NATIVE.items()}
 
 
@@ -169,7 +172,8 @@ class Converter:
         if isinstance(expr, Choice):
             test, then, otherwise = map(self.to_node, expr.args)
             return conditional(test, then, otherwise)
-        if (op := _NATIVE_NAMES.get(expr.func, expr.func.__name__)) not in _FUNCTIONS:
+        op = _NATIVE_NAMES.get(expr.func, expr.func.__name__)
+        if op not in REGISTRY or not REGISTRY[op].sympy:
             raise ExgenError(
                 f"the formula works out to {expr}", "Look for a division by 0 or a logarithm of 0."
             )

@@ -114,5 +114,5 @@ def _runs(node: Node) -> Iterator[Node]:
         for end in range(1, len(product.args)):
             yield node.with_args([product.with_args(product.args[:end])])
     for arg in node.args:
-        if arg.is_negation or operation_of(arg).notation.is_product:
+        if arg.is_negation or operation_of(arg).notation.is_array_product:
             yield from (arg, *_runs(arg))

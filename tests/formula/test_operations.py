@@ -1,5 +1,8 @@
 """What must hold of every operation in the registry, including any that is added."""
 
+import math
+
+import gmpy2
 import pytest
 
 from exgen.answers import make_plans
@@ -11,6 +14,7 @@ from exgen.formula.evaluate import calculator
 from exgen.formula.latex import Printer
 from exgen.formula.lower import lower
 from exgen.formula.notation import guess
+from exgen.formula.operations.constructors import scalar_function
 from exgen.formula.operations.record import MissingRule, Operation
 from exgen.formula.operations.registry import REGISTRY, build, functions, register
 from exgen.formula.plain import plain
@@ -21,7 +25,7 @@ from exgen.plan.sympy_convert import Converter
 from exgen.question.load import parse_question
 from exgen.question.scenario import Options
 from exgen.variant.stream import Stream
-from tests.support import equations, question, solved
+from tests.support import answers, equations, question, solved
 
 GIVENS = (
     "v = [0.3, 0.8, 0.55]; u = [1.5, -2, 0.7]; A = [[1.2, -0.5, 2], [0.4, 1.7, -1], [3, 0.6, 0.9]]; c = 2"
@@ -102,6 +106,15 @@ def test_an_unknown_operation_raises(use):
 def test_a_rule_that_an_operation_lacks_raises(use):
     with pytest.raises(MissingRule, match="'struck' has no"):
         use(struck(ONE))
+
+
+def test_a_new_function_needs_only_its_value_and_its_slope(monkeypatch):
+    erf = scalar_function("gauss", gmpy2.erf, slope="2/sqrt(pi)*exp(-x^2)")
+    monkeypatch.setitem(REGISTRY, "gauss", erf)
+    source = question("x = 0.5; y = 3", "u = x/y; f = gauss(u)", "f", "grad(f, u)")
+    value, slope = map(float, answers(source))
+    assert value == pytest.approx(math.erf(1 / 6), abs=1e-4)
+    assert slope == pytest.approx((math.erf(1 / 6 + 1e-6) - math.erf(1 / 6 - 1e-6)) / 2e-6, abs=1e-4)
 
 
 def test_a_name_is_registered_once():

@@ -99,16 +99,17 @@ def _bracketed_factors(factors: tuple[Node, ...], printer: Printer) -> list[str]
             factor, latex.CALL if beside_an_array and _is_of_arrays(factor) else latex.PRODUCT
         )
         is_number = factor.is_number or factor.is_slot
-        follows_bracket = (
-            is_number and texs and _BRACKETED_NUMBER.match(texs[-1]) and not _opens(tex)
-        )  # (-2)(3)
+        follows_bracket = texs and _BRACKETED_NUMBER.match(texs[-1])
+        pairs_up = is_number and follows_bracket and not _opens(tex)  # (-2)(3)
         would_run_on = i < len(factors) and notation.is_open_ended(factor)  # (ln x)y
-        texs.append(fence(tex) if follows_bracket or would_run_on else tex)
+        texs.append(fence(tex) if pairs_up or would_run_on else tex)
     return texs
 
 
 def _is_of_arrays(factor: Node) -> bool:
-    return _is_of_arrays(factor.args[0]) if factor.is_struck else operation_of(factor).notation.is_product
+    return (
+        _is_of_arrays(factor.args[0]) if factor.is_struck else operation_of(factor).notation.is_array_product
+    )
 
 
 def ends_open(node: Node) -> bool:

@@ -209,7 +209,7 @@ OPERATIONS = [
             lambda node, printer: (rf"{printer.operand(node.args[0], latex.ATOM)}^\top", latex.POWER),
             plain.as_call,
         ),
-        teaching=Teaching(sets_costly_apart=True),
+        teaching=Teaching(sets_costly_apart=True, without_transpose=lambda node: node.args[0]),
         length=None,
         derivative=with_whole_gradient(lambda node, gradient, _: [(node.args[0], transposed(gradient))]),
     ),
@@ -242,7 +242,7 @@ OPERATIONS = [
             _plain_repeat,
             lambda node, letters, within: entrywise(node.args[0], letters, within),
             needs_letters=True,
-            is_product=True,
+            is_array_product=True,
         ),
         lower=lambda node, index: entry(node.args[0], before_broadcast(index, node.args[0].shape)),
         derivative=lambda node, gradient, context: [

@@ -14,9 +14,8 @@ class Arguments(NamedTuple):
     operands: tuple[Node, ...]
     options: Mapping[str, int | None]
     first_class: int
-    combine: Callable[
-        [Node], Node
-    ]  # checks one operation's shapes, and names any operand that needs its own line
+    # Checks one operation's shapes, and names any operand that needs a line of its own.
+    combine: Callable[[Node], Node]
 
     def with_options(self, options: Any) -> Node:
         """The node for this call."""

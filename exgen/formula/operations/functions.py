@@ -13,6 +13,7 @@ from exgen.formula.latex import Printer, fence, labelled
 from exgen.formula.numbers import EXACT_ONE, EXACT_ZERO, DomainError, Number, Pole, brief, cleaned
 from exgen.formula.operations.constructors import ON_A_CALCULATOR, scalar_function, spelt_as
 from exgen.formula.operations.record import (
+    Confusion,
     Fragment,
     Notation,
     Operation,
@@ -197,7 +198,12 @@ OPERATIONS = [
         gmpy2.log,
         r"\ln",
         signature=Signature(aliases=("log",)),
-        teaching=ON_A_CALCULATOR._replace(mistakes=_other_base),
+        teaching=ON_A_CALCULATOR._replace(
+            mistakes=_other_base,
+            confusion=Confusion(
+                "log10-for-ln", "log10", Sentence("mistakes.log10_for_ln"), forward_only=True
+            ),
+        ),
         gain=lambda x, f: 1 / x,
         sympy=SymPyForm("log", negated=_of_the_reciprocal),
     ),
@@ -206,6 +212,9 @@ OPERATIONS = [
         gmpy2.log2,
         r"\log_2",
         slope="1/(x*ln(2))",
+        teaching=ON_A_CALCULATOR._replace(
+            confusion=Confusion("ln-for-log2", "ln", Sentence("mistakes.ln_for_log2"), forward_only=True)
+        ),
         gain=lambda x, f: 1.45 / x,  # 1/ln 2, rounded up
         sympy=SymPyForm(rule=_exact_log2, negated=_of_the_reciprocal),
     ),

@@ -236,7 +236,7 @@ OPERATIONS = [
         notation=Notation(
             lambda node, printer: _side_by_side(orientation.factors(node, printer.rows), printer),
             lambda node: plain_product(node, " @ "),
-            is_product=True,
+            is_array_product=True,
         ),
         teaching=COSTLY._replace(operand=_functions_first),
         length=taking_in(lambda node: node.args[0].shape[-1]),
@@ -250,9 +250,11 @@ OPERATIONS = [
         notation=Notation(
             lambda node, printer: _side_by_side(orientation.outer_factors(node, printer.rows), printer),
             plain.as_call,
-            is_product=True,
+            is_array_product=True,
         ),
-        teaching=COSTLY._replace(operand=_functions_first),
+        teaching=COSTLY._replace(
+            operand=_functions_first, without_transpose=lambda node: node.with_args(node.args[::-1])
+        ),
         length=None,
         derivative=_outer_pullback,
     ),

@@ -56,9 +56,8 @@ class Signature(NamedTuple):
     """How an author calls an operation by name."""
 
     operands: int = 1
-    options: Mapping[
-        str, int | None
-    ] = {}  # whole numbers that are known when the file is read, with defaults
+    # Whole numbers that are known when the file is read, with their defaults.
+    options: Mapping[str, int | None] = {}
     read: Callable[[Arguments], Node] | None = None  # needed if there are options, to store them in the node
     name: str = ""  # if it is not the operation's
     aliases: tuple[str, ...] = ()
@@ -74,7 +73,7 @@ class Notation(NamedTuple):
     general_entry: Callable[[Node, str, Shape], Node | None] | None = None
     needs_letters: bool = False  # an equation that holds it is written for a general entry
     is_open_ended: Callable[[Node], bool] = never  # a factor after it would seem to be part of it: ln x, Σ
-    is_product: bool = False  # it prints as a product of arrays
+    is_array_product: bool = False  # it prints as arrays side by side
     reads_as_matrix_algebra: Callable[[Node], bool] = never  # as A², 1/A and |A| do
 
 
@@ -92,9 +91,8 @@ class SymPyForm(NamedTuple):
 
     name: str = ""  # of SymPy's own function
     formula: str = ""  # in `x` and other functions
-    rule: Callable[[Any, Callable[[Any], Any]], Any] | None = (
-        None  # from the argument and the unworked function
-    )
+    # From the argument and the unworked function, both as SymPy's.
+    rule: Callable[[Any, Callable[[Any], Any]], Any] | None = None
     negated: Callable[[Node], Node | None] | None = None  # a neater form of its negation, if there is one
     extra_length: int = 0  # counted against a form that still holds it
 
@@ -118,15 +116,23 @@ class Branches(NamedTuple):
 class Steps(NamedTuple):
     """For an operation that is worked by hand in several lines."""
 
-    expand: Callable[
-        [Node, Namer], Node
-    ]  # names the inner quantities, and gives the formula of the last line
+    # Names the inner quantities, and gives the formula of the last line.
+    expand: Callable[[Node, Namer], Node]
     letters: str  # for its own value, when that is part of a larger formula; with none it prints as itself
     differentiated_whole: bool = True  # by its own rule, and not back through its steps
     # From its value, that value's gradient by name, and the same written out.
     gradient: Callable[[Node, Node, Node, Derivation], WorkedGradient] | None = None
     too_long_in_one: bool = False  # it takes steps even to find the value of a formula answer
     shows_call: bool = False  # the last line begins with the operation as written
+
+
+class Confusion(NamedTuple):
+    """A common mistake, in which an operation is taken for another throughout a formula."""
+
+    id: str
+    taken_for: str
+    says: Sentence
+    forward_only: bool = False  # it is made in working out a value, and not in differentiating
 
 
 class Teaching(NamedTuple):
@@ -146,6 +152,8 @@ class Teaching(NamedTuple):
     # How a student might get it wrong, each with a sentence that says how, and the operands that may be wrong too.
     mistakes: Callable[[Node, Printer], Iterable[tuple[Node, Sentence]]] | None = None
     fallible_operands: slice = slice(None)
+    confusion: Confusion | None = None
+    without_transpose: Callable[[Node], Node] | None = None  # what a student who misses its transpose writes
 
 
 class Usage(NamedTuple):
@@ -212,9 +220,8 @@ class Operation(NamedTuple):
 
     # Rounding
     error: Callable[[Node], Follower] = lacking("rule for rounding errors")
-    close_calls: Callable[[Node], Iterable[tuple[Node, ...]]] | None = (
-        None  # pairs whose order decides its value
-    )
+    # The pairs of values whose order decides its own, so that rounding either could make it jump.
+    close_calls: Callable[[Node], Iterable[tuple[Node, ...]]] | None = None
 
     # Calculus. A pullback gives each operand's share of a gradient, or None to go entry by entry after all.
     derivative: Slope | PullbackRule = lacking("derivative")

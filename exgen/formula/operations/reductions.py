@@ -17,6 +17,7 @@ from exgen.formula.operations.contexts import Arguments, Differentiation, Namer
 from exgen.formula.operations.functions import is_exponential, square_root
 from exgen.formula.operations.order import greater_of, lesser_of, tie_in_gradient
 from exgen.formula.operations.record import (
+    Confusion,
     Fragment,
     Notation,
     Operation,
@@ -41,6 +42,7 @@ from exgen.formula.tree import (
     times,
     walk,
 )
+from exgen.words import Sentence
 
 _TERM_LETTERS, _LOSS_TERM_LETTERS = "quvs", "ℓquvs"
 _MOST_NODES_IN_A_SHORT_TERM = 6
@@ -239,7 +241,11 @@ OPERATIONS = [
         "mean",
         average_of,
         _big_sign(r"\sum", averages=True),
-        teaching=COSTLY._replace(operand=_terms_listed, pools_examples=lambda *_: True),
+        teaching=COSTLY._replace(
+            operand=_terms_listed,
+            pools_examples=lambda *_: True,
+            confusion=Confusion("sum-for-mean", "sum", Sentence("mistakes.sum_for_mean")),
+        ),
         derivative=_mean_pullback,
     ),
     _reduction("prod", product_of, _big_sign(r"\prod")),

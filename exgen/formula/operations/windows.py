@@ -24,12 +24,8 @@ def _window(node: Node) -> Shape:
 
 
 def _shape(node: Node) -> Shape:
-    image, window, stride, padding = (
-        node.args[0].shape,
-        _window(node),
-        node.options.stride,
-        node.options.padding,
-    )
+    image, window = node.args[0].shape, _window(node)
+    stride, padding = node.options.stride, node.options.padding
     fits = image and len(image) == len(window) and stride > 0 and padding >= 0 and min(window) > 0
     if not fits or any(side + 2 * padding < width for side, width in zip(image, window, strict=True)):
         raise ExgenError(

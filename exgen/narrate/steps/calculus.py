@@ -53,7 +53,7 @@ def forms(plan: Plan, quantity: Quantity, brief: bool, numeric: bool, whole: boo
     """
     formula, gradient = quantity.formula, plan.gradients.get(quantity.name)
     assert formula
-    if formula.options == QUIET or (quantity.role == "inverting" and quantity.shape):
+    if formula.options == QUIET or (quantity.role == "stage" and quantity.shape):
         return []  # a softmax's shift needs no formula, and each cofactor has a line of its own
     if not gradient:
         if formula.is_conditional and numeric and not quantity.shape:

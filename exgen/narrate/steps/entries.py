@@ -129,7 +129,7 @@ class WorkLines:
             yield WorkedLine(quantity.node, (result,), _REST_LIKEWISE)
         elif len(shown) < len(entries):
             yield ResultList(tuple(zip(entries, values, strict=True)), approximate)
-        elif is_whole and quantity.role == "inverting":
+        elif is_whole and quantity.role == "stage":
             yield WorkedLine(quantity.node, (result,))
 
     def _only_copies(self) -> bool:
@@ -139,7 +139,7 @@ class WorkLines:
 
     def _works_every_entry(self, is_whole: bool) -> bool:
         quantity, count = self.quantity, len(self.work.entries)
-        if quantity.role == "inverting" and count <= _MOST_COFACTORS:
+        if quantity.role == "stage" and count <= _MOST_COFACTORS:
             return True
         if not is_whole:
             return count <= _MOST_PICKED
