@@ -84,9 +84,9 @@ class Words(Mapping[str, str]):
         spans: list[Span] = []
         run = ""  # the plain words since the last span
         for piece in self._template(id, arguments):
-            value = arguments[piece.name] if isinstance(piece, TemplateField) else piece
-            if isinstance(value, str | int):
-                run += piece.cased(str(value)) if isinstance(piece, TemplateField) else str(value)
+            value = _filled(piece, arguments) if isinstance(piece, TemplateField) else piece
+            if isinstance(value, str):
+                run += value
             else:
                 spans += (run, *self.spans(value))
                 run = ""
@@ -207,6 +207,13 @@ def _sources(table: Mapping[str, Any], prefix: str = "") -> dict[str, _Source]:
         else:
             raise ExgenError("this is not text", "Put it in quotes.", field=id)
     return sources
+
+
+def _filled(field: TemplateField, arguments: Mapping[str, Argument]) -> Argument:
+    value = arguments[field.name]
+    if isinstance(value, str):
+        return field.cased(value)
+    return str(value) if isinstance(value, int) else value
 
 
 def _is_in_a_table(id: str) -> bool:
