@@ -15,7 +15,6 @@ Data = dict[str, Any]
 
 def variant_data(variant: Variant, worked: Mapping[str, Calculation] | None = None) -> Data:
     """Pass the calculations of the steps, if those have been written, to save doing them again."""
-    lines = calculator_lines((worked or calculations(variant)).values())
     plan = variant.plan
     data: Data = {
         "question": plan.scenario.question.id,
@@ -25,7 +24,7 @@ def variant_data(variant: Variant, worked: Mapping[str, Calculation] | None = No
             for name, values in variant.givens.items()
         },
         "answers": [_answer(variant, answer) for answer in variant.answers],
-        "lines": [{"calc": calc, "relation": relation, "result": result} for calc, relation, result in lines],
+        "lines": calculator_lines((worked or calculations(variant)).values()),
     }
     if variant.significant_figures:
         data["keep_figures"] = variant.significant_figures

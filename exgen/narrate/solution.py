@@ -9,6 +9,7 @@ from exgen.narrate.figures import solution_figures
 from exgen.narrate.statement import problem
 from exgen.narrate.steps.assemble import worked_steps
 from exgen.narrate.steps.calculations import calculations
+from exgen.narrate.steps.chains import chains
 from exgen.narrate.steps.writer import write_steps
 from exgen.narrate.verify import verifications
 from exgen.question.prose import read_prose
@@ -29,7 +30,7 @@ class Posed(Struct, frozen=True):
 def narrate(variant: Variant, words: Words = BUILT_IN_WORDS) -> Posed:
     plan, worked = variant.plan, calculations(variant)
     parts, count = [], 0
-    for answer, steps in zip(variant.answers, worked_steps(variant, worked), strict=True):
+    for answer, steps in zip(variant.answers, worked_steps(variant, chains(variant, worked)), strict=True):
         blocks = (Working(write_steps(variant, words, steps), count + 1),) if steps else ()
         count += len(steps)
         parts.append(

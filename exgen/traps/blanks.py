@@ -11,6 +11,7 @@ from exgen.formula.tree import Node, name, names, number, owner, replace, walk
 from exgen.memo import memoised
 from exgen.narrate.steps.assemble import worked_steps
 from exgen.narrate.steps.calculations import Calculation, calculations, worked_value
+from exgen.narrate.steps.chains import Chain, chains
 from exgen.narrate.steps.lines import (
     AnyBox,
     Appearance,
@@ -45,15 +46,17 @@ class MaskedWorking(NamedTuple):
 
 def masked_working(variant: Variant, blanks: Blanks, miswritten: Line | None = None) -> MaskedWorking:
     """A `miswritten` line has its numbers put into another formula than its own."""
-    masked = calculations(variant, blanks.values, miswritten)
-    for entry, calculation in masked.items():
-        masked[entry] = _without_hidden_values(variant, entry, calculation, blanks, miswritten)
+    worked = calculations(variant, blanks.values, miswritten)
+    masked = {
+        entry: _without_hidden_values(variant, entry, chain, blanks, miswritten)
+        for entry, chain in chains(variant, worked).items()
+    }
     for entry in _entries_of_hidden_formulas(variant, blanks) & masked.keys():
         masked[entry] = _result_alone(variant, masked[entry])
     parts = [
         [_masked_step(variant, step, blanks) for step in steps] for steps in worked_steps(variant, masked)
     ]
-    return MaskedWorking(parts, masked)
+    return MaskedWorking(parts, worked)
 
 
 def answer_appearance(variant: Variant, answer: Answer) -> Appearance | None:
@@ -67,25 +70,25 @@ def is_shift(plan: Plan, entry: str) -> bool:
 
 
 def _without_hidden_values(
-    variant: Variant, entry: str, calculation: Calculation, blanks: Blanks, miswritten: Line | None
-) -> Calculation:
+    variant: Variant, entry: str, chain: Chain, blanks: Blanks, miswritten: Line | None
+) -> Chain:
     """Neither a side that is just the hidden value, nor a branch or a reason that turns on one."""
     hidden = blanks.values.keys()
     if entry not in hidden:
-        tested = [used for test in calculation.tests for used in names(test.condition)]
-        return calculation if hidden.isdisjoint(tested) else structs.replace(calculation, tests=())
+        tested = [used for test in chain.tests for used in names(test.condition)]
+        return chain if hidden.isdisjoint(tested) else structs.replace(chain, tests=())
     if not hidden.isdisjoint(_selectors(variant.plan, entry)):
         line = variant.plan.correct_lines[entry]
         written = miswritten if miswritten and miswritten.name == entry else line
         sides = (
             Side(SideKind.FORMULA, line.formula),
             Side(SideKind.SUBSTITUTION, _every_branch(variant, written, blanks)),
-            Side(SideKind.RESULT, calculation.result),
+            Side(SideKind.RESULT, chain.result),
         )
-        return structs.replace(calculation, sides=sides, tests=(), branch=())
+        return structs.replace(chain, sides=sides, tests=(), branch=())
     secret = appearance(variant, worked_value(variant, entry))
-    safe = tuple(side for side in calculation.sides if appearance(variant, side.expression) != secret)
-    return structs.replace(calculation, sides=safe, tests=())
+    safe = tuple(side for side in chain.sides if appearance(variant, side.expression) != secret)
+    return structs.replace(chain, sides=safe, tests=())
 
 
 @memoised
@@ -117,11 +120,11 @@ def _entries_of_hidden_formulas(variant: Variant, blanks: Blanks) -> set[str]:
     return {entry for work in works for entry in work.quantity.entry_names}
 
 
-def _result_alone(variant: Variant, calculation: Calculation) -> Calculation:
+def _result_alone(variant: Variant, chain: Chain) -> Chain:
     """With its numbers put in, a hidden formula could still be read."""
-    results = [appearance(variant, value) for value in (calculation.result, calculation.rounded) if value]
-    sides = tuple(side for side in calculation.sides if appearance(variant, side.expression) in results)
-    return structs.replace(calculation, sides=sides, tests=())
+    results = [appearance(variant, value) for value in (chain.result, chain.rounded) if value]
+    sides = tuple(side for side in chain.sides if appearance(variant, side.expression) in results)
+    return structs.replace(chain, sides=sides, tests=())
 
 
 def _masked_step(variant: Variant, step: WorkedStep, blanks: Blanks) -> WorkedStep:

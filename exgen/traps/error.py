@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from exgen.document import Paragraph, Part, PartSolution, Styled, Text, Working, joined
-from exgen.narrate.steps.calculations import CalculatorLine, calculator_lines
+from exgen.narrate.steps.calculations import calculator_lines
 from exgen.narrate.steps.lines import AnyBox, WorkedStep
 from exgen.narrate.steps.writer import write_steps
 from exgen.scheme import PartScheme
@@ -23,7 +23,7 @@ class _WrongWorking(NamedTuple):
     steps: list[WorkedStep]
     number: int  # of the wrong step, from 1
     wrong: WrongStep
-    lines: list[CalculatorLine]
+    lines: list[dict[str, str]]  # for the JSON
 
 
 def find_the_error(
@@ -47,7 +47,7 @@ def find_the_error(
         "step": working.number,
         "steps": len(working.steps),
         "mistake": working.wrong.mistake,
-        "lines": [line._asdict() for line in working.lines],
+        "lines": working.lines,
     }
     expected = tuple(answer for posed in joining for answer in posed.scheme.answers)
     scheme = PartScheme(label, "error", part.points, expected, wrong_step=working.number)
@@ -75,9 +75,7 @@ def _wrong_working(
                 continue  # its layout would tell
             # Steps that differ may still print alike, as when two boxes hold the same letter.
             if write_steps(wrong.variant, words, [steps[index]]) != write_steps(variant, words, [right_step]):
-                return _WrongWorking(
-                    steps, index + 1, wrong, list(calculator_lines(masked.calculations.values()))
-                )
+                return _WrongWorking(steps, index + 1, wrong, calculator_lines(masked.calculations.values()))
     cause = "no step of this part's own working can be made to change its answer"
     if boxes or blanks.formulas:
         cause += ", with what the other parts ask for hidden"

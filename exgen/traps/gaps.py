@@ -87,7 +87,7 @@ class Gaps:
     def _is_worth_a_gap(self, entry: str) -> bool:
         """It takes a calculation, is not hidden already, and no other line happens to give it."""
         values = self.variant.values
-        if not values[entry] or not names(self._whole.calculations[entry].arithmetic.formula):
+        if not values[entry] or not names(self._whole.calculations[entry].correct.formula):
             return False
         copies = with_copies(self.variant, [entry])
         twins = (

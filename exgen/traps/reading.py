@@ -113,6 +113,9 @@ def _runs(node: Node) -> Iterator[Node]:
     if node.is_negation and (product := node.args[0]).is_product:  # −y stands in −yx
         for end in range(1, len(product.args)):
             yield node.with_args([product.with_args(product.args[:end])])
+    if node.is_quotient and (product := node.args[1]).is_product:  # a/3 stands in a/(3b)
+        for end in range(1, len(product.args)):
+            yield node.with_arg(1, product.with_args(product.args[:end]))
     for arg in node.args:
         if arg.is_negation or operation_of(arg).notation.is_array_product:
             yield from (arg, *_runs(arg))

@@ -68,6 +68,7 @@ def test_a_steps_boxes_are_found():
         ("b*c", "a*b*c", True),
         ("b - c", "a + b - c", True),
         ("-a*b", "c - a*b*c", True),
+        ("a/b", "a/(b*c)", True),
         ("a*b", "b*a", False),
         ("a + b", "c*a + b", False),
         ("1", "12.25*a", True),

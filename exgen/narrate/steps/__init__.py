@@ -2,6 +2,7 @@
 
     plan    → outline                 which quantities each step works, and their formulas
     variant → calculations            the arithmetic of each entry, which the JSON reads too
+            → chains                  every side that an entry's line could show
     both    → assemble.worked_steps   the lines that are shown, as the data of `lines`
             → writer.write_steps      the document's steps, with LaTeX and words
 

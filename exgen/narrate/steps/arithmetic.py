@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from exgen.formula.branches import chosen
 from exgen.formula.numbers import precisely
 from exgen.formula.operations.registry import is_choice
@@ -11,7 +13,7 @@ from exgen.formula.printed import Printed
 from exgen.formula.tree import Node, name, names, walk
 from exgen.memo import memoised
 from exgen.narrate.steps.brackets import bracket_values, find_brackets
-from exgen.narrate.steps.lines import AnyBox, Substitution
+from exgen.narrate.steps.lines import AnyBox, Value
 from exgen.narrate.steps.patterns import NumberKind, Pattern, make_pattern
 from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
@@ -26,16 +28,12 @@ class BranchTest(NamedTuple):
     holds: bool
 
 
-class Arithmetic(NamedTuple):
+class Arithmetic(Struct, frozen=True):
     formula: Node  # with only the branches taken
     is_piecewise: bool
     tests: tuple[BranchTest, ...]  # what chose those branches
     pattern: Pattern
     numbers: tuple[Printed | AnyBox | None, ...]  # for the pattern's slots
-
-    @property
-    def substitution(self) -> Substitution:
-        return Substitution(self.pattern.substitution, self.numbers)
 
 
 class _Structure:
@@ -50,34 +48,48 @@ class _Structure:
 _structure = lru_cache(_FORMULAS_KEPT)(_Structure)
 
 
-def substitute(variant: Variant, formula: Node, boxes: Mapping[str, AnyBox]) -> Arithmetic:
-    """The `boxes` stand in place of some entries' values."""
-    working, structure = variant.working, _structure(formula)
-    is_piecewise = structure.is_piecewise
-    tests: list[tuple[Node, bool]] = []
-    if is_piecewise:
-        structure = _structure(precisely(chosen, formula, working.values, tests))
-    numbers: list[Printed | AnyBox | None] = []
-    kinds: list[NumberKind | Node | None] = []
-    for entry in structure.inputs:
-        if entry in boxes:
-            numbers.append(boxes[entry])
-            kinds.append(_BOX)
-        elif entry in working.closed:
-            numbers.append(None)
-            kinds.append(working.closed[entry])
+class Substituter:
+    """One variant's numbers, with `boxes` in place of some. Each is printed once, however many lines use it."""
+
+    def __init__(self, variant: Variant, boxes: Mapping[str, AnyBox] | None = None) -> None:
+        self._plan, self._working, self._boxes = variant.plan, variant.working, boxes or {}
+        self._known: dict[str, tuple[Value, NumberKind | Node]] = {
+            entry: (box, _BOX) for entry, box in self._boxes.items()
+        }
+
+    def value(self, entry: str) -> Value:
+        return (self._known.get(entry) or self._look_up(entry))[0]
+
+    def _look_up(self, entry: str) -> tuple[Value, NumberKind | Node]:
+        """An exact form is a kind of its own, since it stands in the pattern itself."""
+        if form := self._working.closed.get(entry):
+            self._known[entry] = form, form
         else:
-            numbers.append(number := working.printed(entry))
-            kinds.append(_kind(number))
-    if structure.brackets:
-        beside_fractions = any(isinstance(n, Printed) and n.form == "fraction" for n in numbers)
-        for value in bracket_values(structure.brackets, working.values, boxes, beside_fractions):
-            numbers.append(value)
-            kinds.append(_kind(value) if value else None)
-    pattern = _pattern(variant.plan, structure, tuple(kinds))
-    return Arithmetic(
-        structure.formula, is_piecewise, tuple(map(BranchTest._make, tests)), pattern, tuple(numbers)
-    )
+            number = self._working.printed(entry)
+            self._known[entry] = number, _kind(number)
+        return self._known[entry]
+
+    def substitute(self, formula: Node) -> Arithmetic:
+        values, structure = self._working.values, _structure(formula)
+        is_piecewise = structure.is_piecewise
+        tests: tuple[BranchTest, ...] = ()
+        if is_piecewise:
+            outcomes: list[tuple[Node, bool]] = []
+            structure = _structure(precisely(chosen, formula, values, outcomes))
+            tests = tuple(map(BranchTest._make, outcomes))
+        numbers: list[Printed | AnyBox | None] = []
+        kinds: list[NumberKind | Node | None] = []
+        for entry in structure.inputs:
+            value, kind = self._known.get(entry) or self._look_up(entry)
+            numbers.append(None if isinstance(value, Node) else value)
+            kinds.append(kind)
+        if structure.brackets:
+            beside_fractions = any(isinstance(n, Printed) and n.form == "fraction" for n in numbers)
+            for bracket in bracket_values(structure.brackets, values, self._boxes, beside_fractions):
+                numbers.append(bracket)
+                kinds.append(_kind(bracket) if bracket else None)
+        pattern = _pattern(self._plan, structure, tuple(kinds))
+        return Arithmetic(structure.formula, is_piecewise, tests, pattern, tuple(numbers))
 
 
 def _kind(number: Printed) -> NumberKind:

@@ -6,17 +6,14 @@ from exgen.formula.operations.logic import allows_equality, denied, equal, is_eq
 from exgen.formula.operations.order import is_contest
 from exgen.formula.operations.registry import is_choice, is_comparison
 from exgen.formula.tree import ZERO, names, walk
-from exgen.narrate.steps.arithmetic import BranchTest, substitute
-from exgen.narrate.steps.calculations import NO_BOXES
-from exgen.narrate.steps.lines import BranchFact, ComparedFormulas, ComparedValue, Since
+from exgen.narrate.steps.arithmetic import BranchTest, Substituter
+from exgen.narrate.steps.lines import BranchFact, ComparedFormulas, ComparedValue, Since, Substitution
 from exgen.variant.variant import Variant
 
 _MOST_FACTS = 3  # the note has to fit beside its line
 
 
-def branch_note(variant: Variant, tests: Sequence[BranchTest]) -> Since | None:
-    if not tests:
-        return None
+def branch_note(variant: Variant, tests: Sequence[BranchTest]) -> Since:
     needed = [test for test in tests if test.holds or not _is_superseded(test, tests)]
     return Since(tuple(_fact(variant, test) for test in needed[:_MOST_FACTS]), len(needed) > _MOST_FACTS)
 
@@ -36,7 +33,8 @@ def _fact(variant: Variant, test: BranchTest) -> BranchFact:
         is_choice(n) or is_contest(n) for n in walk(condition)
     ):
         return condition
-    comparison = substitute(variant, condition, NO_BOXES).substitution
+    arithmetic = Substituter(variant).substitute(condition)
+    comparison = Substitution(arithmetic.pattern.substitution, arithmetic.numbers)
     if not left.is_name or names(right):
         return ComparedFormulas(condition, comparison)
     if allows_equality(condition) and right == ZERO and not variant.working.values[left.value]:

@@ -11,8 +11,8 @@ from exgen.formula.tree import Node, name, position
 from exgen.memo import memoised
 from exgen.narrate.numbers import unit_of
 from exgen.narrate.steps.branch_notes import branch_note
-from exgen.narrate.steps.calculations import Calculation
 from exgen.narrate.steps.calculus import lists_entries
+from exgen.narrate.steps.chains import Chain
 from exgen.narrate.steps.lines import (
     ArrayValue,
     ExampleRow,
@@ -45,8 +45,8 @@ _REST_LIKEWISE = Sentence("note.rest_likewise")
 class WorkLines:
     """The lines of one `Work`, with a variant's numbers."""
 
-    def __init__(self, variant: Variant, calculations: Mapping[str, Calculation], work: Work) -> None:
-        self.variant, self.plan, self.calculations = variant, variant.plan, calculations
+    def __init__(self, variant: Variant, chains: Mapping[str, Chain], work: Work) -> None:
+        self.variant, self.plan, self.chains = variant, variant.plan, chains
         self.work, self.quantity = work, work.quantity
 
     def items(self) -> list[StepItem]:
@@ -54,7 +54,7 @@ class WorkLines:
         if not work.entries:
             return [self._formula_line()] if work.forms else []
         if not self.quantity.shape:
-            return list(self._scalar())
+            return self._scalar()
         return [self._table()] if work.tabular else list(self._array())
 
     def _formula_line(self, *more: Side) -> WorkedLine:
@@ -73,27 +73,27 @@ class WorkLines:
 
     def _sides(self, entry: str, with_formula: bool, brief: bool = False) -> list[Side]:
         """A `brief` line has no stage, unless that is needed to show what is left after striking out."""
-        calculation = self.calculations[entry]
+        chain = self.chains[entry]
         left_out = [] if with_formula else [SideKind.FORMULA]
-        if brief and not calculation.arithmetic.pattern.has_struck_terms:
+        if brief and not chain.has_struck_terms:
             left_out.append(SideKind.STAGE)
-        return [side for side in calculation.sides if side.kind not in left_out]
+        return [side for side in chain.sides if side.kind not in left_out]
 
     def _note(self, entry: str) -> LineNote | None:
-        return branch_note(self.variant, self.calculations[entry].tests)
+        tests = self.chains[entry].tests
+        return branch_note(self.variant, tests) if tests else None
 
-    def _scalar(self) -> Iterator[WorkedLine]:
+    def _scalar(self) -> list[StepItem]:
         work, (entry,) = self.work, self.work.entries
         forms, numbers = formula_sides(work.forms), self._sides(entry, with_formula=not work.forms)
         if unit := unit_of(self.plan, self.quantity.node):
             numbers[-1] = structs.replace(numbers[-1], expression=WithUnit(numbers[-1].expression, unit))
+        note = self._note(entry) or work.note
         if forms and prints_as_cases(work.forms[-1]):  # the branch taken gets a line of its own
-            yield WorkedLine(work.left, forms)
-            forms = ()
-        line = WorkedLine(work.left, (*forms, *numbers), self._note(entry) or work.note)
+            return [WorkedLine(work.left, forms), WorkedLine(work.left, tuple(numbers), note)]
+        line = WorkedLine(work.left, (*forms, *numbers), note)
         # With no symbol, its left side is its formula. If that is a plain number, there is nothing to say.
-        if self.quantity.symbol or without_repeats(self.variant, line).sides:
-            yield line
+        return [line] if self.quantity.symbol or without_repeats(self.variant, line).sides else []
 
     def _table(self) -> ExampleTable:
         rows = []
@@ -108,7 +108,7 @@ class WorkLines:
         work, quantity, entries = self.work, self.quantity, self.work.entries
         is_whole = len(entries) == len(quantity.entry_names)
         approximate = any(map(self.variant.working.is_rounded, entries))
-        values = tuple([self.calculations[entry].result for entry in entries])
+        values = tuple([self.chains[entry].result for entry in entries])
         result = Side(SideKind.RESULT, ArrayValue(values, quantity.shape), approximate)
         if is_whole and work.left == quantity.node and self._only_copies():
             yield self._formula_line(result)
@@ -152,16 +152,16 @@ class WorkLines:
     def _example(self) -> str:
         """The first entry that is not plainly 0. To pass over a hidden one would show that it is."""
         for entry in self.work.entries:
-            result = self.calculations[entry].result
+            result = self.chains[entry].result
             if not isinstance(result, Printed) or result.value:
                 return entry
         return self.work.entries[0]
 
     def _one_for_each_branch(self, example: str) -> tuple[str, ...]:
         """The example, and the first entry on each other branch, since that does not go likewise."""
-        branches, shown = {self.calculations[example].branch}, []
+        branches, shown = {self.chains[example].branch}, []
         for entry in self.work.entries:
-            branch = self.calculations[entry].branch
+            branch = self.chains[entry].branch
             if entry == example or (branch not in branches and len(branches) < _MOST_BRANCHES):
                 branches.add(branch)
                 shown.append(entry)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
+from itertools import compress, pairwise
 from typing import assert_never
 
 from exgen.document import Block, Equation, Math, Paragraph, Step, Table, Text
@@ -35,7 +36,6 @@ from exgen.narrate.steps.lines import (
     ResultList,
     Side,
     SlopeSymbol,
-    StepItem,
     Substitution,
     SymbolBox,
     WithUnit,
@@ -50,7 +50,7 @@ from exgen.words import Sentence, Words
 _RESULTS_IN_A_ROW = 4  # a list of results is not broken to fit the page, so it is cut here
 _WIDEST_ROW = 90  # characters of LaTeX that fit across a page, in a table of several columns
 _STROKES_AND_GROUPING = re.compile(r"\\cancel|[{} ]")
-_TITLES_KEPT = 1024  # every variant asks for the same few
+_WORDINGS_KEPT = 1024  # every variant asks for the same few titles and sentences
 
 
 def write_steps(variant: Variant, words: Words, steps: Iterable[WorkedStep]) -> tuple[Step, ...]:
@@ -71,9 +71,10 @@ def unstruck_appearance(variant: Variant, expression: Expression) -> Appearance:
 
 
 def without_repeats(variant: Variant, line: WorkedLine) -> WorkedLine:
-    """The line as it is printed, with no side that looks like the one before it."""
-    _, sides = _printed_sides(variant, line.left, line.sides)
-    return WorkedLine(line.left, tuple(side for side, _ in sides), line.note)
+    """The line with just the sides that would be printed."""
+    texs = [latex(variant, line.left), *(latex(variant, side.expression) for side in line.sides)]
+    is_new = [tex != previous for previous, tex in pairwise(texs)]
+    return WorkedLine(line.left, tuple(compress(line.sides, is_new)), line.note)
 
 
 def inline(variant: Variant, line: WorkedLine) -> Math:
@@ -132,18 +133,36 @@ def _relation(approximate: bool) -> str:
 def _step(variant: Variant, words: Words, step: WorkedStep) -> Step:
     blocks: list[Block] = []
     for item in step.items:
-        for block in _blocks(variant, words, item):
-            if blocks and (table := _side_by_side(blocks[-1], block)):
-                blocks[-1] = table
-            else:
-                blocks.append(block)
+        match item:
+            case WorkedLine():
+                note = _note(variant, words, item.note) if item.note else ()
+                blocks.append(_equation(variant, item.left, item.sides, note))
+            case Sentence():
+                blocks.append(Paragraph(_worded(words, item)))
+            case Introduction():
+                blocks.append(Paragraph(introductions.sentence(variant, item, words)))
+            case ResultList():
+                blocks += _result_rows(variant, item)
+            case ExampleTable():
+                table = _table(variant, words, item)
+                if blocks and (shared := _side_by_side(blocks[-1], table)):
+                    blocks[-1] = shared
+                else:
+                    blocks.append(table)
+            case _:
+                assert_never(item)
     why = placeholders.sentence(variant, read_prose(" ".join(step.why)), words) if step.why else ()
     if not why and step.reason:
-        why = step.reason.text(words)
+        why = _worded(words, step.reason)
     return Step(_title(words, step.heading), tuple(blocks), why)
 
 
-@lru_cache(_TITLES_KEPT)
+@lru_cache(_WORDINGS_KEPT)
+def _worded(words: Words, sentence: Sentence) -> Text:
+    return sentence.text(words)
+
+
+@lru_cache(_WORDINGS_KEPT)
 def _title(words: Words, heading: StepHeading) -> str:
     if heading.iteration is None:
         title = words.plain(heading.kind.title, subject=heading.subject)
@@ -154,35 +173,15 @@ def _title(words: Words, heading: StepHeading) -> str:
     return words.plain("title.continued", title=title) if heading.continued else title
 
 
-def _blocks(variant: Variant, words: Words, item: StepItem) -> Iterable[Block]:
-    match item:
-        case WorkedLine():
-            return [_equation(variant, item.left, item.sides, _note(variant, words, item.note))]
-        case Sentence():
-            return [Paragraph(item.text(words))]
-        case Introduction():
-            return [Paragraph(introductions.sentence(variant, item, words))]
-        case ExampleTable():
-            return [_table(variant, words, item)]
-        case ResultList():
-            return _result_rows(variant, item)
-
-
-def _printed_sides(
-    variant: Variant, left: Expression, sides: Sequence[Side]
-) -> tuple[str, list[tuple[Side, str]]]:
+def _equation(variant: Variant, left: Expression, sides: Sequence[Side], note: Text = ()) -> Equation:
+    """A side that looks like the one before it is left out."""
     first = previous = latex(variant, left)
-    kept = []
+    chain = []
     for side in sides:
         if (tex := latex(variant, side.expression)) != previous:
-            kept.append((side, tex))
+            chain.append((ABOUT if side.approximate else EQUAL, tex))
             previous = tex
-    return first, kept
-
-
-def _equation(variant: Variant, left: Expression, sides: Sequence[Side], note: Text = ()) -> Equation:
-    first, rest = _printed_sides(variant, left, sides)
-    return Equation(first, tuple([(_relation(side.approximate), tex) for side, tex in rest]), note)
+    return Equation(first, tuple(chain), note)
 
 
 def _result_rows(variant: Variant, item: ResultList) -> Iterator[Equation]:
@@ -203,20 +202,18 @@ def _table(variant: Variant, words: Words, table: ExampleTable) -> Table:
     return Table(((Math("i"),), (Math(header),)), tuple(rows))
 
 
-def _side_by_side(first: Block, second: Block) -> Table | None:
+def _side_by_side(first: Block, second: Table) -> Table | None:
     """Two short columns about the same examples share a table."""
-    if not isinstance(second, Table) or not isinstance(first, Table) or len(first.rows) != len(second.rows):
+    if not isinstance(first, Table) or len(first.rows) != len(second.rows):
         return None
     rows = tuple(a + b[1:] for a, b in zip(first.rows, second.rows, strict=True))
     width = max(sum(len(span.tex) for cell in row for span in cell if isinstance(span, Math)) for row in rows)
     return Table(first.header + second.header[1:], rows) if width < _WIDEST_ROW else None
 
 
-def _note(variant: Variant, words: Words, note: LineNote | None) -> Text:
-    if note is None:
-        return ()
+def _note(variant: Variant, words: Words, note: LineNote) -> Text:
     if isinstance(note, Sentence):
-        return note.text(words)
+        return _worded(words, note)
     if isinstance(note, MatrixSize):
         return (Math(rf"({note.rows} \times {note.columns})"),)
     facts = dict.fromkeys(_fact(variant, words, fact) for fact in note.facts)

@@ -12,6 +12,7 @@ from exgen.formula.tree import name
 from exgen.narrate.steps import kinds, patterns
 from exgen.narrate.steps.assemble import worked_steps
 from exgen.narrate.steps.calculations import calculations, calculator_lines
+from exgen.narrate.steps.chains import chains
 from exgen.narrate.steps.kinds import StepHeading
 from exgen.narrate.steps.lines import ComparedValue, SideKind, WorkedLine
 from exgen.narrate.steps.sections import Section, merged, slight_section
@@ -33,7 +34,7 @@ FIRST, SECOND = Sentence("note.direct"), Sentence("note.rest_likewise")  # any t
 
 def data(source, slot=0):
     variant = stream(source)[slot]
-    return variant, worked_steps(variant, calculations(variant))[0]
+    return variant, worked_steps(variant, chains(variant, calculations(variant)))[0]
 
 
 def titles(source, words=BUILT_IN_WORDS):
@@ -118,7 +119,8 @@ def test_the_json_lines_take_no_latex(monkeypatch):
     for variant in variants:
         w = variant.values["w"]
         first, *_ = calculator_lines(calculations(variant).values())
-        assert first == (f"({w})*(-3) + 2" if w < 0 else f"{w}*(-3) + 2", "=", str(2 - 3 * w))
+        calc = f"({w})*(-3) + 2" if w < 0 else f"{w}*(-3) + 2"
+        assert first == {"calc": calc, "relation": "=", "result": str(2 - 3 * w)}
 
 
 def test_a_pattern_of_signs_is_built_once(monkeypatch):
