@@ -102,10 +102,8 @@ def _is_true(line: dict[str, str], bits: int) -> bool:
         if line["relation"] == "=":
             return bool(abs(value - mpq(result)) <= slack)
         # In 1200, the last zeros may only hold places.
-        places, zeros = (
-            len(result.partition(".")[2]),
-            0 if "." in result else len(result) - len(result.rstrip("0")),
-        )
+        places = len(result.partition(".")[2])
+        zeros = 0 if "." in result else len(result) - len(result.rstrip("0"))
         return any(_rounds_to(value, mpq(result), places - less, slack) for less in range(zeros + 1))
 
 

@@ -55,10 +55,8 @@ def _number(wording: PlatformWording, index: int, name: str, notes: Notes) -> Pl
         return essay(wording, index, name, notes, "an array whose mistakes no one number can show")
     if not (fit := for_canvas(asked.entry)):
         return essay(wording, index, name, notes)
-    (entry,), hint = (
-        fit.entries,
-        typing(wording, index, fit, name, notes, asked.terms if numbers[1:] else None),
-    )
+    (entry,) = fit.entries
+    hint = typing(wording, index, fit, name, notes, asked.terms if numbers[1:] else None)
     if len(numbers) > 1:
         notes.add(
             name,

@@ -233,10 +233,8 @@ def _legend(labels: tuple[str, ...], left: float, right: float, top: float) -> t
         columns = [max(widths[column::count]) for column in range(count)]
         if sum(columns) - gap <= available and (len(entries) % count == 0 or len(entries) == 5):
             break
-    pitch, start = (
-        max(measure(label, 8).height for label, _ in entries) + 3,
-        left + (available - sum(columns) + gap) / 2,
-    )
+    pitch = max(measure(label, 8).height for label, _ in entries) + 3
+    start = left + (available - sum(columns) + gap) / 2
     shapes: list[DrawnShape] = []
     for index, (label, dash) in enumerate(entries):
         x, y = start + sum(columns[: index % count]), top + 3 + (index // count + 0.5) * pitch

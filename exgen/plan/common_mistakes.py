@@ -91,10 +91,8 @@ class _MistakeFinder:
             for link in step.links:
                 if link.slope is None or link.consumer == step.of or constant(link.slope) is not None:
                     continue
-                slope, target = (
-                    Math(self.resolver.symbols.printer(link.slope)),
-                    link.local or gradient_name(link.consumer, step.by),
-                )
+                slope = Math(self.resolver.symbols.printer(link.slope))
+                target = link.local or gradient_name(link.consumer, step.by)
                 if (
                     link.slope.is_name
                     and self.model[link.slope.value].role == "given"

@@ -111,10 +111,8 @@ class Given:
         grid = self.choices
         if not isinstance(grid, Grid):
             return self
-        end, skipped = (
-            grid[len(grid) - 1][0],
-            [grid.start + position * grid.step for position in grid.skipped],
-        )
+        end = grid[len(grid) - 1][0]
+        skipped = [grid.start + position * grid.step for position in grid.skipped]
         for step in (mpq(1), mpq(1, 2), mpq(1, 10)):
             if step > grid.step and not step % grid.step and not grid.start % grid.step:
                 wider = _grid(-(-grid.start // step) * step, end, step, skipped)

@@ -115,10 +115,8 @@ class Scenario:
             self._specs.pop(key, None)
             self._texts[key], self.fields[key] = text, f"{prefix}model.{key}"
         for key, spec in (overlay.given | overlay.pin).items():
-            self._specs[key], self.fields[key] = (
-                spec,
-                f"{prefix}{'pin' if key in overlay.pin else 'given'}.{key}",
-            )
+            self._specs[key] = spec
+            self.fields[key] = f"{prefix}{'pin' if key in overlay.pin else 'given'}.{key}"
 
     def _read_formulas(self) -> None:
         if repeat := self.content.repeat:
@@ -249,11 +247,9 @@ class Scenario:
         own = conventions.choose(self.question.content.conventions)
         shift = int(self.conventions["first_class"]) - int(own["first_class"])
         negative = -1 if self.conventions["labels"] == "signed" else 0
-        classes, two_valued = (
-            labels.classes(self.formulas, self._finds),
-            labels.first_arguments(
-                call for call in self._calls if call.calls("binary") or call.calls("signed")
-            ),
+        classes = labels.classes(self.formulas, self._finds)
+        two_valued = labels.first_arguments(
+            call for call in self._calls if call.calls("binary") or call.calls("signed")
         )
         if classes or any(map(labels.gives_a_class, self._calls)):
             self.used.add("first_class")

@@ -50,10 +50,8 @@ def _assumed_answer(variant: Variant) -> str | None:
     """A name whose assumed value would tell the student what another part asks for."""
     for part in variant.plan.parts:
         for name in filter(variant.plan.model.__contains__, part.ask.assume):
-            names, told = (
-                variant.plan.model[name].entry_names,
-                variant.givens[assumed_name(name, part.position)],
-            )
+            names = variant.plan.model[name].entry_names
+            told = variant.givens[assumed_name(name, part.position)]
             if any(answer.part.entry_names == names and answer.accepts(told) for answer in variant.answers):
                 return name
     return None

@@ -105,7 +105,7 @@ def test_a_line_accepts_its_printed_value_and_every_careful_student(seed):
         assert ends[0].value <= printed[line.name] <= ends[1].value
         assert ends[1].value - ends[0].value < mpq(1, 50)
         for taken in ({}, {key: value for key, value in copied.items() if key != line.name}):
-            own = [other for other in lines if other.key not in taken]
+            own = [other for other in lines if other.name not in taken]
             for every_operation in (False, True):
                 value = students.work(
                     own, drawn(variant) | taken, variant.significant_figures, every_operation

@@ -39,7 +39,7 @@ def preview(exam: Exam, index: RecordIndex, version: int, format: str, layouts: 
     record, file, slot = Record(exam.path), str(exam.path), version - 1
     seed = (index.seed or UNSEEDED) if exam.content.seed is None else exam.content.seed
     history = ExamHistory(exam.path, index, _stored(exam.path, _stamp(record)), exam.questions)
-    streams = {exam_question: stream_of(exam_question, seed) for exam_question in exam.questions}
+    streams = {one: stream_of(one, seed) for one in exam.questions}
 
     def needs_of(exam_question: ExamQuestion) -> list[SpaceNeeded]:
         stream = streams[exam_question]

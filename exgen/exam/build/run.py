@@ -64,7 +64,7 @@ def build(exam: Exam, request: BuildRequest, progress: Progress | None) -> Build
         # The keys and slots are safe before any paper is out, and a change counts as told only once it is.
         slots.add_codes(index, output.codes)
         _commit(exam, allocation, questions, record, index)
-        recipes = digest(exam.cover.title, [exam_question.recipe for exam_question in exam.questions])
+        recipes = digest(exam.cover.title, [one.recipe for one in exam.questions])
         papers = None if request.only_exports else edition(output.printed)
         folder_notes = folder.publish(BuildContents(output.formats, papers, recipes))
         turnover = slots.Turnover() if request.only_exports else slots.hand_out(index, output.codes)
@@ -120,10 +120,9 @@ def _commit(
     if allocation.dealt_papers:
         slots.keep_default_cells(index, exam.questions)
     practised: list[tuple[ExamQuestion, Sequence[Givens]]] = [
-        (exam_question, allocation.history.practice(exam_question.question))
-        for exam_question in exam.questions
+        (one, allocation.history.practice(one.question)) for one in exam.questions
     ]
-    practised += ((exam_question, drawn.givens) for exam_question, drawn in questions.practice.items())
+    practised += ((one, drawn.givens) for one, drawn in questions.practice.items())
     slots.keep_practice(index, practised)
     used = [
         *(now.question for now in allocation.history.current.values()),
@@ -134,7 +133,7 @@ def _commit(
 
 def _prepare(exam: Exam, printers: Sequence[PaperPrinter]) -> None:
     """Load what every worker will need, so that forked ones share it."""
-    if any("grad(" in exam_question.question.source for exam_question in exam.questions):
+    if any("grad(" in one.question.source for one in exam.questions):
         import_module("exgen.plan.algebra")
     for printer in printers:
         suffix = WRITERS[printer.format].layout_suffix

@@ -61,7 +61,7 @@ def draw(
     job = QuestionJob(
         str(exam.path), allocation.seed, record, any(format in PAGED for format in request.formats)
     )
-    recipients: dict[ExamQuestion, list[Recipient]] = {exam_question: [] for exam_question in exam.questions}
+    recipients: dict[ExamQuestion, list[Recipient]] = {one: [] for one in exam.questions}
     for dealt_paper in allocation.dealt_papers:
         for dealt in dealt_paper.questions:
             recipients[dealt.exam_question].append(dealt_paper.recipient)
@@ -145,10 +145,7 @@ def _correct_others(
 def _paper_inputs(
     exam: Exam, allocation: Allocation, index: RecordIndex, drawn: Mapping[ExamQuestion, DrawnForPapers]
 ) -> list[PaperInputs]:
-    needs = {
-        group: largest([drawn[exam_question].needs for exam_question in group.questions])
-        for group in exam.groups
-    }
+    needs = {group: largest([drawn[one].needs for one in group.questions]) for group in exam.groups}
     names = stems([dealt.recipient for dealt in allocation.dealt_papers])
     return [
         PaperInputs(
@@ -167,15 +164,12 @@ def _paper_inputs(
 def _pools(exam: Exam, questions: DrawnQuestions, format: str) -> list[tuple[str, list[StoreAddress], int]]:
     """Each question's variants in the order of the papers, or of the practice sets."""
     if format == "practice":
-        by_question = {
-            exam_question: dict(enumerate(drawn.addresses))
-            for exam_question, drawn in questions.practice.items()
-        }
+        by_question = {one: dict(enumerate(drawn.addresses)) for one, drawn in questions.practice.items()}
     else:
-        by_question = {exam_question: drawn.addresses for exam_question, drawn in questions.papers.items()}
+        by_question = {one: drawn.addresses for one, drawn in questions.papers.items()}
     pools, number = [], 1
     for group in exam.groups:
-        pairs = [pair for exam_question in group.questions for pair in by_question[exam_question].items()]
+        pairs = [pair for one in group.questions for pair in by_question[one].items()]
         addresses = [address for _, address in sorted(pairs, key=lambda pair: pair[0])]
         titles = dict.fromkeys(cells[0].printed_title for cells in group.choices)
         if addresses:

@@ -26,11 +26,7 @@ def deal(exam: Exam, seed: object, slot: int, had: Sequence[QuestionIdentity] = 
     """`had` are the questions that the slot was issued, the latest first. It keeps them where there is a choice."""
     dealt: list[DealtQuestion] = []
     for section in exam.sections:
-        picked = [
-            (exam_question, group)
-            for group in section.groups
-            for exam_question in _picked(group, seed, slot, had)
-        ]
+        picked = [(one, group) for group in section.groups for one in _picked(group, seed, slot, had)]
         if section.shuffle:
             # Each question draws its own rank, so that adding one keeps the others in their order.
             picked.sort(key=lambda pair: _rank(pair[0], seed, "order", slot))

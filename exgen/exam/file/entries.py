@@ -1,4 +1,4 @@
-"""A [[question]] of an exam file as the streams that its numbers come from."""
+"""A [[question]] of an exam file, read as the questions that a student may get in its place."""
 
 import re
 from collections import Counter
@@ -125,10 +125,8 @@ class EntryReader:
         if entry.cell != "any" and any(len(cells) > 1 for cells in choices):
             if len(choices) > 1:
                 raise ExgenError("picked questions can't be given once per cell", "Use 'any'.", field="cell")
-            return [((exam_question,),) for exam_question in choices[0]]
-        _refuse_unequal(
-            {exam_question.points: exam_question.name for cells in choices for exam_question in cells}
-        )
+            return [((one,),) for one in choices[0]]
+        _refuse_unequal({one.points: one.name for cells in choices for one in cells})
         return [choices]
 
     def _load(self, use: str) -> Question:

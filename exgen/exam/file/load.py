@@ -25,7 +25,7 @@ class PickGroup:
 
     @property
     def questions(self) -> list[ExamQuestion]:
-        return [exam_question for cells in self.choices for exam_question in cells]
+        return [one for cells in self.choices for one in cells]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Exam:
 
     @property
     def questions(self) -> list[ExamQuestion]:
-        return [exam_question for group in self.groups for exam_question in group.questions]
+        return [one for group in self.groups for one in group.questions]
 
     @property
     def roster(self) -> Path | None:

@@ -130,7 +130,7 @@ class Assigner:
     @cached_property
     def _samples(self) -> NumberSets:
         seeds = [self.seed.value, *([UNSEEDED] if self.seed.secret else [])]
-        streams = (stream_of(exam_question, seed) for exam_question in self.past.siblings for seed in seeds)
+        streams = (stream_of(one, seed) for one in self.past.siblings for seed in seeds)
         on_papers = NumberSets(self.past.on_papers)
         shown = (samples(draws, on_papers) for stream in streams for draws in stream.settings)
         return NumberSets(givens_of(variant) for found, set_aside in shown if set_aside for variant in found)

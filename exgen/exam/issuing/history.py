@@ -100,12 +100,10 @@ class ExamHistory:
     def __init__(
         self, exam: Path, index: RecordIndex, stored: StoredPapers, exam_questions: Sequence[ExamQuestion]
     ) -> None:
-        self._record, self._folder, self._index, self._exam_questions = (
-            Record(exam),
-            exam.parent,
-            index,
-            exam_questions,
-        )
+        self._record = Record(exam)
+        self._folder = exam.parent
+        self._index = index
+        self._exam_questions = exam_questions
         self._by_revision: defaultdict[Revision, list[EarlierQuestion]] = defaultdict(list)
         for earlier in stored.questions:
             self._by_revision[revision_of(earlier.question)].append(earlier)
@@ -124,11 +122,7 @@ class ExamHistory:
 
     def _file(self, digest: str) -> Question:
         """A question file as the record has it. One that a later exgen refuses is like no other."""
-        unchanged = (
-            exam_question.question
-            for exam_question in self._exam_questions
-            if exam_question.question.digest == digest
-        )
+        unchanged = (one.question for one in self._exam_questions if one.question.digest == digest)
         return next(unchanged, None) or _parsed(self._record.source(digest) or "")
 
     def _current(self, revision: Revision) -> CurrentQuestion | None:

@@ -36,7 +36,7 @@ def match(
 ) -> dict[Revision, ExamQuestion]:
     """One to one, with the surest pairs first."""
     copies_before = Counter(_case(old.issued.identity) for old in printed.values() if old.is_recent)
-    copies_now = Counter(_case(exam_question.identity) for exam_question in exam_questions)
+    copies_now = Counter(_case(one.identity) for one in exam_questions)
 
     def sureness(pair: tuple[Revision, ExamQuestion]) -> tuple[int, ...]:
         old, exam_question = printed[pair[0]], pair[1]
@@ -53,10 +53,7 @@ def match(
         )
 
     pairs = [
-        (revision, exam_question)
-        for revision, old in printed.items()
-        for exam_question in exam_questions
-        if _may_be(old, exam_question)
+        (revision, one) for revision, old in printed.items() for one in exam_questions if _may_be(old, one)
     ]
     found: dict[Revision, ExamQuestion] = {}
     for revision, exam_question in sorted(pairs, key=sureness, reverse=True):

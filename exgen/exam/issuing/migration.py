@@ -53,7 +53,7 @@ def migrate(
     `keeping` are the record's IDs of the recipients whose numbers must be found.
     """
     not_found = []
-    finders = {exam_question: _Finder(exam_question, seed, index.slots) for exam_question in exam.questions}
+    finders = {one: _Finder(one, seed, index.slots) for one in exam.questions}
     for record_id, history in index.recipients.items():
         in_slot = [dealt.exam_question for dealt in deal(exam, seed, history.slot)]
         papers = [paper for paper in map(record.paper, history.codes) if paper.format != FORMAT]
@@ -71,10 +71,7 @@ def migrate(
                 not_found.append(paper.key.paper.code)
     index.format = FORMAT
     keep_default_cells(index, exam.questions)
-    record.commit(
-        index,
-        {exam_question.question.digest: exam_question.question.source for exam_question in exam.questions},
-    )
+    record.commit(index, {one.question.digest: one.question.source for one in exam.questions})
     return not_found
 
 
@@ -84,25 +81,12 @@ def _questions(
     """Each question is looked for where it would be dealt now, and then under its title."""
     found: list[_Found | None] = []
     for at, (item, solution) in enumerate(zip(paper.key.paper.items, paper.key.solutions, strict=True)):
-        titled = [
-            exam_question
-            for exam_question in (*in_slot, *finders)
-            if exam_question.printed_title == item.problem.title
-        ]
-        dealt = [
-            exam_question for exam_question in in_slot[at : at + 1] if exam_question in titled or not titled
-        ]
+        titled = [one for one in (*in_slot, *finders) if one.printed_title == item.problem.title]
+        dealt = [one for one in in_slot[at : at + 1] if one in titled or not titled]
         taken = {one.exam_question for one in found if one}
-        exam_questions = [
-            exam_question for exam_question in dict.fromkeys([*dealt, *titled]) if exam_question not in taken
-        ]
-        variants = (
-            (exam_question, finders[exam_question].find(item.problem, solution, slot))
-            for exam_question in exam_questions
-        )
-        found.append(
-            next((_Found(exam_question, variant) for exam_question, variant in variants if variant), None)
-        )
+        exam_questions = [one for one in dict.fromkeys([*dealt, *titled]) if one not in taken]
+        variants = ((one, finders[one].find(item.problem, solution, slot)) for one in exam_questions)
+        found.append(next((_Found(one, variant) for one, variant in variants if variant), None))
     return found
 
 
@@ -116,7 +100,7 @@ def _refuse_lost(
     """A question that is only added, or only removed, loses nobody's numbers."""
     known = {one.exam_question for one in found if one}
     lost = [item for item, one in zip(paper.key.paper.items, found, strict=True) if not one]
-    if lost and (unknown := [exam_question for exam_question in in_slot if exam_question not in known]):
+    if lost and (unknown := [one for one in in_slot if one not in known]):
         exam_question = next(
             (one for one in unknown if one.printed_title == lost[0].problem.title), unknown[0]
         )

@@ -82,11 +82,9 @@ def write_workbook(rows: Sequence[Answers], words: Words, path: Path) -> None:
     columns = _columns(rows)
     with path.open("wb") as file, Workbook(file, {"in_memory": True}) as book:
         book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # in place of the clock
-        sheet, text, bold = (
-            book.add_worksheet(),
-            book.add_format({"num_format": "@"}),
-            book.add_format({"bold": True}),
-        )
+        sheet = book.add_worksheet()
+        text = book.add_format({"num_format": "@"})
+        bold = book.add_format({"bold": True})
         places = [book.add_format({"num_format": f"0.{'0' * count}".rstrip(".")}) for count in range(15)]
         headings = [words[word] for word in ("code", "name", "student_id", "version")]
         for at, heading in enumerate([*headings, *(f"{number}{label}" for number, label in columns)]):

@@ -95,8 +95,8 @@ def _orphans(exam: Path) -> Iterator[Record]:
 
 def _looks_like(record: Record, exam: Exam) -> bool:
     """Whether it shares a question with the exam. Format 1 knows questions only by their titles."""
-    titles = {exam_question.printed_title for exam_question in exam.questions}
-    ids = {exam_question.question.id for exam_question in exam.questions}
+    titles = {one.printed_title for one in exam.questions}
+    ids = {one.question.id for one in exam.questions}
     with suppress(ExgenError):  # a damaged record of another exam is no reason to stop
         index = record.read()
         if ids & {practised.id for practised in index.practice}:

@@ -85,15 +85,10 @@ def keep_default_cells(index: RecordIndex, exam_questions: Sequence[ExamQuestion
 
 def keep_practice(index: RecordIndex, practised: Sequence[tuple[ExamQuestion, Sequence[Givens]]]) -> None:
     """File every set under its question as that is now, so that it follows the question through any edits."""
-    questions = {exam_question.question.id: exam_question.question for exam_question, _ in practised}
+    questions = {one.question.id: one.question for one, _ in practised}
     index.practice = [one for one in index.practice if one.id not in questions]
     for known_as, question in questions.items():
-        its_sets = (
-            givens
-            for exam_question, sets in practised
-            if exam_question.question.id == known_as
-            for givens in sets
-        )
+        its_sets = (givens for one, sets in practised if one.question.id == known_as for givens in sets)
         if distinct := {repr(givens): dict(givens) for givens in its_sets}:
             index.practice.append(PractisedNumbers(known_as, question.digest, list(distinct.values())))
 
