@@ -1,7 +1,6 @@
 """What a student can read off the side of a line."""
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations
 
 from exgen.formula import notation
 from exgen.formula.operations.registry import operation_of
@@ -23,6 +22,9 @@ from exgen.narrate.steps.lines import (
 from exgen.narrate.steps.writer import unstruck_appearance
 from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
+
+# A gap holds no more terms than this, as a rule, and a sum of hundreds has too many longer runs to print them all.
+_LONGEST_RUN = 12
 
 
 def has_derivatives(plan: Plan, expression: Expression) -> bool:
@@ -63,12 +65,12 @@ def _boxes(expression: Expression) -> list[AnyBox]:
 def spells_out(variant: Variant, side: Expression, formula: Expression) -> bool:
     """Whether the formula can be read off the side, as ŷ − y can off (ŷ − y)x, even where it is struck out."""
     wanted = unstruck_appearance(variant, formula)
-    if _is_one_sign(formula):
+    if _is_lone(formula):
         return wanted in unstruck_appearance(variant, side)
     return any(unstruck_appearance(variant, piece) == wanted for piece in _pieces(variant.plan, side))
 
 
-def _is_one_sign(formula: Expression) -> bool:
+def _is_lone(formula: Expression) -> bool:
     """A lone number or symbol counts as shown even within another, as 1 does in 12.25 and y in ŷ.
 
     That is more careful than it need be, but it decides which gaps are drawn, and so the codes of issued papers.
@@ -108,8 +110,9 @@ def _stretches(plan: Plan, formula: Node) -> list[Node]:
 def _runs(node: Node) -> Iterator[Node]:
     """Neighbouring terms or factors, which are printed with no brackets of their own."""
     if node.is_sum or node.is_product:
-        for start, end in combinations(range(len(node.args) + 1), 2):
-            yield node.with_args(node.args[start:end])
+        for length in range(1, min(len(node.args), _LONGEST_RUN + 1)):
+            for start in range(len(node.args) - length + 1):
+                yield node.with_args(node.args[start : start + length])
     if node.is_negation and (product := node.args[0]).is_product:  # −y stands in −yx
         for end in range(1, len(product.args)):
             yield node.with_args([product.with_args(product.args[:end])])

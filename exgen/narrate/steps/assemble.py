@@ -5,10 +5,7 @@ from collections.abc import Mapping
 from exgen.narrate.steps.calculations import is_idle
 from exgen.narrate.steps.chains import Chain
 from exgen.narrate.steps.entries import WorkLines
-from exgen.narrate.steps.lines import (
-    StepItem,
-    WorkedStep,
-)
+from exgen.narrate.steps.lines import StepItem, WorkedStep
 from exgen.narrate.steps.outline import outline
 from exgen.narrate.steps.sections import Section, Work
 from exgen.variant.variant import Variant
