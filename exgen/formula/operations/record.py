@@ -1,7 +1,5 @@
 """All that the engine knows about one operation. A rule takes the node that it is asked about."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, auto
 from math import inf
@@ -67,7 +65,7 @@ class Signature(NamedTuple):
 
 
 class Notation(NamedTuple):
-    latex: Callable[[Node, Printer], Fragment] = lacking("LaTeX")
+    latex: Callable[[Node, "Printer"], Fragment] = lacking("LaTeX")
     plain: Callable[[Node], Fragment] = lacking("plain text")
     # How it reads with index letters, given those and the shape that it fills. By default it takes a subscript.
     general_entry: Callable[[Node, str, Shape], Node | None] | None = None
@@ -107,7 +105,7 @@ class Branches(NamedTuple):
     """How a piecewise operation divides into smooth pieces."""
 
     kind: BranchKind
-    taken: Callable[[Node, Values], Node]  # the piece in force at these values
+    taken: Callable[[Node, "Values"], Node]  # the piece in force at these values
     # A kink as an explicit choice, given the course's slope at ReLU's kink. Only the cross-check uses it, and it
     # shares nothing with `Slope`, so that a wrong rule for a tie is caught.
     as_choice: Callable[[Node, int], Node] = lacking("explicit choice")
@@ -150,7 +148,7 @@ class Teaching(NamedTuple):
     pools_examples: Callable[[Node, Node, bool], bool] | None = None
 
     # How a student might get it wrong, each with a sentence that says how, and the operands that may be wrong too.
-    mistakes: Callable[[Node, Printer], Iterable[tuple[Node, Sentence]]] | None = None
+    mistakes: Callable[[Node, "Printer"], Iterable[tuple[Node, Sentence]]] | None = None
     fallible_operands: slice = slice(None)
     confusion: Confusion | None = None
     without_transpose: Callable[[Node], Node] | None = None  # what a student who misses its transpose writes
@@ -182,7 +180,7 @@ JacobianRule = Callable[[RowEntry, RowEntry], tuple[str, Sentence]]
 
 class OwnStep(NamedTuple):
     title: Title
-    reason: Callable[[Node, Node, Printer], Sentence]  # from the operation and the name of its value
+    reason: Callable[[Node, Node, "Printer"], Sentence]  # from the operation and the name of its value
 
 
 class Wording(NamedTuple):
@@ -194,7 +192,7 @@ class Wording(NamedTuple):
     title: Title | None = None  # for all the lines of a formula that is this operation
     own_step: OwnStep | None = None  # for one of `Steps` that is set apart under its own title
     # Why its gradient has its form: from the operation, the name of its value, and whether stages are shown.
-    gradient_reason: Callable[[Node, Node, bool, Printer], Sentence | None] | None = None
+    gradient_reason: Callable[[Node, Node, bool, "Printer"], Sentence | None] | None = None
     sharing_reason: str = ""  # the id of why an {input}'s gradient collects terms from all over the {output}
     # If it acts on each row: LaTeX for the slope of one entry by another's input, and how that was found.
     jacobian: JacobianRule | None = None
@@ -213,13 +211,13 @@ class Operation(NamedTuple):
     lower: Callable[[Node, Index], Node] = lacking("rule for its entries")
     length: Callable[[Node], int] | None = None  # a bound on the nodes in one entry, if it takes in several
     repeats_operands: bool = False  # when spelt out, so that a formula doubles in length with each one nested
-    compute: Callable[[Node], Calculator] = lacking("scalar value")
+    compute: Callable[[Node], "Calculator"] = lacking("scalar value")
     has_pole: bool = False  # it can be infinite, as ln 0 is
     grows_fast: bool = False  # a tower of these on constants must be tried before SymPy sees it
     branches: Branches | None = None
 
     # Rounding
-    error: Callable[[Node], Follower] = lacking("rule for rounding errors")
+    error: Callable[[Node], "Follower"] = lacking("rule for rounding errors")
     # The pairs of values whose order decides its own, so that rounding either could make it jump.
     close_calls: Callable[[Node], Iterable[tuple[Node, ...]]] | None = None
 
