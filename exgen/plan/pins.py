@@ -72,7 +72,7 @@ class Pins:
         assert formula
         low, high = operation_of(formula).value_range
         if not low <= value <= high:
-            span = f"of at least {low}" if high == inf else f"from {low} to {high}"
+            span = f"of at least {low:.3g}" if high == inf else f"from {low:.3g} to {high:.3g}"
             raise self._error(name, f"a value that {formula.op} never gives", f"Pin it to a value {span}.")
 
     def _check_formula(self, pin: _Pin, values: Values) -> None:
