@@ -82,6 +82,14 @@ def test_value_and_derivative_agree_with_the_checker(formula):
     assert false_lines(variant_data(variant)["lines"]) == []
 
 
+@pytest.mark.parametrize("function", [usual for usual, known in functions().items() if known.is_function])
+def test_a_gradient_passes_through_an_assumed_value(function):
+    """This fails if a function has an `inverse` while its slope is taken from its input."""
+    ask = 'find = "grad(L, x)"\nassume = {f = 0.25}'
+    source = question("x = 1.3", f"f = {function}(x); L = (f + 1)^2", ask)
+    assert recompute(Stream(make_plans(parse_question(source), Options()), 0)[0]) == (1, [])
+
+
 @pytest.mark.parametrize(
     "use",
     [

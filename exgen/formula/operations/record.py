@@ -228,7 +228,8 @@ class Operation(NamedTuple):
 
     # Pinned values
     value_range: tuple[float, float] = (-inf, inf)  # with its ends, for the limiting case of a sigmoid of 1
-    inverse: str = ""  # a formula in `x`, which traces a pinned value back to its input
+    # A formula in `x`, which traces a pinned value back to its input. Only for a slope that is written in `f` alone.
+    inverse: str = ""
 
     # What its value is
     is_function: bool = False  # a function of one number, such as ln or ReLU
