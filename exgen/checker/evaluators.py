@@ -241,6 +241,7 @@ EVALUATORS = {
     "sinh": smooth(gmpy2.sinh),
     "sin": smooth(gmpy2.sin),
     "cos": smooth(gmpy2.cos),
+    "atan": smooth(gmpy2.atan),
     "softplus": smooth(lambda x: gmpy2.log1p(gmpy2.exp(x))),
     "relu": Evaluator(_relu, on_reals=lambda x: max(x, mpfr(0)), before_pin=_undone_by(lambda y: y)),
     "abs": entrywise(lambda x: x * _order(x), on_reals=abs),
@@ -272,5 +273,5 @@ EVALUATORS = {
     "maxpool": _pooling(_greatest),
     "avgpool": _pooling(_mean),
 }
-_ALIASES = {"log": "ln", "ReLU": "relu", "dot": "matmul", "ceiling": "ceil"}
+_ALIASES = {"log": "ln", "ReLU": "relu", "dot": "matmul", "ceiling": "ceil", "arctan": "atan"}
 EVALUATORS |= {alias: EVALUATORS[function] for alias, function in _ALIASES.items()}

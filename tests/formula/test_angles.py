@@ -1,4 +1,4 @@
-"""π, sine and cosine, against Python's own."""
+"""π, sine, cosine and the inverse tangent, against Python's own."""
 
 import math
 
@@ -53,3 +53,27 @@ def test_an_angle_is_in_lowest_terms_and_a_wave_has_no_limit():
     assert answers(question("k = 4", "y = k*pi/6", "y"), "exact", answer="exact") == ["2*pi/3"]
     with pytest.raises(exgen.ExgenError, match="no limit"):
         solved(question("x = 1", "y = sin(x)", "limit(y, x, inf)"))
+
+
+@given(st.integers(-90, 90))
+def test_an_inverse_tangent_and_its_slope(tenths):
+    x, step = tenths / 10, 1e-6
+    found = answers(question(f"x = {x}", "y = atan(2*x)", "y", "grad(y, x)"))
+    slope = (math.atan(2 * (x + step)) - math.atan(2 * (x - step))) / (2 * step)
+    assert list(map(float, found)) == pytest.approx([math.atan(2 * x), slope], abs=5.1e-5)
+
+
+@pytest.mark.parametrize(
+    ("argument", "exact"),
+    [("x", "pi/4"), ("-x", "-pi/4"), ("x - 1", "0"), ("-x/sqrt(3)", "-pi/6"), ("2*x", "atan(2)")],
+)
+def test_exact_inverse_tangents(argument, exact):
+    assert answers(question("x = 1", f"y = atan({argument})", "y"), "exact", answer="exact") == [exact]
+
+
+def test_an_inverse_tangent_is_in_radians_and_stays_below_a_right_angle():
+    source = question("x = 1", "y = atan(x)", "y")
+    assert "Angles are in radians." in statement(solved(source))
+    assert answers(question("x = 1", "y = atan(x)", "limit(y, x, inf)")) == ["pi/2"]
+    with pytest.raises(exgen.ExgenError, match=r"from -1\.57 to 1\.57\."):
+        solved(question("x = 1", "y = atan(x); L = y^2", "grad(L, x)", extra="[pin]\ny = 2"))

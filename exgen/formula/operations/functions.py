@@ -1,7 +1,7 @@
 """The smooth functions of one number."""
 
 from collections.abc import Callable, Iterator
-from math import inf
+from math import inf, pi
 from typing import Any
 
 import gmpy2
@@ -32,6 +32,8 @@ _KEYED_IN_THREE = 3  # roundings, for a function that a student builds from seve
 _MOST_INVERTED = 50  # the denominator below which a ratio under a logarithm reads as well upside down
 _MOST_FACTORISED = 10**9
 _ANGLE_LENGTH = 2  # so that √3/2 is preferred to sin(π/3)
+_ARC_LENGTH = 4  # so that −π/4 is preferred to arctan(−1)
+_IN_RADIANS = Wording(definition=lambda node, usage: Sentence("definitions.radians"))
 
 _SIGMOID, _SOFTPLUS, _LOG10 = "1/(1 + exp(-x))", "ln(1 + exp(x))", "ln(x)/ln(10)"
 _COSH, _SINH = "(exp(x) + exp(-x))/2", "(exp(x) - exp(-x))/2"
@@ -184,7 +186,7 @@ def _wave(op: str, wave: Callable[[Number], Number], at_zero: Number) -> Operati
         op,
         apply,
         tex=labelled(rf"\{op}"),
-        wording=Wording(definition=lambda node, usage: Sentence("definitions.radians")),
+        wording=_IN_RADIANS,
         gain=lambda x, f: 1,
         sympy=SymPyForm(op, extra_length=_ANGLE_LENGTH),
     )
@@ -277,6 +279,16 @@ OPERATIONS = [
     _hyperbolic("sinh", lambda x: (_exp(x) - _exp(-x)) / 2, _SINH, gain=lambda x, f: 1 + abs(f)),
     _wave("sin", gmpy2.sin, at_zero=EXACT_ZERO),
     _wave("cos", gmpy2.cos, at_zero=EXACT_ONE),
+    scalar_function(
+        "atan",
+        lambda x: gmpy2.atan(x) if x else EXACT_ZERO,
+        slope="1/(1 + x^2)",
+        tex=labelled(r"\arctan"),
+        signature=Signature(aliases=("arctan",)),
+        wording=_IN_RADIANS,
+        sympy=SymPyForm("atan", extra_length=_ARC_LENGTH),
+        value_range=(-pi / 2, pi / 2),
+    ),
     scalar_function(
         "softplus",
         lambda x: _ln(1 + _exp(x)),
