@@ -70,14 +70,23 @@ def average_of(*items: Node) -> Node:
     return quotient(sum_of(*items), number(len(items)))
 
 
-def _shape(node: Node) -> Shape:
-    shape, (axis, keep) = node.args[0].shape, node.options
-    if axis is None:
-        return ()
+def _axis(call: Arguments) -> int | None:
+    axis = call.options["axis"]
+    return len(call.operands[0].shape) - 1 if axis == _LAST_AXIS else axis
+
+
+def _check_axis(shape: Shape, axis: int) -> None:
     if not 0 <= axis < len(shape):
         raise ExgenError(
             f"{describe(shape)} has no axis {axis}", "axis=0 works down each column, axis=1 along each row."
         )
+
+
+def _shape(node: Node) -> Shape:
+    shape, (axis, keep) = node.args[0].shape, node.options
+    if axis is None:
+        return ()
+    _check_axis(shape, axis)
     kept = (1,) if keep else ()
     return shape[:axis] + kept + shape[axis + 1 :]
 
@@ -107,8 +116,7 @@ def _reduction(
     """`fold` joins two or more scalars, each of which `item` finds. `function` is as in `_extreme`."""
 
     def read(call: Arguments) -> Node:
-        (array,), axis = call.operands, call.options["axis"]
-        along = Along(len(array.shape) - 1 if axis == _LAST_AXIS else axis, bool(call.options["keepdims"]))
+        (array,), along = call.operands, Along(_axis(call), bool(call.options["keepdims"]))
         return call.with_options(along) if array.shape else array
 
     def lower(node: Node, index: Index) -> Node:
@@ -153,7 +161,7 @@ def _big_sign(sign: str, function: str = "", averages: bool = False) -> Notation
     )
 
 
-def _with_axis(node: Node, function: str) -> Fragment:
+def _with_axis(node: Node, function: str = "") -> Fragment:
     axis, keep = node.options
     options = [] if axis is None else [f"axis={axis}"]
     if options and keep:
