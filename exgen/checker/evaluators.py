@@ -263,6 +263,7 @@ EVALUATORS = {
     "sum": _reduction(sum),
     "mean": _reduction(_mean),
     "prod": _reduction(_product),
+    "cumsum": whole_arrays(np.cumsum),
     "max": _reduction(_greatest, on_reals=max, of_several=_greatest),
     "min": _reduction(_least, on_reals=min, of_several=_least),
     "all": _reduction(_all),

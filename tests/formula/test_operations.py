@@ -39,6 +39,7 @@ CALLS = {
     **{function: ["{}(v)", "{}(A)"] for function in ("softmax", "argmax", "argmin", "norm", "len")},
     **{function: ["{}(A)", "{}(A, size=2, stride=1)"] for function in ("maxpool", "avgpool")},
     **{function: ["{}(A)"] for function in ("transpose", "flatten", "inv")},
+    "cumsum": ["{}(v)", "{}(A, 0)", "{}(A, axis=-1)"],
     "onehot": ["{}(c, 3)"],
     "matmul": ["{}(A, v)", "{}(v, A)", "{}(u, v)", "{}(A, A)"],
     "outer": ["{}(u, v)"],

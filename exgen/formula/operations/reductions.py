@@ -1,10 +1,11 @@
-"""Operations that reduce a whole array, or one axis of it, to single numbers."""
+"""Operations that reduce a whole array, or one axis of it, to single numbers, and the running sum."""
 
 from collections.abc import Callable
 from functools import partial
 from math import prod
 from typing import Any
 
+from exgen.document import Math
 from exgen.errors import ExgenError
 from exgen.formula import latex, parse, plain
 from exgen.formula.dimensions import Index, Shape, describe, indices
@@ -12,7 +13,7 @@ from exgen.formula.indexed import entrywise, is_one_column, own_letters
 from exgen.formula.latex import Printer, fence
 from exgen.formula.lower import entry, taking_in, truth
 from exgen.formula.operations.arrays import with_new_axis
-from exgen.formula.operations.constructors import COSTLY, array_function
+from exgen.formula.operations.constructors import COSTLY, array_function, same_shape
 from exgen.formula.operations.contexts import Arguments, Differentiation, Namer
 from exgen.formula.operations.functions import is_exponential, square_root
 from exgen.formula.operations.order import greater_of, lesser_of, tie_in_gradient
@@ -23,6 +24,7 @@ from exgen.formula.operations.record import (
     Operation,
     Shares,
     Signature,
+    Usage,
     Wording,
     always,
     flat,
@@ -227,6 +229,41 @@ def _sums_examples(node: Node, terms: Node, without_layers: bool) -> bool:
     return without_layers and not node.args[0].is_product and not is_exponential(terms)
 
 
+def _read_running_sum(call: Arguments) -> Node:
+    """NumPy flattens a matrix that has no axis, while other tools run down its columns, so the author must say."""
+    (array,), axis = call.operands, _axis(call)
+    if axis is None and len(array.shape) > 1:
+        raise ExgenError(
+            "cumsum of a matrix needs an axis",
+            "axis=0 works down each column, axis=1 along each row. For one long vector, write cumsum(flatten(A)).",
+        )
+    return call.with_options(Along(axis or 0))
+
+
+def _running_shape(node: Node) -> Shape:
+    shape = same_shape(node)
+    _check_axis(shape, node.options.axis)
+    return shape
+
+
+def _running_entry(node: Node, index: Index) -> Node:
+    axis = node.options.axis
+    terms = [entry(node.args[0], (*index[:axis], k, *index[axis + 1 :])) for k in range(index[axis] + 1)]
+    return sum_of(*terms) if len(terms) > 1 else terms[0]
+
+
+def _running_label(node: Node) -> str:
+    """On a matrix, an arrow shows which way the sum runs."""
+    arrow = (r"\downarrow", r"\to")[node.options.axis]
+    return rf"\mathrm{{cumsum}}_{{{arrow}}}" if len(node.shape) > 1 else r"\mathrm{cumsum}"
+
+
+def _running_sum_defined(node: Node, usage: Usage) -> Sentence:
+    on_a_matrix = ("definitions.cumsum_columns", "definitions.cumsum_rows")
+    id = on_a_matrix[node.options.axis] if len(node.shape) > 1 else "definitions.cumsum"
+    return Sentence(id, function=Math(_running_label(node)))
+
+
 def _read_norm(call: Arguments) -> Node:
     squares = call.combine(power(call.operands[0], TWO))
     return call.combine(square_root(call.combine(summed(squares)) if squares.shape else squares))
@@ -261,6 +298,17 @@ OPERATIONS = [
     _extreme("smallest", lesser_of, "min"),
     _quantifier("all", "and", "every"),
     _quantifier("any", "or", "some"),
+    array_function(
+        "cumsum",
+        _running_shape,
+        _running_entry,
+        signature=Signature(options={"axis": None}, read=_read_running_sum),
+        notation=Notation(
+            lambda node, printer: printer.call(_running_label(node), node.args),
+            lambda node: _with_axis(node) if len(node.shape) > 1 else plain.as_call(node),
+        ),
+        wording=Wording(definition=_running_sum_defined),
+    ),
     # It is written in other operations as soon as it is read.
     Operation("norm", Signature(read=_read_norm, when_squared=_sum_of_squares)),
 ]
