@@ -67,3 +67,9 @@ def test_notation_can_be_overridden():
 def test_a_sum_along_an_axis_is_written_for_a_general_entry():
     source = question("X = [[1, 2], [3, 4], [5, 6]]", "mu = mean(X, axis=0)", "mu")
     assert r"\mu_{j} = \frac{1}{3} \sum_{i} X_{ij}" in statement(solved(source))
+
+
+@pytest.mark.parametrize("function", ["argmax", "argmin"])
+def test_a_contest_of_one_keeps_its_name(function):
+    lines = equations(solved(question("v = [4]", f"c = {function}(v)", "c")))
+    assert lines[-1].endswith(rf"\mathrm{{{function}}}(4) = 1")

@@ -133,10 +133,12 @@ def _plain_contest(node: Node) -> Fragment:
     return f"arg{node.args[0].op}({plain.listed(node.args[1:])})", plain.ATOM
 
 
-def _position_of(op: str, best: Callable[..., Node]) -> Operation:
+def _position_of(op: str, extreme: str) -> Operation:
+    """The `extreme` is kept even of one candidate, since a contest takes its name from it."""
+
     def lower(node: Node, index: Index) -> Node:
         candidates = last_axis(node.args[0], index)
-        return _winner(best(*candidates), candidates, node.options)
+        return _winner(build(extreme, *candidates), candidates, node.options)
 
     return array_function(
         op,
@@ -154,8 +156,8 @@ def _position_of(op: str, best: Callable[..., Node]) -> Operation:
 OPERATIONS = [
     _extreme("max", max, greater, other="min", mistake="formula_mistakes.min_for_max"),
     _extreme("min", min, less, other="max", mistake="formula_mistakes.max_for_min"),
-    _position_of("argmax", greater_of),
-    _position_of("argmin", lesser_of),
+    _position_of("argmax", "max"),
+    _position_of("argmin", "min"),
     entrywise(
         "which",
         Notation(_contest, _plain_contest),
