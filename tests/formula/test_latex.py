@@ -3,7 +3,7 @@
 import pytest
 
 from exgen.formula.notation import guess
-from tests.support import equations, question, solved, statement
+from tests.support import answers, equations, question, solved, statement
 
 
 @pytest.mark.parametrize(
@@ -73,3 +73,21 @@ def test_a_sum_along_an_axis_is_written_for_a_general_entry():
 def test_a_contest_of_one_keeps_its_name(function):
     lines = equations(solved(question("v = [4]", f"c = {function}(v)", "c")))
     assert lines[-1].endswith(rf"\mathrm{{{function}}}(4) = 1")
+
+
+@pytest.mark.parametrize(
+    ("formula", "printed"),
+    [
+        ("any(A > 3, axis=0)", r"[A_{ij} > 3\text{ for some }i]_{j}"),
+        ("any(A > 3, axis=1)", r"[A_{ij} > 3\text{ for some }j]_{i}"),
+        ("all(A, axis=1)", r"[A_{ij} \ne 0\text{ for every }j]_{i}"),
+        ("sum(any(A > 3, axis=0))", r"\mathbf{1}[A_{ki} > 3\text{ for some }k]"),
+    ],
+)
+def test_a_quantifier_shows_its_axis(formula, printed):
+    assert printed in statement(solved(question("A = [[1, 5], [0, 2]]", f"f = {formula}", "f")))
+
+
+def test_a_quantifier_keeps_its_axis_in_plain_text():
+    source = question("A = [[1, 5], [0, 2]]; w = [1, 2]", "L = w @ any(A > 3, axis=1)", "grad(L, w)")
+    assert answers(source, "formula", answer="formula") == ["any(A > 3, axis=1)"]

@@ -16,6 +16,7 @@ from exgen.formula.operations.arrays import with_new_axis
 from exgen.formula.operations.constructors import COSTLY, array_function, same_shape
 from exgen.formula.operations.contexts import Arguments, Differentiation, Namer
 from exgen.formula.operations.functions import is_exponential, square_root
+from exgen.formula.operations.logic import denied, equal
 from exgen.formula.operations.order import greater_of, lesser_of, tie_in_gradient
 from exgen.formula.operations.record import (
     Confusion,
@@ -30,11 +31,13 @@ from exgen.formula.operations.record import (
     flat,
 )
 from exgen.formula.operations.registry import build, is_test, operation_of
-from exgen.formula.options import WHOLE, Along, BigSign
+from exgen.formula.options import WHOLE, Along, BigSign, Subscript
 from exgen.formula.tree import (
     ONE,
     TWO,
+    ZERO,
     Node,
+    conditional,
     number,
     power,
     product_of,
@@ -132,6 +135,17 @@ def _reduction(
     return usual._replace(**fields)
 
 
+def _free_letter(node: Node, letters: str) -> str:
+    """That of the axis which a reduction leaves."""
+    return letters[-1] if node.options.axis == 0 else letters[0]
+
+
+def _letters_along(axis: int, free: str) -> tuple[str, str]:
+    """The letters of a general entry of a matrix, and the one of them that runs along the axis."""
+    bound = "k" if "ij"[axis] == free else "ij"[axis]
+    return (free + bound if axis else bound + free), bound
+
+
 def _big_sign(sign: str, function: str = "", averages: bool = False) -> Notation:
     """The notation of a reduction that prints as Σᵢ xᵢ does."""
 
@@ -139,8 +153,7 @@ def _big_sign(sign: str, function: str = "", averages: bool = False) -> Notation
         """`free` is the letter of the axis that is left, if one is."""
         array, axis = node.args[0], node.options.axis
         if free:
-            bound = "k" if "ij"[axis] == free else "ij"[axis]
-            letters, count = free + bound if axis else bound + free, array.shape[axis]
+            (letters, bound), count = _letters_along(axis, free), array.shape[axis]
         else:
             letters, count = "ij"[: len(array.shape)], prod(array.shape)
             bound = "i" if is_one_column(array.shape) else ",".join(letters)
@@ -151,12 +164,11 @@ def _big_sign(sign: str, function: str = "", averages: bool = False) -> Notation
             return latex.by_name(node, printer)
         if not node.shape:
             return printer.piece(under_the_sign(node, ""))
-        free = "j" if node.options.axis == 0 else "i"
+        free = _free_letter(node, "ij")
         return f"{fence(printer(under_the_sign(node, free)), '[', ']')}_{{{free}}}", latex.ATOM
 
     def general_entry(node: Node, letters: str, within: Shape) -> Node:
-        own = own_letters(node, letters)
-        return under_the_sign(node, own[-1] if node.options.axis == 0 else own[0])
+        return under_the_sign(node, _free_letter(node, own_letters(node, letters)))
 
     return Notation(
         tex, partial(_with_axis, function=function), general_entry, needs_letters=True, is_open_ended=always
@@ -178,17 +190,35 @@ def _extreme(op: str, fold: Callable[..., Node], function: str) -> Operation:
 
 
 def _quantifier(op: str, connective: str, word: str) -> Operation:
+    def in_words(node: Node, letters: str, bound: str) -> Node:
+        """The test of a general entry, with the letters that it runs over in place of an axis."""
+        general = entrywise(node.args[0], letters)
+        test = general if is_test(general) else denied(equal(general, ZERO))
+        return Node(op, (test,), Subscript(bound))
+
     def tex(node: Node, printer: Printer) -> Fragment:
         test = node.args[0]
+        if isinstance(node.options, Subscript):
+            return rf"{printer(test)}\text{{ for {word} }}{node.options.text}", latex.LOGIC
+        if node.shape and len(test.shape) > 1:
+            free = _free_letter(node, "ij")
+            general = in_words(node, *_letters_along(node.options.axis, free))
+            return f"{fence(printer(general), '[', ']')}_{{{free}}}", latex.ATOM
         if node.shape or not is_test(test):
             return latex.by_name(node, printer)
         letters = "ij"[: len(test.shape)]
-        return rf"{printer(entrywise(test, letters))}\text{{ for {word} }}{','.join(letters)}", latex.LOGIC
+        return printer.piece(in_words(node, letters, ",".join(letters)))
+
+    def general_entry(node: Node, letters: str, within: Shape) -> Node | None:
+        if len(node.args[0].shape) == 1:
+            return None
+        free = _free_letter(node, own_letters(node, letters))
+        return conditional(in_words(node, *_letters_along(node.options.axis, free)), ONE, ZERO)
 
     return _reduction(
         op,
         lambda *tests: Node(connective, tests),
-        Notation(tex, plain.as_call, is_open_ended=always),
+        Notation(tex, _with_axis, general_entry, is_open_ended=always),
         item=truth,
         derivative=flat,
         gives_truth=True,
