@@ -4,29 +4,25 @@ A kind of answer says which it takes, and a form may put another in its place. M
 know only these, so a new kind or form that takes one of them needs no work there.
 """
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class NumberInput:
+class NumberInput(Struct, frozen=True):
     """A number for each entry of the answer, marked by its accepted range."""
 
     is_exact: bool = False  # the paper asks for a fraction or a closed form, which a box may not read
     skips_gaps: bool = False  # the paper also has gaps on the way to the answer, which get no box
 
 
-@dataclass(frozen=True)
-class OptionInput:
+class OptionInput(Struct, frozen=True):
     several: bool  # whether more than one may be ticked
 
 
-@dataclass(frozen=True)
-class TextInput:
+class TextInput(Struct, frozen=True):
     """Words or a formula, which a person marks."""
 
 
-@dataclass(frozen=True)
-class LimitInput:
+class LimitInput(Struct, frozen=True):
     """A whole number, a fraction or ±inf. The practice page reads it, but a platform's number box does not."""
 
     value: str

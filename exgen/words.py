@@ -13,6 +13,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from msgspec import Struct
+
 from exgen.document import Math, Span, Styled, Text, plain_text
 from exgen.errors import ExgenError, located, suggest
 from exgen.files import TEMPLATES, parse_toml, read_text, read_toml
@@ -49,8 +51,7 @@ class Sentence:
         return words.plain(self.id, **dict(self.arguments))
 
 
-@dataclass(frozen=True)
-class _ListOf:
+class _ListOf(Struct, frozen=True):
     items: tuple[Argument, ...]
     last: str
     between: str
@@ -88,9 +89,11 @@ class Words(Mapping[str, str]):
             if isinstance(value, str):
                 run += value
             else:
-                spans += (run, *self.spans(value))
+                spans.append(run)
+                spans += self.spans(value)
                 run = ""
-        return tuple([span for span in (*spans, run) if span != ""])
+        spans.append(run)
+        return tuple(filter(None, spans))
 
     def plain(self, id: str, /, **arguments: Argument) -> str:
         """The same for a title, a label or alt text, which cannot hold maths."""

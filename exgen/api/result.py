@@ -33,9 +33,9 @@ class Result:
 
     def text(self, format: str = "md") -> str:
         """The page as "md", "jupyter", "tex", "html" or "json". Markdown describes its figures."""
-        from exgen.render import to_markdown
-
         if format in ("md", "jupyter"):
+            from exgen.render import to_markdown
+
             return to_markdown(self.page, format, "alt", self.layouts)
         if format == "pdf":
             raise ExgenError("a PDF is not text", "Save it to a file with --out.")

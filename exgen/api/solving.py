@@ -15,7 +15,7 @@ from exgen.errors import ExgenError, suggest
 from exgen.question.load import Question, load_question
 from exgen.question.scenario import Options
 from exgen.scheme import AnswerKind, FormName
-from exgen.traps.posing import pose, pose_data
+from exgen.traps.posing import pose, pose_data, pose_page
 from exgen.variant.stream import Stream
 from exgen.variant.variant import Unmet, Variant
 from exgen.variant.visible_givens import has_fixed_numbers
@@ -62,14 +62,12 @@ def solve(
     )  # so that a fault in the wording or the form is raised here, not later
 
     def page() -> Page:
-        posed = (pose(variant, form, form_seed, words) for variant, form_seed in drawn)
+        posed = (pose_page(variant, form, form_seed, words) for variant, form_seed in drawn)
         body = (
             Exercise(
-                one.problem,
-                one.solution,
-                words.plain("titles.variant", number=number) if len(drawn) > 1 else "",
+                problem, solution, words.plain("titles.variant", number=number) if len(drawn) > 1 else ""
             )
-            for number, one in enumerate(posed, 1)
+            for number, (problem, solution) in enumerate(posed, 1)
         )
         return Page(
             loaded.title, tuple(body), decimal_comma=first.plan.scenario.conventions["decimal"] == "comma"

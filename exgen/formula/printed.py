@@ -1,12 +1,13 @@
 """A number as it stands on the page."""
 
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from exgen.formula.numbers import Number, decimal, exact_places, magnitude, ten
 
 
-class Printed(NamedTuple):
+class Printed(Struct, frozen=True, order=True):
     value: Number
     text: str  # a plain decimal or a fraction, with its sign
     unsigned: str  # LaTeX

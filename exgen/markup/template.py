@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from exgen.document import Math
 from exgen.errors import ExgenError
@@ -14,7 +15,7 @@ _MARKUP = re.compile(
 )
 
 
-class TemplateField(NamedTuple):
+class TemplateField(Struct, frozen=True):
     """A placeholder, such as {low}. In {name:upper} and {name:lower}, a language sets the first letter's case."""
 
     name: str
@@ -26,7 +27,7 @@ class TemplateField(NamedTuple):
         return (value[:1].upper() if self.case == "upper" else value[:1].lower()) + value[1:]
 
 
-class WordReference(NamedTuple):
+class WordReference(Struct, frozen=True):
     """{@page} stands for the fixed word `page`, so that a user who sets only that word changes the phrase too."""
 
     key: str

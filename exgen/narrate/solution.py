@@ -1,5 +1,7 @@
 """A variant as a problem and its worked solution."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 
 from exgen.document import Block, Paragraph, PartSolution, Problem, Solution, Working
@@ -8,7 +10,7 @@ from exgen.narrate.data import Data, variant_data
 from exgen.narrate.figures import solution_figures
 from exgen.narrate.statement import problem
 from exgen.narrate.steps.assemble import worked_steps
-from exgen.narrate.steps.calculations import calculations
+from exgen.narrate.steps.calculations import Calculation, calculations
 from exgen.narrate.steps.chains import chains
 from exgen.narrate.steps.writer import write_steps
 from exgen.narrate.verify import verifications
@@ -28,7 +30,12 @@ class Posed(Struct, frozen=True):
 
 
 def narrate(variant: Variant, words: Words = BUILT_IN_WORDS) -> Posed:
-    plan, worked = variant.plan, calculations(variant)
+    worked = calculations(variant)
+    solved = solution(variant, worked, words)
+    return Posed(problem(variant, words), solved, variant_data(variant, worked))
+
+
+def solution(variant: Variant, worked: Mapping[str, Calculation], words: Words) -> Solution:
     parts, count = [], 0
     for answer, steps in zip(variant.answers, worked_steps(variant, chains(variant, worked)), strict=True):
         blocks = (Working(write_steps(variant, words, steps), count + 1),) if steps else ()
@@ -42,7 +49,6 @@ def narrate(variant: Variant, words: Words = BUILT_IN_WORDS) -> Posed:
                 answer.part.mistake_notes(variant, answer, words),
             )
         )
-    remark = placeholders.sentence(variant, read_prose(plan.content.remark), words)
+    remark = placeholders.sentence(variant, read_prose(variant.plan.content.remark), words)
     closing: list[Block] = [*solution_figures(variant, words), *([Paragraph(remark)] if remark else [])]
-    solution = Solution(tuple(parts), verifications(variant, words), tuple(closing))
-    return Posed(problem(variant, words), solution, variant_data(variant, worked))
+    return Solution(tuple(parts), verifications(variant, words), tuple(closing))

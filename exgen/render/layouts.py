@@ -9,7 +9,7 @@ from types import MethodType
 from typing import Any
 
 import jinja2
-from jinja2.runtime import Context
+from jinja2.runtime import Context, Macro
 
 from exgen import document
 from exgen.errors import ExgenError, suggest
@@ -20,12 +20,14 @@ _BUILT_IN = Path(str(files("exgen.templates") / "layouts"))
 
 class _Context(Context):
     def call(self, callee: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """Nearly every call is to a writer, which wants none of what Jinja2 would spend time offering it."""
-        if type(callee) is MethodType and isinstance(callee.__self__, Writer):
-            kwargs.pop("_loop_vars", None)
-            kwargs.pop("_block_vars", None)
-            return callee(*args, **kwargs)
-        return super().call(callee, *args, **kwargs)
+        """Nearly every call is to a writer or a macro, which want little of what Jinja2 would spend time offering."""
+        if type(callee) is Macro:
+            args = (self.eval_ctx, *args)
+        elif not (type(callee) is MethodType and isinstance(callee.__self__, Writer)):
+            return super().call(callee, *args, **kwargs)
+        kwargs.pop("_loop_vars", None)
+        kwargs.pop("_block_vars", None)
+        return callee(*args, **kwargs)
 
 
 def fill(name: str, context: Mapping[str, object], layouts: Path | None) -> str:
@@ -64,6 +66,7 @@ def _environment(layouts: Path | None) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        optimized=False,  # looking for constants to fold takes longer than it saves
         auto_reload=layouts is not None,
     )
     environment.context_class = _Context

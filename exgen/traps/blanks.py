@@ -1,9 +1,6 @@
 """Working that a student may see: with no reasons, and with boxes in place of some values and formulas."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
-
-from msgspec import structs
+from msgspec import Struct, field, structs
 
 from exgen.formula.evaluate import Line
 from exgen.formula.operations.registry import is_choice
@@ -31,15 +28,14 @@ from exgen.variant.answer import Answer
 from exgen.variant.variant import Variant
 
 
-@dataclass
-class Blanks:
+class Blanks(Struct):
     """The box for each hidden entry, and for each hidden formula, wherever a side looks like it."""
 
     values: dict[str, AnyBox] = field(default_factory=dict)
     formulas: dict[Appearance, AnyBox] = field(default_factory=dict)
 
 
-class MaskedWorking(NamedTuple):
+class MaskedWorking(Struct, frozen=True):
     parts: list[list[WorkedStep]]  # their lines have just the sides that are printed
     calculations: dict[str, Calculation]
 
@@ -112,6 +108,8 @@ def _every_branch(variant: Variant, line: Line, blanks: Blanks) -> EveryBranch:
 
 
 def _entries_of_hidden_formulas(variant: Variant, blanks: Blanks) -> set[str]:
+    if not blanks.formulas:  # as is usual, and then nothing need be typeset
+        return set()
     works = [
         work
         for work in numeric_works(variant.plan)

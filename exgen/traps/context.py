@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import msgspec
 
@@ -20,9 +21,14 @@ class Context:
 
     def __init__(self, variant: Variant, statement: Sequence[Block], words: Words) -> None:
         self.plan, self.words = variant.plan, words
-        self._statement = " ".join(_maths(msgspec.to_builtins(statement)))
+        self._statement = statement
         # What a part asks for is not defined, since its formula may be the very thing that is examined.
         self._met = {name for part in self.plan.parts for name in part.quantities}
+
+    @cached_property
+    def _stated_maths(self) -> str:
+        """Most workings bring in no symbol to look for in it."""
+        return " ".join(_maths(msgspec.to_builtins(self._statement)))
 
     def note(self, positions: Sequence[int], steps: Sequence[WorkedStep]) -> Text:
         sentences = []
@@ -67,7 +73,7 @@ class Context:
             return False  # a step of a repeat, or a value under other givens
         # The author may have typed the symbol, so only the statement's LaTeX can tell.
         symbol = re.escape(self.plan.printer(quantity.node))
-        return not re.search(rf"(?<![\w\\]){symbol}(?![a-z_])", self._statement)
+        return not re.search(rf"(?<![\w\\]){symbol}(?![a-z_])", self._stated_maths)
 
     def _defined(self, quantity: Quantity) -> Sentence | Math:
         """In the author's words if there are any, since a formula may help with an earlier part."""

@@ -1,9 +1,8 @@
 """Find the error: a solution with one wrong step, laid out just as the right one is."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from exgen.document import Paragraph, Part, PartSolution, Styled, Text, Working, joined
 from exgen.narrate.steps.calculations import calculator_lines
@@ -19,7 +18,7 @@ from exgen.variant.variant import Variant
 from exgen.words import Words, listed
 
 
-class _WrongWorking(NamedTuple):
+class _WrongWorking(Struct, frozen=True):
     steps: list[WorkedStep]
     number: int  # of the wrong step, from 1
     wrong: WrongStep

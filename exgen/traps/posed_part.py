@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from exgen.document import Block, Paragraph, Part, PartSolution, Text
 from exgen.errors import ExgenError
@@ -38,7 +38,7 @@ class PosedPart(NamedTuple):
         return self._replace(data=self.data | data)
 
 
-class PosedOption(NamedTuple):
+class PosedOption(Struct, frozen=True):
     text: Text
     right: bool
     feedback: Text

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from exgen.document import joined
+from exgen.document import Problem, Solution, joined
 from exgen.english import counted
 from exgen.errors import ExgenError, suggest
 from exgen.narrate.data import Data, variant_data
 from exgen.narrate.rules import rules_in_force
-from exgen.narrate.solution import Posed, narrate
+from exgen.narrate.solution import Posed, narrate, solution
+from exgen.narrate.statement import problem
+from exgen.narrate.steps.calculations import calculations
 from exgen.plan.plan import Plan
 from exgen.scheme import FORM_NAMES, FormName
 from exgen.traps.forms import FORMS, OPEN
@@ -37,10 +39,10 @@ def pose(variant: Variant, form: FormsAsked = None, seed: str = "", words: Words
     for shared_form in FORMS.values():
         if posing.positions_in(shared_form):
             parts = shared_form.pose_together(posing, parts)
-    problem = narrated.problem
+    asked = narrated.problem
     if not any(form.needs_precision for form in forms):
-        problem = structs.replace(problem, closing=joined(rules_in_force(variant.plan, words)))
-    return with_posed_parts(structs.replace(narrated, problem=problem), list(parts.values()))
+        asked = structs.replace(asked, closing=joined(rules_in_force(variant.plan, words)))
+    return with_posed_parts(structs.replace(narrated, problem=asked), list(parts.values()))
 
 
 def pose_data(
@@ -50,6 +52,14 @@ def pose_data(
     if _are_all_open(forms_of(variant.plan, form)):
         return variant_data(variant)
     return pose(variant, form, seed, words).data
+
+
+def pose_page(variant: Variant, form: FormsAsked, seed: str, words: Words) -> tuple[Problem, Solution]:
+    """What `pose` prints, without the data and the mark scheme where the page does not depend on them."""
+    if _are_all_open(forms_of(variant.plan, form)):
+        return problem(variant, words), solution(variant, calculations(variant), words)
+    posed = pose(variant, form, seed, words)
+    return posed.problem, posed.solution
 
 
 def _are_all_open(forms: Sequence[Form]) -> bool:

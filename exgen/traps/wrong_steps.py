@@ -4,7 +4,8 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from exgen.document import Math, Text
 from exgen.errors import ExgenError
@@ -37,12 +38,12 @@ _NOTICEABLE = 50  # a result that is out by less than one part in this many woul
 _SHORT_PLACES = 6  # a student would round a longer answer, however exact
 
 
-class StepAddress(NamedTuple):
+class StepAddress(Struct, frozen=True):
     position: int  # of the part
     section: int  # in its outline
 
 
-class WrongStep(NamedTuple):
+class WrongStep(Struct, frozen=True):
     variant: Variant
     explanation: Sentence | Text
     mistake: str | None = None  # its name, if it has one

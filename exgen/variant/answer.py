@@ -24,6 +24,8 @@ class Answer:
     mistakes: dict[str, list[Number]] = field(default_factory=dict)
     expression: Node | None = None
     fewer_places: int | None = None  # what a printed paper asks for, where the key would round to 0 at those
+    # The steps, the answer, the Verify line, the JSON and the mark scheme each ask for it.
+    _printed_key: list[Printed] | None = field(default=None, init=False, repr=False, compare=False)
 
     @property
     def asked_places(self) -> int | None:
@@ -34,8 +36,11 @@ class Answer:
 
     def printed(self, values: list[Number] | None = None) -> list[Printed]:
         """The key, or a mistake's values, to the places asked for."""
-        values = values or self.key
-        return list(map(in_places, values, self._places_of(values)))
+        if values:
+            return list(map(in_places, values, self._places_of(values)))
+        if self._printed_key is None:
+            self._printed_key = self.printed(self.key) if self.key else []
+        return self._printed_key
 
     def rounded_entries(self) -> dict[str, Printed]:
         """The key by its entries' names, where the student rounds it."""
@@ -49,10 +54,10 @@ class Answer:
         return [places_for(value, figures) for value in values] if figures else self.places
 
     def accepts(self, values: list[Number]) -> bool:
-        return all(
-            abs(v - key) <= tolerance
-            for v, key, tolerance in zip(values, self.key, self.tolerance, strict=True)
-        )
+        for value, key, tolerance in zip(values, self.key, self.tolerance, strict=True):
+            if not abs(value - key) <= tolerance:
+                return False
+        return True
 
     def accepted(self) -> tuple[list[Printed], list[Printed]]:
         """The lowest and highest values that earn the marks."""

@@ -4,9 +4,9 @@ They are the fewest that bring a student close to every key, and that keep each 
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from gmpy2 import mpq
+from msgspec import Struct
 
 from exgen.formula.numbers import Number, ten
 from exgen.variant.answer import Answer
@@ -24,12 +24,12 @@ _MOST_RELATIVE_DRIFT = mpq(1, 100)  # of an answer whose last places are beyond 
 _LEAST_MARGIN = 2  # times the error, between the two sides of a comparison
 
 
-class KeptFigures(NamedTuple):
+class KeptFigures(Struct, frozen=True):
     to_keep: int  # as the question says; 0 if nothing needs rounding, or if no calculator has enough
     beyond_calculator: int = 0  # those that would be needed, in that last case
 
 
-class _Attempt(NamedTuple):
+class _Attempt(Struct, frozen=True):
     figures: int
     exact_form_figures: int  # an exact form needs no calculator, so its range does not widen for one
     lenient: bool

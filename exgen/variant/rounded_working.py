@@ -3,10 +3,10 @@
 Rounding errors then build up, so we search for the fewest guard digits with which the lines reach the answers.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from gmpy2 import mpq
+from msgspec import Struct, structs
 
 from exgen.errors import CheckFailed
 from exgen.formula.evaluate import Line, Values
@@ -26,7 +26,7 @@ from exgen.variant.answer import Answer
 from exgen.variant.working import LineResult, WorkedValues
 
 
-class _Attempt(NamedTuple):
+class _Attempt(Struct, frozen=True):
     guard: int
     in_fractions: bool  # whether every rational line stays exact
 
@@ -104,7 +104,7 @@ class _Rounder:
             name = line.name
             if line.formula.is_name and (source := line.inputs[0]) in results:
                 # Another name for a value is printed the same way.
-                values[name], results[name] = values[source], results[source]._replace(equal=True)
+                values[name], results[name] = values[source], structs.replace(results[source], equal=True)
                 continue
             from_rounded = any(results[used].rounded for used in line.inputs if used in results)
             value = _from_printed_numbers(line, values) if from_rounded else self.truth[name]
@@ -116,7 +116,7 @@ class _Rounder:
                 kept = self._places_to_keep(name, value, places)
                 values[name] = rounded(value, kept)
             results[name] = LineResult(kept, values[name] == value, values[name] != self.truth[name])
-        return replace(self.exact, values=values, guard=attempt.guard, results=results)
+        return structs.replace(self.exact, values=values, guard=attempt.guard, results=results)
 
     def _reads_well_in_full(self, line: Line, value: Number, from_rounded: bool, places: int) -> bool:
         needed = exact_places(value)

@@ -7,7 +7,8 @@ student rounds, and however many more significant figures they keep.
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from exgen.formula.error_bounds import Follower, follower, is_short
 from exgen.formula.evaluate import Line, Values
@@ -21,7 +22,7 @@ HALF_DIGIT = 5  # the 5 of 5·10⁻ˢ
 _CLOSEST = "closest call"
 
 
-class Errors(NamedTuple):
+class Errors(Struct, frozen=True):
     bounds: list[list[Number]]  # for each part and entry, whether or not the student cancels factors
     closest: Number  # the largest ratio of an error to the gap in a comparison; a flipped branch is a jump
 

@@ -1,14 +1,13 @@
 """The numbers that a solution prints. exact_working.py and rounded_working.py make them."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from msgspec import Struct, field
 
 from exgen.formula.evaluate import Values
 from exgen.formula.printed import Printed, as_fraction, in_places, literal
 from exgen.formula.tree import Node
 
 
-class LineResult(NamedTuple):
+class LineResult(Struct, frozen=True):
     """How one line's value is printed."""
 
     places: int | None  # None for an exact value that is printed in full
@@ -16,8 +15,7 @@ class LineResult(NamedTuple):
     rounded: bool  # whether it differs from the true value
 
 
-@dataclass
-class WorkedValues:
+class WorkedValues(Struct):
     values: Values  # as printed
     guard: int = 0  # the places that lines keep beyond those of the answers
     results: dict[str, LineResult] = field(default_factory=dict)

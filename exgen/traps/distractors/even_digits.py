@@ -22,6 +22,8 @@ def even_digits(selection: Selection, candidates: _Candidates) -> None:
         if side is None or not any(old):  # these were let in for other reasons
             continue
         excess = _excess_with(selection, position, old)
+        if not excess:
+            return  # the lengths give nothing away
         if _excess_with(selection, position, selection.right.entries) >= excess:
             continue  # not even a value of the key's own length would help
         for entries in _substitutes(selection, candidates(side), side, old):

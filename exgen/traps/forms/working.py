@@ -1,7 +1,6 @@
 """The forms that print working on the student's paper, where nothing of another part's may show."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from gmpy2 import mpq
 from msgspec import structs
@@ -64,7 +63,11 @@ class FillTheGaps(WorkingForm):
 
     def input(self, open_input: Input) -> Input:
         """Only the answer itself is entered."""
-        return replace(open_input, skips_gaps=True) if isinstance(open_input, NumberInput) else open_input
+        return (
+            structs.replace(open_input, skips_gaps=True)
+            if isinstance(open_input, NumberInput)
+            else open_input
+        )
 
 
 class FindTheError(WorkingForm):
