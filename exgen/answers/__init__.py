@@ -1,4 +1,4 @@
-"""The kinds of answer. Each is a subclass of `exgen.plan.parts.Part`, which lists what a kind must do."""
+"""The kinds of answer. Each is a subclass of `exgen.plan.parts.PlannedPart`, which lists what a kind must do."""
 
 from exgen.answers.class_number import DecimalClassPart, ExactClassPart, FormulaClassPart
 from exgen.answers.concept import ClaimsPart, WrittenAnswerPart, WrittenOptionsPart, WrittenStatementPart

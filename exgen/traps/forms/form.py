@@ -61,7 +61,10 @@ class Form(ABC):
     # Posing
 
     def pose(self, posing: Posing, part: PosedPart) -> PosedPart:
-        """One part in this form, from the same part in the open. Parts come in their order."""
+        """One part in this form, from the same part in the open. Parts come in their order.
+
+        It counts as open until its `scheme.form` is set, so that a form can pass over a part that it does not suit.
+        """
         return part
 
     def pose_together(self, posing: Posing, parts: dict[int, PosedPart]) -> dict[int, PosedPart]:
