@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from tests.support import question
+from tests.support import question, solved
 from tests.traps import samples as s
 
 PAPERS, MARGIN = 300, 0.1
@@ -94,3 +94,14 @@ def test_partners_differ_and_only_the_key_is_accepted(source):
             inside = [np.all((low <= o) & (o <= high)) for o in np.array(answer["options"], float)]
             assert inside == [at == answer["correct"] for at in range(4)]
             assert len(set(map(str, answer["options"]))) == 4
+
+
+def test_exact_thirds_that_come_from_exponentials_get_partners():
+    """With equal logits, p is 1/3 on the page but a float in the engine."""
+    given = "z = [2, 2, 2]; y = [0, 1, 0]"
+    source = question(given, "p = softmax(z); L = -sum(y*ln(p))", "p", "grad(L, z)")
+    for seed in range(8):
+        parts = solved(source, answer="exact", form="choice", seed=seed).variants[0]["answers"]
+        keys = [part["exact_options"][part["correct"]] for part in parts]
+        assert keys == [["1/3", "1/3", "1/3"], ["1/3", "-2/3", "1/3"]]
+        assert all(len(set(map(str, part["exact_options"]))) == 4 for part in parts)

@@ -5,7 +5,6 @@ then filled: with mistakes, then with two mistakes at once, then with nearby val
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 
 from gmpy2 import mpq
@@ -17,7 +16,7 @@ from exgen.traps.distractors.even_digits import even_digits
 from exgen.traps.distractors.mistaken_values import MistakenValues
 from exgen.traps.distractors.nearby_forms import nearby_forms
 from exgen.traps.distractors.nearby_values import closer_values, nearby_values, stepped_values
-from exgen.traps.distractors.option_value import OptionValue, negated, right_value
+from exgen.traps.distractors.option_value import OptionValue, as_printed, negated, right_value
 from exgen.traps.distractors.selection import WRONG_OPTIONS, OtherParts, Selection
 from exgen.traps.distractors.sides import SIGN_RULES, OptionSide, Sides, SignRule
 from exgen.traps.posed_part import OPTIONS, SeededRandom
@@ -45,7 +44,7 @@ def wrong_classes(
 class _Chooser:
     def __init__(self, variant: Variant, answer: Answer, rng: SeededRandom, others: OtherParts) -> None:
         self.rng, self.right = rng, right_value(variant, answer)
-        self.answer = answer if answer.part.is_rounded else replace(answer, exact=self.right.entries)
+        self.answer = as_printed(answer, self.right)
         self.statistics = answer_statistics(variant.plan, answer.part.position)
         self.may_be_negative = self.statistics.has_negatives or any(
             min(entries) < 0 for entries in (answer.key, *answer.mistakes.values())

@@ -17,7 +17,7 @@ from exgen.traps.distractors.answer_statistics import often_share
 from exgen.traps.distractors.digits import is_telling
 from exgen.traps.distractors.nearby_forms import value_of
 from exgen.traps.distractors.nearby_values import values_with
-from exgen.traps.distractors.option_value import OptionValue, right_value, squared_length
+from exgen.traps.distractors.option_value import OptionValue, as_printed, right_value, squared_length
 from exgen.traps.distractors.row_sums import NOISE, row_positions, row_sum
 from exgen.traps.distractors.selection import OtherParts
 from exgen.traps.posed_part import SeededRandom
@@ -101,7 +101,7 @@ def _partners(
         if right.forms:
             yield _with_keys_sum(answer, fixed.keys(), _partner_forms(variant, right.forms, links, leading))
         else:
-            yield map(OptionValue, values_with(answer, fixed))
+            yield map(OptionValue, values_with(as_printed(answer, right), fixed))
 
 
 def _by_magnitude(values: list[OptionValue]) -> list[OptionValue]:

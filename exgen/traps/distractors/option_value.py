@@ -1,6 +1,7 @@
 """What one option says."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from exgen.formula.numbers import Number
@@ -23,6 +24,11 @@ def right_value(variant: Variant, answer: Answer) -> OptionValue:
     forms = [working.closed.get(name) or number(working.values[name]) for name in names]
     irrational = not working.closed.keys().isdisjoint(names)
     return OptionValue([working.values[name] for name in names], (), forms if irrational else None)
+
+
+def as_printed(answer: Answer, right: OptionValue) -> Answer:
+    """An exact answer with the values that it prints. A third that comes from e/(3e) is a float until then."""
+    return answer if answer.part.is_rounded else replace(answer, exact=right.entries)
 
 
 def squared_length(entries: Iterable[Number]) -> Number:
