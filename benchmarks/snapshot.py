@@ -4,7 +4,7 @@
     python benchmarks/snapshot.py /tmp/after
     diff -r /tmp/before /tmp/after
 
-It calls only the documented Python functions. A refusal is output too, so its message is written down.
+It calls only the documented Python functions. A refusal is written down as refused.txt, and a fault as crashed.txt.
 """
 
 import argparse
@@ -30,12 +30,18 @@ Files = dict[str, bytes]
 Job = Callable[[], Files]
 
 
+def failure(name: str, error: Exception) -> Files:
+    if isinstance(error, exgen.ExgenError):
+        return {f"{name}/refused.txt": f"{error.field}\n{error.cause}\n{error.remedy}\n".encode()}
+    return {f"{name}/crashed.txt": repr(error).encode()}
+
+
 def page(name: str, make: Callable[[], exgen.Result], formats: tuple[str, ...]) -> Files:
     try:
         result = make()
         files = {file: data for form in formats for file, data in result.files(form, form).items()}
-    except exgen.ExgenError as error:
-        return {f"{name}/refused.txt": f"{error.field}\n{error.cause}\n{error.remedy}\n".encode()}
+    except Exception as error:
+        return failure(name, error)
     files["notes.txt"] = "\n".join(result.notes).encode()
     return {f"{name}/{file}": data for file, data in files.items()}
 
@@ -67,8 +73,8 @@ def exam(name: str, text: str, quick: bool) -> Files:
         Path("exam.toml").write_text(f"seed = {SEED}\n{text}", encoding="utf-8")
         try:
             exgen.build("exam.toml", versions=VERSIONS, formats=formats, workers=1)
-        except exgen.ExgenError as error:
-            return {f"exams/{name}/refused.txt": f"{error.field}\n{error.cause}\n{error.remedy}\n".encode()}
+        except Exception as error:
+            return failure(f"exams/{name}", error)
         return {f"exams/{name}/{path}": path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
