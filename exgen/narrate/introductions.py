@@ -6,7 +6,7 @@ from typing import NamedTuple
 from exgen.document import Math, Text
 from exgen.formula.tree import Node, names, owner
 from exgen.memo import memoised
-from exgen.narrate.definitions import called, general_definition, given_values, meaning
+from exgen.narrate.definitions import called, defined, general_definition, given_values, meaning
 from exgen.plan.introduced import introduced
 from exgen.plan.plan import Plan
 from exgen.plan.quantity import Quantity
@@ -118,3 +118,41 @@ def vocabulary_after_the_statement(plan: Plan) -> Vocabulary:
 def terms_in_force(variant: Variant, words: Words) -> list[Text]:
     """For the statement: the names that a formula is asked in terms of, if the author's text lacks any."""
     return [sentence(variant, introduction, words) for introduction in _unknown_terms(variant.plan)]
+
+
+@memoised
+def _lettered_subjects(plan: Plan) -> list[Introduction]:
+    """The f of "Find ∂f/∂v", where the author wrote `grad(sum(v^2), v)`."""
+    asked = [part.node for part in plan.parts if not part.ask.text]
+    displayed = [plan.model[name].formula for name in _printed_formulas(plan)]
+    letters = [
+        letter
+        for node in filter(None, (*displayed, *asked))
+        for letter in _differentiated_letters(plan, node)
+    ]
+    return Vocabulary(plan).introduce(letters) if letters else []
+
+
+def _printed_formulas(plan: Plan) -> list[str]:
+    """The author's names whose formulas the statement prints."""
+    placeholders = read_prose(plan.content.text).placeholders
+    if not plan.content.text or any(placeholder.kind == "model" for placeholder in placeholders):
+        return [name for name in defined(plan) if plan.scenario.stem(name) not in plan.statement.withheld]
+    return [p.formula for p in placeholders if p.kind == "def" and p.formula in plan.model]
+
+
+def _differentiated_letters(plan: Plan, formula: Node) -> Iterator[str]:
+    """Made-up names only. Defining any other could give an answer away."""
+    for quantity in (plan.model[owner(name)] for name in names(formula)):
+        if quantity.derivative:
+            subject = plan.model[quantity.derivative.of]
+            if subject.made_up and subject.symbol:
+                yield subject.name
+            yield from _differentiated_letters(plan, subject.node)
+        elif quantity.made_up and quantity.formula:
+            yield from _differentiated_letters(plan, quantity.formula)
+
+
+def subjects_defined(variant: Variant, words: Words) -> list[Text]:
+    """For the statement: the meaning of each made-up letter that it prints."""
+    return [sentence(variant, introduction, words) for introduction in _lettered_subjects(variant.plan)]

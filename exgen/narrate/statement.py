@@ -5,7 +5,7 @@ from exgen.memo import memoised
 from exgen.narrate import placeholders
 from exgen.narrate.definitions import around_formulas, given_values, model_blocks
 from exgen.narrate.figures import statement_figures
-from exgen.narrate.introductions import terms_in_force
+from exgen.narrate.introductions import subjects_defined, terms_in_force
 from exgen.narrate.rules import rules_in_force
 from exgen.plan.plan import Plan
 from exgen.question.prose import read_prose
@@ -20,12 +20,13 @@ def problem(variant: Variant, words: Words = BUILT_IN_WORDS) -> Problem:
     if variant.significant_figures and any(part.is_rounded for part in plan.parts):
         sentences.append(words.text("statement.keep_figures", figures=variant.significant_figures))
     sentences += [*rules_in_force(plan, words), *terms_in_force(variant, words)]
+    setting = [*_setting(variant, words), *map(Paragraph, subjects_defined(variant, words))]
     parts = []
     for answer, precision in zip(variant.answers, precisions, strict=True):
         parts.append(answer.part.asked(variant, None if precision == shared else precision, words))
     return Problem(
         plan.scenario.question.title,  # a cell's title would give the game away
-        (*_setting(variant, words), *statement_figures(variant, words)),
+        (*setting, *statement_figures(variant, words)),
         tuple(parts),
         joined(sentences),
     )

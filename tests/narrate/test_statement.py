@@ -101,3 +101,24 @@ def test_no_spelling_of_an_answer_reaches_the_paper(placeholder):
     )
     with pytest.raises(ExgenError, match="would print an answer"):
         solved(source)
+
+
+@pytest.mark.parametrize("form", ["open", "choice", "gaps", "true-false"])
+@pytest.mark.parametrize(
+    ("find", "definition"),
+    [
+        ("grad(sum(v^2), v)", r"$f = \sum_{i} v_{i}^{2}$"),
+        ("grad(sum(v^2), v[1])", r"$f = \sum_{i} v_{i}^{2}$"),
+        ("2*grad(w^3, w)", "$f = w^{3}$"),
+        ("grad(grad(w^3, w), w)", "$f = w^{3}$"),
+    ],
+)
+def test_a_formula_that_is_differentiated_under_a_letter_is_stated(find, definition, form):
+    source = question("v = {from=1, to=9, shape=[2]}; w = {from=2, to=9}", "", find)
+    assert f"Write {definition}." in statement(solved(source, form=form))
+
+
+@pytest.mark.parametrize("text", ["", 'text = "Take <<model>>"', 'text = "Take <<def g>>."'])
+def test_so_is_one_in_a_printed_formula(text):
+    source = question("w = 3", "g = w - grad(w^3, w)", "g", top=text)
+    assert "Write $f = w^{3}$." in statement(solved(source))
