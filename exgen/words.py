@@ -29,6 +29,7 @@ from exgen.markup.template import (
 
 _FILE_NAME = "words.toml"
 _FILES_KEPT = 4  # so that a long-running program does not keep every edit of a user's file
+_LABELS_KEPT = 1024  # every paper asks for the same few, such as "2 points"
 # A list would double in length with each item, and displayed formulas have one place in their sentence.
 _ONLY_ONCE = ("earlier", "formulas")
 
@@ -97,7 +98,7 @@ class Words(Mapping[str, str]):
 
     def plain(self, id: str, /, **arguments: Argument) -> str:
         """The same for a title, a label or alt text, which cannot hold maths."""
-        return plain_text(self.text(id, **arguments))
+        return _plain(self, id, **arguments)
 
     def markup(self, id: str, write: Callable[[Text], str], /, **arguments: str | int) -> str:
         """A template in a writer's markup. The arguments are markup already, and `write` converts the rest."""
@@ -108,6 +109,8 @@ class Words(Mapping[str, str]):
 
     def spans(self, value: Argument) -> Text:
         """Anything that could fill a placeholder, on its own."""
+        if isinstance(value, Math):  # by far the most usual
+            return (value,)
         if isinstance(value, tuple):
             return value
         if isinstance(value, Sentence):
@@ -171,6 +174,11 @@ class Words(Mapping[str, str]):
 
 
 BUILT_IN_WORDS = Words()
+
+
+@lru_cache(_LABELS_KEPT, typed=True)
+def _plain(words: Words, id: str, /, **arguments: Argument) -> str:
+    return plain_text(words.text(id, **arguments))
 
 
 def load_words(layouts: Path | None) -> Words:

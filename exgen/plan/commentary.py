@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from exgen.errors import ExgenError, located
 from exgen.formula.operations.reductions import everywhere
 from exgen.formula.operations.registry import operation_of
@@ -15,7 +17,7 @@ from exgen.plan.resolve import Resolver
 from exgen.question.schema import Check, Claim
 
 
-class ExtraValue(NamedTuple):
+class ExtraValue(Struct, frozen=True):
     """A formula that prose or a figure needs. A variant computes it only when it is printed."""
 
     node: Node
@@ -23,13 +25,13 @@ class ExtraValue(NamedTuple):
     limit: Limit | None = None
 
 
-class PlannedCheck(NamedTuple):
+class PlannedCheck(Struct, frozen=True):
     check: Check
     when: Computation | None  # None if it always applies
     holds: Computation
 
 
-class PlannedClaim(NamedTuple):
+class PlannedClaim(Struct, frozen=True):
     claim: Claim
     when: Computation | None  # None if it always applies
     holds: Computation | None  # None if the author just says whether it is true

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gmpy2 import mpfr, mpq
+from msgspec import Struct
 
 from exgen.formula.evaluate import Line, Values, make_line
 from exgen.formula.lower import lower
@@ -45,7 +46,7 @@ class Nudged(NamedTuple):
     share: Number  # of the nudge, from 1 to 2
 
 
-class GradientCheck(NamedTuple):
+class GradientCheck(Struct, frozen=True):
     gradient: str
     of: str
     entries: tuple[Nudged, ...]

@@ -5,7 +5,8 @@ multiplied in reverse order and summed over paths.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from exgen.formula import notation
 from exgen.formula.naming import gradient_name
@@ -32,8 +33,7 @@ from exgen.plan.pullback import Pullback, scaled, summed_to
 from exgen.plan.quantity import Gradient, Link, Origin, Quantity, Role
 
 
-@dataclass
-class Backpropagation:
+class Backpropagation(Struct):
     model: ModelBuilder
     symbol: Callable[[str], notation.Symbol]
     kink: int

@@ -1,10 +1,10 @@
 """Limits, found by SymPy and confirmed by walking towards the point."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 import gmpy2
 from gmpy2 import mpq
+from msgspec import Struct
 
 from exgen.errors import CheckFailed, ExgenError
 from exgen.formula.branches import smooth
@@ -20,8 +20,7 @@ _SMALLER = "Take the limit of a smaller part."
 INFINITY = typeset(r"\infty")
 
 
-@dataclass(frozen=True)
-class Limit:
+class Limit(Struct, frozen=True):
     of: Node  # as the author named it
     formula: Node  # written out down to the givens
     variable: str

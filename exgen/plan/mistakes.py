@@ -1,8 +1,9 @@
 """The mistakes that a plan knows of, the author's and the common ones. Each is a patched model."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from exgen.errors import ExgenError, located, suggest
 from exgen.formula.evaluate import Line
@@ -19,8 +20,7 @@ from exgen.words import Sentence
 COMMON_MISTAKE_CREDIT = 0.5
 
 
-@dataclass(frozen=True, eq=False)
-class PlannedMistake:
+class PlannedMistake(Struct, frozen=True, eq=False):
     name: str
     says: Mapping[int, Prose | Sentence]  # for each part that it can change
     credit: float

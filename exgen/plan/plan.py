@@ -7,7 +7,9 @@ a student's wrong working, its methods return another plan.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from exgen.formula.evaluate import Line
 from exgen.formula.latex import Printer
@@ -31,7 +33,7 @@ from exgen.question.scenario import Scenario
 from exgen.question.schema import Overlay
 
 
-class Conditions(NamedTuple):
+class Conditions(Struct, frozen=True):
     """What is worked out first, to accept or refuse a draw."""
 
     computation: Computation  # of the computed givens and the `where` conditions

@@ -1,9 +1,10 @@
 """Carrying a gradient back through one formula over arrays, by the rules in its operations' records."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import prod
 from typing import Any
+
+from msgspec import Struct
 
 from exgen.formula.dimensions import Shape, indices, nest
 from exgen.formula.lower import lower
@@ -29,8 +30,7 @@ from exgen.formula.tree import (
 from exgen.plan import calculus
 
 
-@dataclass(frozen=True)
-class Pullback:
+class Pullback(Struct, frozen=True):
     """Finds what `formula` adds to the gradient of `target`. It is the `Differentiation` that rules are given."""
 
     formula: Node

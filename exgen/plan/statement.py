@@ -1,7 +1,8 @@
 """Which givens and formulas a question's statement must hold, and which it must not."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from exgen.formula.tree import owner
 from exgen.plan.commentary import Commentary, PlannedClaim
@@ -13,7 +14,7 @@ from exgen.question.prose_fields import prose_on_the_paper
 from exgen.question.scenario import Scenario
 
 
-class StatementContents(NamedTuple):
+class StatementContents(Struct, frozen=True):
     givens: Sequence[str]  # those whose values it must hold, in the author's order
     entries: Sequence[
         str

@@ -1,12 +1,12 @@
 """A given's possible values. Each is numbered, so that a draw is just a number."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from math import prod
 from typing import Any
 
 from gmpy2 import mpq
+from msgspec import Struct, structs
 
 from exgen.errors import ExgenError, suggest
 from exgen.formula.dimensions import Shape, indices, printable
@@ -17,8 +17,7 @@ KEYS = ("from", "to", "step", "except", "choose", "one_hot", "shape")
 GivenBlock = tuple[Number, ...]
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(Struct, frozen=True):
     """Evenly spaced values, less a few, never listed in memory."""
 
     start: Number
@@ -39,8 +38,7 @@ class Grid:
         return bool(position.denominator == 1 and 0 <= position < self.count and position not in self.skipped)
 
 
-@dataclass(frozen=True)
-class Given:
+class Given(Struct, frozen=True):
     """An array of `draws` blocks, each one of the choices. A block is an entry, a row or the whole array."""
 
     shape: Shape
@@ -78,7 +76,7 @@ class Given:
         return [self.choices[position] for position in range(len(self.choices))]
 
     def mapped(self, change: Callable[[Number], Number]) -> "Given":
-        return replace(
+        return structs.replace(
             self, choices=list(dict.fromkeys(tuple(map(change, block)) for block in self.blocks()))
         )
 
@@ -87,7 +85,7 @@ class Given:
             return self
         rows, columns = self.shape
         if len(self.choices[0]) == 1:
-            return replace(self, shape=(columns, rows))
+            return structs.replace(self, shape=(columns, rows))
         if self.draws > 1:
             raise ExgenError("rows chosen one by one cannot be transposed", "Choose among whole matrices.")
         flipped = [
@@ -117,7 +115,7 @@ class Given:
             if step > grid.step and not step % grid.step and not grid.start % grid.step:
                 wider = _grid(-(-grid.start // step) * step, end, step, skipped)
                 if len(wider) >= 4:
-                    return replace(self, choices=wider)
+                    return structs.replace(self, choices=wider)
         return self
 
 

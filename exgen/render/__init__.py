@@ -1,28 +1,36 @@
 """Documents as files. To add a format, write a `Writer` and its page layout, and list it in `WRITERS`."""
 
 from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 from exgen.document import Page
 from exgen.errors import ExgenError, suggest
-from exgen.render.html import HtmlWriter
-from exgen.render.latex import LatexWriter
 from exgen.render.layouts import fill
 from exgen.render.markdown import FigureMode, GitHubWriter, JupyterWriter
-from exgen.render.pdf import can_print
-from exgen.render.typst import TypstWriter
 from exgen.render.writer import Writer
 from exgen.words import load_words
 
-__all__ = ["WRITERS", "can_print", "render", "render_layout", "to_markdown"]
+__all__ = ["WRITERS", "render", "render_layout", "to_markdown", "writer_for"]
 
-WRITERS: dict[str, type[Writer]] = {
-    "md": GitHubWriter,
-    "jupyter": JupyterWriter,
-    "tex": LatexWriter,
-    "pdf": TypstWriter,
-    "html": HtmlWriter,
+# Each format's module and class. They are named, so that a command loads only the writers that it uses.
+WRITERS = {
+    "md": ("markdown", "GitHubWriter"),
+    "jupyter": ("markdown", "JupyterWriter"),
+    "tex": ("latex", "LatexWriter"),
+    "pdf": ("typst", "TypstWriter"),
+    "html": ("html", "HtmlWriter"),
 }
+
+
+@cache
+def writer_for(format: str) -> type[Writer]:
+    if format not in WRITERS:
+        raise ExgenError(f"unknown format '{format}'", suggest(format, WRITERS))
+    module, name = WRITERS[format]
+    writer: type[Writer] = getattr(import_module(f"exgen.render.{module}"), name)
+    return writer
 
 
 def render(page: Page, format: str, layouts: Path | None = None, stem: str = "page") -> dict[str, bytes]:
@@ -40,9 +48,7 @@ def render_layout(
     alone: bool = False,
 ) -> dict[str, bytes]:
     """Fill LAYOUT.md.j2, LAYOUT.tex.j2 or LAYOUT.typ.j2, which sees the context and the writer as `w`."""
-    if format not in WRITERS:
-        raise ExgenError(f"unknown format '{format}'", suggest(format, WRITERS))
-    writer = WRITERS[format](load_words(layouts), stem, decimal_comma)
+    writer = writer_for(format)(load_words(layouts), stem, decimal_comma)
     if alone and isinstance(writer, GitHubWriter):
         writer.show_figures = "alt"
     return writer.files(_source(layout, context, writer, layouts))

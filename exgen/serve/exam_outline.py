@@ -17,7 +17,7 @@ from exgen.exam.roster import read_roster
 from exgen.files import parse_toml, title_from
 from exgen.question import conventions
 from exgen.question.load import load_question
-from exgen.render import WRITERS
+from exgen.render.html import HtmlWriter
 from exgen.serve.course_folder import Course, Opened, within_limit
 from exgen.serve.error_info import ErrorInfo
 from exgen.serve.toml_positions import Address, field_name, line_of
@@ -114,7 +114,7 @@ def _row(
 
 def convention_choices() -> dict[str, list[tuple[str, str]]]:
     """What each option of each convention says, in HTML. The first option is the default."""
-    writer = WRITERS["html"](BUILT_IN_WORDS, "", False)
+    writer = HtmlWriter(BUILT_IN_WORDS, "", False)
 
     def says(convention: str, option: str) -> str:
         sentence = conventions.sentence(convention, option)

@@ -7,6 +7,7 @@ from gmpy2 import mpq
 from exgen.formula.evaluate import Line, Values
 from exgen.formula.numbers import DomainError, Number, precisely
 from exgen.formula.tree import owner
+from exgen.memo import memoised
 from exgen.plan.plan import Plan
 from exgen.variant.variant import Variant
 
@@ -22,12 +23,7 @@ def with_copies(variant: Variant, entries: Iterable[str]) -> list[str]:
     """
     plan, values = variant.plan, variant.values
     found = dict.fromkeys(entry for entry in entries if _is_worked(plan, entry))
-    pairs = [
-        (line.name, source)
-        for line in plan.working
-        for source in line.inputs
-        if _is_worked(plan, source) and _passes_on(line, source, values)
-    ]
+    pairs = [(line.name, source) for line, source in _worked_inputs(plan) if _passes_on(line, source, values)]
     pairs += [
         (entry, line.name)
         for entry in found
@@ -38,6 +34,11 @@ def with_copies(variant: Variant, entries: Iterable[str]) -> list[str]:
     while more := [entry for pair in pairs if (pair[0] in found) != (pair[1] in found) for entry in pair]:
         found |= dict.fromkeys(more)
     return list(found)
+
+
+@memoised
+def _worked_inputs(plan: Plan) -> list[tuple[Line, str]]:
+    return [(line, source) for line in plan.working for source in line.inputs if _is_worked(plan, source)]
 
 
 def _is_worked(plan: Plan, entry: str) -> bool:

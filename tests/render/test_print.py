@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from exgen import document as d
 from exgen.errors import ExgenError
 from exgen.markup.maths import check_maths
-from exgen.render import can_print, render
+from exgen.render import render
+from exgen.render.pdf import can_print
 from tests.render.sample_pages import FIGURE, PAGE, WIDE, chain, every_command, t
 
 HOSTILE = (

@@ -25,7 +25,7 @@ from exgen.exam.record.issued import Givens
 from exgen.exam.record.locks import file_errors
 from exgen.exam.record.lookup import refuse_renamed
 from exgen.exam.record.store import Record
-from exgen.render import WRITERS
+from exgen.render import WRITERS, writer_for
 from exgen.render.layouts import preload
 from exgen.workers import Progress, workers
 
@@ -136,5 +136,5 @@ def _prepare(exam: Exam, printers: Sequence[PaperPrinter]) -> None:
     if any("grad(" in one.question.source for one in exam.questions):
         import_module("exgen.plan.algebra")
     for printer in printers:
-        suffix = WRITERS[printer.format].layout_suffix
+        suffix = writer_for(printer.format).layout_suffix
         preload(["blocks.j2", "exam.j2", f"paper.{suffix}.j2", f"key.{suffix}.j2"], printer.layouts)

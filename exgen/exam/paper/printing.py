@@ -16,7 +16,7 @@ from exgen.exam.paper.documents import Key, KeyWithForms, Paper, PaperItem
 from exgen.exam.paper.marking_sheet import marking_sheet, with_marks
 from exgen.exam.paper.pagination import paginate
 from exgen.exam.paper.space import SpaceNeeded
-from exgen.render import WRITERS, render_layout
+from exgen.render import render_layout, writer_for
 from exgen.words import load_words
 
 PAGED = ("pdf", "tex")
@@ -53,7 +53,7 @@ class PaperPrinter:
         """The copy to hand back to the student has no marks and no marking sheet."""
         key = marked.key
         front = key.paper.front
-        w = WRITERS[self.format](load_words(self.layouts), stem, front.decimal_comma)
+        w = writer_for(self.format)(load_words(self.layouts), stem, front.decimal_comma)
         solutions = key.solutions if hand_back else with_marks(marked, w.points)
         context = {
             "key": Key(self.printable(key.paper), solutions),
@@ -74,7 +74,7 @@ class PaperPrinter:
         return self._render("answers", context, front, stem)
 
     def can_print(self, text: str) -> bool:
-        return WRITERS[self.format].can_print(text)
+        return writer_for(self.format).can_print(text)
 
     def printable(self, paper: Paper) -> Paper:
         """Without a name or ID that would come out as empty boxes."""

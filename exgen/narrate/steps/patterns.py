@@ -5,7 +5,8 @@ only fills the slots.
 """
 
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from exgen.formula.latex import FRACTION_SLOT, SLOT_END, SLOT_START
 from exgen.formula.operations.order import is_contest
@@ -19,7 +20,7 @@ from exgen.formula.tree import ONE, ZERO, Node, negation, rewrite, slot, struck,
 NumberKind = tuple[bool, str, int | None]
 
 
-class Pattern(NamedTuple):
+class Pattern(Struct, frozen=True):
     substitution: Node
     stage: Node | None  # None if there is nothing to add
     for_calculator: str  # a format string; empty if a calculator has no such function

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from exgen.formula.numbers import Number
-from exgen.traps.distractors.digits import ruled_out
+from exgen.traps.distractors.digits import digits, ruled_out
 from exgen.traps.distractors.nearby_values import also_shortened
 from exgen.traps.distractors.selection import Selection
 from exgen.traps.distractors.sides import OptionSide
@@ -26,8 +26,8 @@ def even_digits(selection: Selection, candidates: _Candidates) -> None:
             return  # the lengths give nothing away
         if _excess_with(selection, position, selection.right.entries) >= excess:
             continue  # not even a value of the key's own length would help
-        for entries in _substitutes(selection, candidates(side), side, old):
-            if _excess_with(selection, position, entries) < excess:
+        for entries in _substitutes(selection, position, candidates(side), excess):
+            if selection.can_substitute(selection.answer.round(entries), side):
                 selection.substitute(position, entries)
                 break
 
@@ -44,9 +44,14 @@ def _excess_with(selection: Selection, position: int, entries: list[Number]) -> 
 
 
 def _substitutes(
-    selection: Selection, candidates: Iterable[list[Number]], side: OptionSide, old: list[Number]
+    selection: Selection, position: int, candidates: Iterable[list[Number]], excess: int
 ) -> Iterator[list[Number]]:
-    for entries in also_shortened(selection.answer, candidates, old):
-        printed = selection.answer.round(entries)
-        if selection.can_substitute(printed, side):
-            yield selection.as_kept(entries, printed)
+    """Those that would leave less than this excess."""
+    helps: dict[tuple[int, ...], bool] = {}  # only the lengths matter, and most candidates share theirs
+    for entries in also_shortened(selection.answer, candidates, selection.chosen[position].entries):
+        kept = selection.as_kept(entries, selection.answer.round(entries))
+        lengths = tuple([digits([entry]) for entry in kept])
+        if lengths not in helps:
+            helps[lengths] = _excess_with(selection, position, kept) < excess
+        if helps[lengths]:
+            yield kept
