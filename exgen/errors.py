@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 
 
 class ExgenError(Exception):
@@ -34,6 +33,8 @@ def located(file: object = "", field: str = "") -> Iterator[None]:
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """A remedy for a misspelling: the nearest known word, or else the choices."""
+    from difflib import get_close_matches
+
     choices = list(known)
     by_lower = {choice.lower(): choice for choice in choices}
     if close := get_close_matches(word.lower(), by_lower, n=1):

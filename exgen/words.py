@@ -89,6 +89,9 @@ class Words(Mapping[str, str]):
             value = _filled(piece, arguments) if isinstance(piece, TemplateField) else piece
             if isinstance(value, str):
                 run += value
+            elif isinstance(value, Math):  # the usual argument, which needs no more work
+                spans += run, value
+                run = ""
             else:
                 spans.append(run)
                 spans += self.spans(value)
@@ -109,8 +112,6 @@ class Words(Mapping[str, str]):
 
     def spans(self, value: Argument) -> Text:
         """Anything that could fill a placeholder, on its own."""
-        if isinstance(value, Math):  # by far the most usual
-            return (value,)
         if isinstance(value, tuple):
             return value
         if isinstance(value, Sentence):

@@ -82,7 +82,7 @@ def _start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # A stream keeps its variants, and looking through them, or through the imports, finds nothing to free.
     gc.freeze()
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(500_000, 50, 100)
     # Typst's own threads would only compete with the other workers.
     os.environ.setdefault("RAYON_NUM_THREADS", "1")
     threading.Thread(target=_die_with_parent, daemon=True).start()

@@ -8,7 +8,6 @@ from exgen.answers.exact import ExactPart
 from exgen.answers.formula import FormulaPart
 from exgen.plan.part_reader import PartReader
 from exgen.plan.parts import PlannedPart
-from exgen.traps.distractors.choosing import wrong_classes
 from exgen.traps.distractors.option_value import OptionValue
 from exgen.traps.distractors.selection import OtherParts
 from exgen.traps.posed_part import SeededRandom
@@ -43,6 +42,8 @@ class ClassNumberPart(PlannedPart):
     def wrong_values(
         self, variant: Variant, answer: Answer, rng: SeededRandom, others: OtherParts
     ) -> list[OptionValue]:
+        from exgen.traps.distractors.choosing import wrong_classes  # which an open question need not load
+
         return wrong_classes(variant, answer, rng, self.classes)
 
     def has_enough_options(self, count: int, usual: int) -> bool:

@@ -14,7 +14,6 @@ from exgen.narrate.numbers import part_unit
 from exgen.plan.mistakes import PlannedMistake
 from exgen.plan.plan import Plan
 from exgen.scheme import Entries, Expected, IsAnswer, MistakenAnswer
-from exgen.traps.distractors.choosing import wrong_values
 from exgen.traps.distractors.option_value import OptionValue, right_value
 from exgen.traps.distractors.selection import OtherParts
 from exgen.traps.offers import Offer
@@ -90,6 +89,8 @@ class NumberPart(ComputedPart):
     def wrong_values(
         self, variant: Variant, answer: Answer, rng: SeededRandom, others: OtherParts
     ) -> list[OptionValue]:
+        from exgen.traps.distractors.choosing import wrong_values  # which an open question need not load
+
         return wrong_values(variant, answer, rng, others)
 
     def is_spoilt(self, variant: Variant, wrong: Variant) -> bool:

@@ -30,7 +30,7 @@ app = click.Group(
 
 def main() -> None:
     # Variants make many small objects and few cycles, so frequent collections only cost time.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(500_000, 50, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # redirected output is UTF-8 whatever the locale
             stream.reconfigure(encoding="utf-8", errors="replace")

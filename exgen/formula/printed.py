@@ -20,7 +20,6 @@ class Printed(Struct, frozen=True, order=True):
         return f"-({self.unsigned})" if self.form == "near-one" else f"-{self.unsigned}"
 
 
-@lru_cache(maxsize=256)  # a variant prints each of its numbers several times
 def in_places(value: Number, places: int) -> Printed:
     """A value that has been rounded to these places. Long runs of zeros or nines are shortened."""
     text = decimal(value, places)

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from exgen.document import Math
 from exgen.errors import ExgenError
@@ -15,7 +14,7 @@ _MARKUP = re.compile(
 )
 
 
-class TemplateField(Struct, frozen=True):
+class TemplateField(NamedTuple):
     """A placeholder, such as {low}. In {name:upper} and {name:lower}, a language sets the first letter's case."""
 
     name: str
@@ -27,7 +26,7 @@ class TemplateField(Struct, frozen=True):
         return (value[:1].upper() if self.case == "upper" else value[:1].lower()) + value[1:]
 
 
-class WordReference(Struct, frozen=True):
+class WordReference(NamedTuple):
     """{@page} stands for the fixed word `page`, so that a user who sets only that word changes the phrase too."""
 
     key: str

@@ -8,7 +8,6 @@ from exgen.document import Text
 from exgen.memo import memoised
 from exgen.narrate.numbers import with_unit
 from exgen.scheme import IsAnswer
-from exgen.traps.distractors.linked import wrong_values_together
 from exgen.traps.distractors.option_value import OptionValue
 from exgen.traps.forms.form import Form, Posing
 from exgen.traps.forms.options import OptionsForm
@@ -61,6 +60,8 @@ def with_new_prompt(fresh: PosedPart, printed: PosedPart) -> PosedPart:
 
 @memoised
 def _wrong_values(posing: Posing, form: Form) -> dict[int, list[OptionValue]]:
+    from exgen.traps.distractors.linked import wrong_values_together  # which other forms need not load
+
     return wrong_values_together(posing.variant, {at: posing.random(at) for at in posing.positions_in(form)})
 
 
