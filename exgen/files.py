@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
+from functools import cache
 from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,6 +26,8 @@ _OTHER_FILES = {
     "question": "This looks like an exam file: give it to exgen build.",
     "section": "This looks like an exam or a topic: give it to exgen build or exgen examples.",
 }
+# Describing a schema takes longer than reading a question does.
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 _TYPES = {"str": "text in quotes", "int": "a whole number", "object": "a table", "array": "a list"}
 
 
@@ -63,7 +66,7 @@ def parse_toml(text: str, schema: type[T], check: Callable[[dict[str, Any]], Non
         raise ExgenError(f"not valid TOML: {error}", _toml_advice(text, str(error))) from None
     except RecursionError:
         raise ExgenError("lists or tables are nested too deeply", "A matrix is two lists deep.") from None
-    _check_keys(data, inspect.type_info(schema), "")
+    _check_keys(data, _type_info(schema), "")
     if check:
         check(data)
     try:

@@ -67,7 +67,7 @@ class Printer:
     memo: dict[object, Any] = field(default_factory=dict, init=False)
 
     def __call__(self, node: Node) -> str:
-        return self.piece(node)[0]
+        return (self._pieces.get(node) or self.piece(node))[0]  # a call fewer, for every side of every line
 
     def piece(self, node: Node) -> Fragment:
         if (known := self._pieces.get(node)) is None:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+
+from msgspec import structs
 
 from exgen.errors import ExgenError
 from exgen.formula.dimensions import Shape
@@ -58,20 +59,20 @@ class ModelBuilder(Model):
             raise ExgenError(f"the working has over {MAX_QUANTITIES} named values", "Split the question.")
         if quantity.formula and quantity.name in self.edits:
             changed = widened(self.edits[quantity.name](quantity.formula), quantity.shape)
-            quantity = replace(quantity, formula=changed, defining_formula=None)
+            quantity = structs.replace(quantity, formula=changed, defining_formula=None)
             if lost := [used for used in quantity.value_inputs if used not in self]:
                 raise ExgenError(
                     f"the change needs {lost[0]}, which it has itself removed", "Make it in one place."
                 )
         if (call := quantity.formula) and (steps := operation_of(call).teaching.steps):
             defining = call if steps.differentiated_whole else quantity.defining_formula
-            quantity = replace(
+            quantity = structs.replace(
                 quantity, formula=steps.expand(call, self), defining_formula=defining, call=call
             )
         if quantity.formula and not quantity.defining_formula and quantity.role != "given":
             written = self._with_terms(quantity.formula)
             if written != quantity.formula:
-                quantity = replace(quantity, defining_formula=written)
+                quantity = structs.replace(quantity, defining_formula=written)
         self._order[quantity.name] = len(self)
         self._quantities[quantity.name] = quantity
         if quantity.derivative and quantity.role in ("local", "gradient"):

@@ -1,8 +1,9 @@
 """A quantity: one named value of a model, with fields that say what it is."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from exgen.formula.dimensions import Shape
 from exgen.formula.notation import Symbol
@@ -75,8 +76,7 @@ class Gradient(NamedTuple):
     direct: bool = False  # it leaves out the longer ways round
 
 
-@dataclass(frozen=True)
-class Quantity:
+class Quantity(Struct, frozen=True, dict=True):
     name: str  # unique, and otherwise meaningless
     shape: Shape
     role: Role

@@ -1,9 +1,10 @@
 """Finding and opening questions, from a path or from the bank."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+
+from msgspec import Struct
 
 from exgen.errors import ExgenError, located, suggest
 from exgen.files import TEMPLATES, parse_toml, read_text, title_from
@@ -13,8 +14,7 @@ from exgen.question.schema import QuestionFile
 _DIGEST_LENGTH = 16
 
 
-@dataclass(frozen=True, eq=False)
-class Question:
+class Question(Struct, frozen=True, eq=False, dict=True):
     id: str
     file: str  # as errors name it
     source: str

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import msgspec
 
@@ -72,8 +72,7 @@ class Context:
         if quantity.origin.step or quantity.name not in scenario.formulas:
             return False  # a step of a repeat, or a value under other givens
         # The author may have typed the symbol, so only the statement's LaTeX can tell.
-        symbol = re.escape(self.plan.printer(quantity.node))
-        return not re.search(rf"(?<![\w\\]){symbol}(?![a-z_])", self._stated_maths)
+        return not _standing_alone(self.plan.printer(quantity.node)).search(self._stated_maths)
 
     def _defined(self, quantity: Quantity) -> Sentence | Math:
         """In the author's words if there are any, since a formula may help with an earlier part."""
@@ -84,6 +83,11 @@ class Context:
         return Math(" = ".join(definition(self.plan, quantity.name)))
 
 
+@lru_cache
+def _standing_alone(symbol: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w\\]){re.escape(symbol)}(?![a-z_])")
+
+
 def _maths(data: object) -> Iterator[str]:
     """All the LaTeX in a document, given as plain data."""
     if isinstance(data, dict):
@@ -91,4 +95,5 @@ def _maths(data: object) -> Iterator[str]:
         yield from (side for _, side in data.get("chain", ()))
         data = list(data.values())
     for item in data if isinstance(data, list | tuple) else ():
-        yield from _maths(item)
+        if not isinstance(item, str):
+            yield from _maths(item)

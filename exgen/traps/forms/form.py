@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
+
+from msgspec import Struct, field
 
 from exgen.document import Block, Part, PartSolution, Text
 from exgen.inputs import Input
@@ -17,8 +18,7 @@ from exgen.variant.variant import Variant
 from exgen.words import Sentence, Words
 
 
-@dataclass
-class Posing:
+class Posing(Struct):
     """One question while its parts are given their forms. What several parts share is `memoised` on it."""
 
     variant: Variant
@@ -37,8 +37,7 @@ class Posing:
         return SeededRandom(self.seed, position, self.forms[position].name)
 
 
-@dataclass
-class EditedQuestion:
+class EditedQuestion(Struct, dict=True):
     """The numbers of a printed question, solved again after the question was edited."""
 
     variant: Variant
