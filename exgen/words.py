@@ -29,7 +29,7 @@ from exgen.markup.template import (
 
 _FILE_NAME = "words.toml"
 _FILES_KEPT = 4  # so that a long-running program does not keep every edit of a user's file
-_LABELS_KEPT = 1024  # every paper asks for the same few, such as "2 points"
+_WORDINGS_KEPT = 1024  # every variant asks for the same few sentences and labels
 # A list would double in length with each item, and displayed formulas have one place in their sentence.
 _ONLY_ONCE = ("earlier", "formulas")
 
@@ -46,7 +46,7 @@ class Sentence:
         object.__setattr__(self, "arguments", tuple(arguments.items()))
 
     def text(self, words: Words) -> Text:
-        return words.text(self.id, **dict(self.arguments))
+        return _worded(words, self.id, self.arguments)
 
     def plain(self, words: Words) -> str:
         return words.plain(self.id, **dict(self.arguments))
@@ -106,12 +106,16 @@ class Words(Mapping[str, str]):
     def markup(self, id: str, write: Callable[[Text], str], /, **arguments: str | int) -> str:
         """A template in a writer's markup. The arguments are markup already, and `write` converts the rest."""
         return "".join(
-            str(arguments[piece.name]) if isinstance(piece, TemplateField) else write(self.spans(piece))
-            for piece in self._template(id, arguments)
+            [
+                str(arguments[piece.name]) if isinstance(piece, TemplateField) else write(self.spans(piece))
+                for piece in self._template(id, arguments)
+            ]
         )
 
     def spans(self, value: Argument) -> Text:
         """Anything that could fill a placeholder, on its own."""
+        if isinstance(value, str):
+            return (value,)
         if isinstance(value, tuple):
             return value
         if isinstance(value, Sentence):
@@ -177,7 +181,12 @@ class Words(Mapping[str, str]):
 BUILT_IN_WORDS = Words()
 
 
-@lru_cache(_LABELS_KEPT, typed=True)
+@lru_cache(_WORDINGS_KEPT)
+def _worded(words: Words, id: str, arguments: tuple[tuple[str, Argument], ...]) -> Text:
+    return words.text(id, **dict(arguments))
+
+
+@lru_cache(_WORDINGS_KEPT, typed=True)
 def _plain(words: Words, id: str, /, **arguments: Argument) -> str:
     return plain_text(words.text(id, **arguments))
 

@@ -47,6 +47,8 @@ def value_of(
 
 
 def unit_of(plan: Plan, node: Node) -> str:
+    if not plan.content.units:  # as in most questions, and every line asks
+        return ""
     array = node.args[0] if node.is_index else node
     if not array.is_name:
         return ""

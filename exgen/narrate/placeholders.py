@@ -1,6 +1,7 @@
 """Filling the placeholders in an author's prose with one variant's values."""
 
 import re
+from functools import lru_cache
 
 from msgspec import structs
 
@@ -24,7 +25,7 @@ from exgen.question.prose import FIRST_MARK, MARK, Placeholder, Prose
 from exgen.variant.variant import Variant
 from exgen.words import Sentence, Words
 
-_PIECES = re.compile(f"({MARK.pattern})")
+_SPANS_KEPT = 1024  # every variant fills the same prose
 _BEFORE_A_BARE_SIGN = re.compile(r"(^|[=<>(\[{,;&|]|\\(approx|le|ge|leq|geq|ne|to|quad|\\|left.))\s*$")
 
 
@@ -61,10 +62,17 @@ def _flattened(block: Block) -> Text:
     return block.text if isinstance(block, Paragraph | Heading) else ()
 
 
+@lru_cache(_SPANS_KEPT)
+def _pieces(span: str) -> list[str]:
+    """Words and the marks of placeholders, in turn."""
+    return re.split(f"({MARK.pattern})", span)
+
+
 class _Filler:
     def __init__(self, variant: Variant, placeholders: tuple[Placeholder, ...], words: Words) -> None:
         self.variant, self.plan, self.placeholders = variant, variant.plan, placeholders
         self.words = words
+        self._shows_model = "model" in [placeholder.kind for placeholder in placeholders]
 
     def at(self, mark: str) -> Placeholder:
         return self.placeholders[ord(mark) - FIRST_MARK]
@@ -85,7 +93,7 @@ class _Filler:
 
     def _paragraphs(self, text: Text) -> list[Block]:
         """<<model>> is displayed, so it cuts its paragraph in two."""
-        for position, span in enumerate(text):
+        for position, span in enumerate(text if self._shows_model else ()):
             for found in MARK.finditer(span) if isinstance(span, str) else ():
                 if self.at(found[0]).kind == "model" and isinstance(span, str):
                     before = (*text[:position], span[: found.start()].rstrip())
@@ -100,13 +108,14 @@ class _Filler:
     def text(self, text: Text) -> Text:
         spans: list[Span] = []
         for span in text:
-            if isinstance(span, Math):
+            if isinstance(span, str):
+                for position, piece in enumerate(_pieces(span)):
+                    if piece:
+                        spans += self._in_text(self.at(piece)) if position % 2 else [piece]
+            elif isinstance(span, Math):
                 spans.append(Math(self.maths(span.tex)))
-            elif isinstance(span, Styled):
-                spans.append(Styled(span.style, self.text(span.text)))
             else:
-                for position, piece in enumerate(_PIECES.split(span)):
-                    spans += self._in_text(self.at(piece)) if position % 2 else [piece] if piece else []
+                spans.append(Styled(span.style, self.text(span.text)))
         return tuple(spans)
 
     def _in_text(self, placeholder: Placeholder) -> Text:

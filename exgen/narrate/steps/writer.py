@@ -50,7 +50,7 @@ from exgen.words import Sentence, Words
 _RESULTS_IN_A_ROW = 4  # a list of results is not broken to fit the page, so it is cut here
 _WIDEST_ROW = 90  # characters of LaTeX that fit across a page, in a table of several columns
 _STROKES_AND_GROUPING = re.compile(r"\\cancel|[{} ]")
-_WORDINGS_KEPT = 1024  # every variant asks for the same few titles and sentences
+_TITLES_KEPT = 1024  # every variant asks for the same few
 
 
 def write_steps(variant: Variant, words: Words, steps: Iterable[WorkedStep]) -> tuple[Step, ...]:
@@ -138,7 +138,7 @@ def _step(variant: Variant, words: Words, step: WorkedStep) -> Step:
                 note = _note(variant, words, item.note) if item.note else ()
                 blocks.append(_equation(variant, item.left, item.sides, note))
             case Sentence():
-                blocks.append(Paragraph(_worded(words, item)))
+                blocks.append(Paragraph(item.text(words)))
             case Introduction():
                 blocks.append(Paragraph(introductions.sentence(variant, item, words)))
             case ResultList():
@@ -153,16 +153,11 @@ def _step(variant: Variant, words: Words, step: WorkedStep) -> Step:
                 assert_never(item)
     why = placeholders.sentence(variant, read_prose(" ".join(step.why)), words) if step.why else ()
     if not why and step.reason:
-        why = _worded(words, step.reason)
+        why = step.reason.text(words)
     return Step(_title(words, step.heading), tuple(blocks), why)
 
 
-@lru_cache(_WORDINGS_KEPT)
-def _worded(words: Words, sentence: Sentence) -> Text:
-    return sentence.text(words)
-
-
-@lru_cache(_WORDINGS_KEPT)
+@lru_cache(_TITLES_KEPT)
 def _title(words: Words, heading: StepHeading) -> str:
     if heading.iteration is None:
         title = words.plain(heading.kind.title, subject=heading.subject)
@@ -213,7 +208,7 @@ def _side_by_side(first: Block, second: Table) -> Table | None:
 
 def _note(variant: Variant, words: Words, note: LineNote) -> Text:
     if isinstance(note, Sentence):
-        return _worded(words, note)
+        return note.text(words)
     if isinstance(note, MatrixSize):
         return (Math(rf"({note.rows} \times {note.columns})"),)
     facts = dict.fromkeys(_fact(variant, words, fact) for fact in note.facts)
