@@ -6,9 +6,15 @@ import msgspec
 import pytest
 from click.testing import CliRunner
 
+from exgen.answers import make_plans
 from exgen.cli import app
 from exgen.errors import ExgenError
 from exgen.narrate.solution import Posed
+from exgen.question.load import parse_question
+from exgen.question.scenario import Options
+from exgen.traps.posing import pose, pose_page
+from exgen.variant.stream import Stream
+from exgen.words import BUILT_IN_WORDS
 from tests.support import LOGISTIC, flat, solved
 from tests.traps import samples as s
 
@@ -104,3 +110,10 @@ def test_several_right_options_make_select_all():
 def test_bad_conceptual_parts(ask, message):
     with pytest.raises(ExgenError, match=message):
         solved(f"[[ask]]\n{ask}")
+
+
+@pytest.mark.parametrize("form", [None, "choice"])
+def test_the_page_alone_is_what_posing_prints(form):
+    variant = Stream(make_plans(parse_question(LOGISTIC), Options()), 0)[0]
+    posed = pose(variant, form, "seed")
+    assert pose_page(variant, form, "seed", BUILT_IN_WORDS) == (posed.problem, posed.solution)
