@@ -4,6 +4,7 @@ from dataclasses import FrozenInstanceError
 from functools import cached_property
 
 import pytest
+from msgspec import Struct, structs
 
 from exgen.answers import make_plans
 from exgen.question.load import parse_question
@@ -52,6 +53,8 @@ def contents(thing):
         return [(contents(key), contents(value)) for key, value in thing.items()]
     if isinstance(thing, list | tuple):
         return list(map(contents, thing))
+    if isinstance(thing, Struct):
+        return contents(structs.asdict(thing))
     if isinstance(thing, set):
         return set(thing)
     if (
