@@ -141,16 +141,20 @@ def _printed_formulas(plan: Plan) -> list[str]:
     return [p.formula for p in placeholders if p.kind == "def" and p.formula in plan.model]
 
 
-def _differentiated_letters(plan: Plan, formula: Node) -> Iterator[str]:
+def _differentiated_letters(plan: Plan, formula: Node) -> list[str]:
     """Made-up names only. Defining any other could give an answer away."""
-    for quantity in (plan.model[owner(name)] for name in names(formula)):
+
+    def printed_within(quantity: Quantity) -> list[str]:
         if quantity.derivative:
-            subject = plan.model[quantity.derivative.of]
-            if subject.made_up and subject.symbol:
-                yield subject.name
-            yield from _differentiated_letters(plan, subject.node)
-        elif quantity.made_up and quantity.formula:
-            yield from _differentiated_letters(plan, quantity.formula)
+            return [quantity.derivative.of]
+        return quantity.value_inputs if quantity.made_up else []
+
+    model = plan.model
+    derivatives = [
+        model[name].derivative for name in model.ancestors(map(owner, names(formula)), printed_within)
+    ]
+    subjects = [model[derivative.of] for derivative in derivatives if derivative]
+    return [subject.name for subject in subjects if subject.made_up and subject.symbol]
 
 
 def subjects_defined(variant: Variant, words: Words) -> list[Text]:
