@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from types import MethodType
 from typing import Any
@@ -13,9 +12,10 @@ from jinja2.runtime import Context, Macro
 
 from exgen import document
 from exgen.errors import ExgenError, suggest
+from exgen.files import TEMPLATES
 from exgen.render.writer import Writer, letter
 
-_BUILT_IN = Path(str(files("exgen.templates") / "layouts"))
+_BUILT_IN = TEMPLATES / "layouts"
 
 
 class _Context(Context):
